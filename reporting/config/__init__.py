@@ -1,0 +1,1 @@
+"""YAML in, a typed and frozen config out."""

@@ -1,0 +1,78 @@
+"""Pydantic's errors, reworded for someone editing YAML."""
+
+import typing
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from reporting.config.names import suggestion
+from reporting.config.schema import Settings
+from reporting.errors import Key, Problem
+
+_EXPECTED = {
+    "float_parsing": "a plain number, such as 10000 or 0.5",
+    "float_type": "a number",
+    "int_parsing": "a whole number",
+    "string_type": "a single value",
+    "tuple_type": "a list, such as [a, b]",
+    "dict_type": "a mapping, such as {key: value}",
+    "model_type": "a mapping, such as {key: value}",
+    "date_from_datetime_parsing": "a date, such as 2025-07-01",
+    "too_long": "a list of two",
+}
+_PATTERNS = {
+    "separator": "one character, or `tab`",
+    "sha256": "64 hexadecimal digits",
+    "window": "a length of time, such as `12 months`",
+    "colour": "a quoted colour, such as '#1b4f72'",
+}
+
+
+def problems_in(error: ValidationError, values: dict[str, Any]) -> list[Problem]:
+    found: dict[Key, Problem] = {}
+    # Where a key takes one of several shapes, the shape that came closest gives the best message.
+    for detail in sorted(error.errors(), key=lambda detail: detail["type"].endswith("_type")):
+        key = _written_key(detail["loc"], values, keep_last=detail["type"] == "missing")
+        if not any(other[: len(key)] == key for other in found):
+            found[key] = Problem(_message(dict(detail), key), key)
+    return list(found.values())
+
+
+def _written_key(location: Key, values: Any, *, keep_last: bool) -> Key:
+    """The location without the names that Pydantic gives to alternative shapes."""
+    key: list[str | int] = []
+    for part in location[:-1] if keep_last else location:
+        if isinstance(values, list) and isinstance(part, str):
+            values = {name: item[name] for item in values if isinstance(item, dict) for name in item}
+        if (isinstance(values, dict) and part in values) or (isinstance(values, list) and isinstance(part, int)):
+            key.append(part)
+            values = values[part]  # type: ignore[index]
+    return (*key, location[-1]) if keep_last else tuple(key)
+
+
+def _message(detail: dict[str, Any], key: Key) -> str:
+    path, kind = ".".join(part for part in key if isinstance(part, str)), detail["type"]
+    if kind == "extra_forbidden":
+        return f"unknown key '{key[-1]}'. {suggestion(str(key[-1]), _keys_beside(key))}"
+    if kind == "missing":
+        return f"`{path}` must be a list of two." if isinstance(key[-1], int) else f"`{path}` is required."
+    if kind == "value_error":
+        return f"`{path}`: {detail['ctx']['error']}."
+    expected = _PATTERNS[str(key[-1])] if kind == "string_pattern_mismatch" else _EXPECTED.get(kind)
+    rule = f" must be {expected}" if expected else detail["msg"].replace("Input should", " must")
+    given = f", not '{detail['input'][:60]}'" if isinstance(detail["input"], str) and "data" not in key[-1:] else ""
+    return f"`{path}`{rule if rule.startswith(' ') else ': ' + rule}{given}."
+
+
+def _keys_beside(key: Key) -> list[str]:
+    section: type[BaseModel] = Settings
+    for part in key[:-1]:
+        if part in section.model_fields:
+            section = _section_in(section.model_fields[str(part)].annotation) or section
+    return [field.alias or name for name, field in section.model_fields.items()]
+
+
+def _section_in(annotation: Any) -> type[BaseModel] | None:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return annotation
+    return next(filter(None, map(_section_in, typing.get_args(annotation))), None)

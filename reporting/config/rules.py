@@ -1,0 +1,113 @@
+"""Rules that span several keys."""
+
+from reporting.config.names import fold, suggestion
+from reporting.config.schema import Data, Predictor, Settings
+from reporting.errors import Problems
+
+_NOT_FOR_MONITORS = ("predictors", "interactions", "segment_by", "challengers", "scenarios")
+
+
+def problems_across(settings: Settings, written: set[str], required: tuple[str, ...]) -> Problems:
+    problems = Problems()
+    for key in required:
+        if not getattr(settings, key) and (key not in written or key in settings.model_fields_set):
+            problems.add(f"`{key}` is required.")
+    _check_source(settings.data, problems, "data")
+    _check_source(settings.validation.data, problems, "validation", "data")
+    _check_names(settings, problems)
+    _check_estimation(settings, problems)
+    _check_validation(settings, problems)
+    for name, predictor in settings.predictors.items():
+        _check_predictor(name, predictor, problems, "predictors", name)
+    for title, challenger in settings.challengers.items():
+        if not challenger.drop and not challenger.add:
+            problems.add(f"challenger '{title}' needs `drop` or `add`.", "challengers", title)
+        for name, predictor in challenger.add.items():
+            _check_predictor(name, predictor, problems, "challengers", title, "add", name)
+    if settings.monitor:
+        _check_monitor(settings, problems)
+    return problems
+
+
+def _check_source(data: Data | None, problems: Problems, *key: str) -> None:
+    if data and bool(data.path) == bool(data.url):
+        problems.add("`data` needs either `path` or `url`.", *key)
+    elif data and data.url and not data.query:
+        problems.add("`url` needs a `query`.", *key, "url")
+
+
+def _check_names(settings: Settings, problems: Problems) -> None:
+    known: set[str] = set()
+    for name in settings.predictors:
+        if fold(name) in known:
+            problems.add(f"'{name}' is listed twice.", "predictors", name)
+        if settings.outcome and fold(name) == fold(settings.outcome.column):
+            problems.add(f"'{name}' is the outcome, so it cannot be a predictor.", "predictors", name)
+        known.add(fold(name))
+    uses = [
+        *((pair, ("interactions", index)) for index, pair in enumerate(settings.interactions)),
+        *((tuple(values), ("scenarios", title)) for title, values in settings.scenarios.items()),
+        *((challenger.drop, ("challengers", title, "drop")) for title, challenger in settings.challengers.items()),
+    ]
+    for names, key in uses:
+        for name in names:
+            if known and fold(name) not in known:
+                problems.add(
+                    f"'{name}' is not one of the predictors. {suggestion(name, settings.predictors)}", *key, name
+                )
+    pairs = [frozenset(map(fold, pair)) for pair in settings.interactions]
+    for index, pair in enumerate(pairs):
+        if len(pair) == 1:
+            problems.add("a predictor cannot interact with itself. For a curve, use `spline`.", "interactions", index)
+        elif pair in pairs[:index]:
+            problems.add("this interaction is listed twice.", "interactions", index)
+
+
+def _check_predictor(name: str, predictor: Predictor, problems: Problems, *key: str) -> None:
+    numeric = predictor.number_keys or ["type: numeric"] * (predictor.type == "numeric")
+    categorical = predictor.category_keys or ["type: categorical"] * (predictor.type == "categorical")
+    if numeric and categorical and not (predictor.bins and not predictor.category_keys):
+        problems.add(f"'{name}' has `{numeric[0]}`, for numbers, and `{categorical[0]}`, for categories.", *key)
+    clashes = [("bins", other) for other in ("spline", "transform", "per", "at")] + [
+        ("transform", "per"),
+        ("spline", "per"),
+    ]
+    for first, second in clashes:
+        if getattr(predictor, first) and getattr(predictor, second):
+            problems.add(f"'{name}' cannot have both `{first}` and `{second}`.", *key, second)
+    if predictor.compare and (not predictor.spline or len(set(predictor.compare)) == 1):
+        problems.add("`compare` needs `spline`, and two different values.", *key, "compare")
+    members = [fold(level) for levels in predictor.groups.values() for level in levels]
+    if len(members) != len(set(members)):
+        problems.add(f"a level of '{name}' is listed twice in `groups`.", *key, "groups")
+
+
+def _check_estimation(settings: Settings, problems: Problems) -> None:
+    if settings.model.intervals == "profile" and settings.robust:
+        message = (
+            "profile intervals cannot allow for robust errors, clusters or sampling weights. Use `intervals: wald`."
+        )
+        problems.add(message, "model", "intervals")
+    if settings.outcome and settings.outcome.trials and settings.outcome.event:
+        problems.add("with `trials`, the outcome column counts events, so remove `event`.", "outcome", "event")
+
+
+def _check_validation(settings: Settings, problems: Problems) -> None:
+    validation = settings.validation
+    if bool(validation.date) != bool(validation.start) or (validation.end and not validation.start):
+        problems.add("an out-of-time sample needs both `date` and `from`.", "validation")
+    if validation.start and validation.end and validation.end < validation.start:
+        problems.add("`to` is earlier than `from`.", "validation", "to")
+    if validation.date and validation.data:
+        problems.add("`validation` takes `date` or `data`, not both.", "validation")
+
+
+def _check_monitor(settings: Settings, problems: Problems) -> None:
+    assert settings.monitor
+    for key in _NOT_FOR_MONITORS:
+        if getattr(settings, key):
+            problems.add(f"a monitor tests the stored model as it is, so remove `{key}`.", key)
+    if settings.monitor.window and not settings.monitor.period:
+        problems.add("`window` needs `period: {date: COLUMN}`, to tell each case's age.", "monitor", "window")
+    if settings.monitor.limits.jeffreys[0] < settings.monitor.limits.jeffreys[1]:
+        problems.add("`jeffreys` is amber then red, so the larger p-value comes first.", "monitor", "limits")

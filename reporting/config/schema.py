@@ -1,0 +1,303 @@
+"""Every config key, with its type, default and the description that editors show."""
+
+from collections.abc import Callable
+from datetime import date as Day
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
+
+T = TypeVar("T")
+NOTHING = (None, "null", "~")
+_KEYS_THAT_HOLD_LEVELS = ("event", "reference", "missing")
+
+
+def _short_for(key: str, section: Any) -> BeforeValidator:
+    return BeforeValidator(lambda value: {key: value} if isinstance(value, str) else value, section | str)
+
+
+def _as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+def _as_mapping(value: Any) -> Any:
+    """Predictors may be a list of names, a mapping, or a list that mixes the two."""
+    if isinstance(value, dict):
+        return {name: settings or {} for name, settings in value.items()}
+    merged: dict[str, Any] = {}
+    for item in _as_list(value):
+        for name, settings in _as_mapping(item if isinstance(item, dict) else {str(item): {}}).items():
+            if name in merged:
+                raise ValueError(f"'{name}' is listed twice")
+            merged[name] = settings
+    return merged
+
+
+def _text(change: Callable[[str], Any]) -> BeforeValidator:
+    return BeforeValidator(lambda value: change(value) if isinstance(value, str) else value)
+
+
+def _rising(value: Any) -> Any:
+    ends = [end for end in value if end is not None]
+    if ends != sorted(set(ends)):
+        raise ValueError("the numbers must rise from left to right")
+    return value
+
+
+Word = Annotated[T, _text(str.lower)]
+Level = Annotated[str, WithJsonSchema({"type": ["string", "number", "boolean"]})]
+Levels = Annotated[tuple[Level, ...], BeforeValidator(_as_list, tuple[Level, ...] | Level)]
+Positive = Annotated[float, Field(gt=0)]
+Share = Annotated[float, Field(gt=0, lt=1)]
+OpenEnd = Annotated[float | None, _text(lambda text: None if text in NOTHING else text)]
+Blanks = Word[Literal["keep", "drop"]]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True, defer_build=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_empty_keys(cls, value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        return {
+            key: item
+            for key, item in value.items()
+            if item not in NOTHING or (item is not None and key in _KEYS_THAT_HOLD_LEVELS)
+        }
+
+
+class Data(Section):
+    path: str | None = None
+    """A file or a glob, relative to the config. Takes ${NAME} and {as_of:%Y-%m}."""
+    url: str | None = Field(None, repr=False)
+    """A SQLAlchemy database URL. Takes ${NAME}."""
+    query: str | None = None
+    """The SELECT to run. :as_of is bound to the report's date."""
+    missing: Levels = ()
+    """Values that stand for a blank, in every column."""
+    sheet: Level | None = None
+    """The worksheet, by name or counting from 1."""
+    header: Annotated[int, Field(ge=1, le=200)] | None = None
+    """The row that holds the column names, counting from 1."""
+    separator: (
+        Annotated[str, Field(pattern=r"^[\t -~]$"), _text(lambda t: "\t" if t in ("tab", r"\t") else t)] | None
+    ) = None
+    """The character between cells, or `tab`."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark."""
+    encoding: str | None = None
+    """The text encoding, such as cp1251."""
+    date_format: str | None = None
+    """How dates are spelled, such as %d/%m/%Y."""
+
+
+Source = Annotated[Data, _short_for("path", Data)]
+
+
+class Outcome(Section):
+    column: str
+    event: Levels = ()
+    """The value or values that count as the event."""
+    label: str | None = None
+    """What sentences call the event."""
+    trials: str | None = None
+    """The column of cases, where `column` counts events."""
+
+
+class Predictor(Section):
+    type: Word[Literal["numeric", "categorical"]] | None = None
+    """Overrules the type found in the data."""
+    label: str | None = None
+    """What sentences call the predictor."""
+    missing: Blanks | None = None
+    """Keep or drop the rows where this predictor is blank."""
+    expect: Word[Literal["increases", "decreases"]] | None = None
+    """The direction that the odds should take as the predictor rises."""
+    reference: Level | None = None
+    """The level that the others are compared with."""
+    order: Levels = ()
+    """The order of the levels. The first is the default reference."""
+    levels: dict[str, str] = {}
+    """A phrase for each level, such as `on weekdays`."""
+    groups: dict[str, Levels] = {}
+    """New levels, each made of the levels listed."""
+    pool: Annotated[int, Field(ge=1)] | None = None
+    """Levels with fewer rows than this become (other)."""
+    per: Positive | None = None
+    """The size of the increase that the odds ratio is stated for."""
+    unit: str | None = None
+    """The unit of the number, such as dollars."""
+    cap: Annotated[tuple[OpenEnd, OpenEnd], AfterValidator(_rising)] | None = None
+    """Lower and upper limits. Either may be null."""
+    transform: Word[Literal["log"]] | None = None
+    """Fit the logarithm, and report the effect of a doubling."""
+    spline: Annotated[int, Field(ge=3, le=7)] | None = None
+    """The number of knots of a restricted cubic spline."""
+    compare: tuple[float, float] | None = None
+    """The two values that a spline's odds ratio compares."""
+    bins: Annotated[tuple[float, ...], Field(min_length=1), AfterValidator(_rising)] | Word[Literal["auto"]] | None = (
+        None
+    )
+    """Where to cut the number into bands, or `auto`."""
+    at: Annotated[tuple[float, ...], BeforeValidator(_as_list)] = ()
+    """The values at which effects that interact with this number are stated."""
+
+    @property
+    def number_keys(self) -> list[str]:
+        return [key for key in ("per", "cap", "transform", "spline", "compare", "bins", "at") if getattr(self, key)]
+
+    @property
+    def category_keys(self) -> list[str]:
+        keys = ("order", "groups", "pool") if self.bins else ("order", "groups", "pool", "reference", "levels")
+        return [key for key in keys if getattr(self, key)]
+
+    @property
+    def declared_type(self) -> str | None:
+        return self.type or ("numeric" if self.number_keys else "categorical" if self.category_keys else None)
+
+
+Predictors = Annotated[
+    dict[str, Predictor],
+    BeforeValidator(_as_mapping, dict[str, Predictor | None] | list[str | dict[str, Predictor | None]]),
+]
+
+
+class Weights(Section):
+    column: str
+    kind: Word[Literal["frequency", "sampling"]]
+    """`frequency` if a row stands for that many identical cases; `sampling` if it was drawn to represent them."""
+
+
+class Estimation(Section):
+    method: Word[Literal["auto", "ml", "firth"]] = "auto"
+    """`auto` is maximum likelihood, and Firth's method where the data are separated."""
+    errors: Word[Literal["standard", "robust"]] = "standard"
+    cluster: str | None = None
+    """A column, such as the customer, within which cases are not independent."""
+    intervals: Word[Literal["wald", "profile"]] = "wald"
+    confidence: Annotated[float, Field(ge=0.5, lt=1)] = 0.95
+    population_rate: Share | None = None
+    """The true event rate, where events were oversampled."""
+
+
+class Validation(Section):
+    date: str | None = None
+    """The date column of an out-of-time sample."""
+    start: Day | None = Field(None, alias="from")
+    end: Day | None = Field(None, alias="to")
+    holdout: Share | None = None
+    """The share of cases held out at random."""
+    seed: Annotated[int, Field(ge=0)] = 1
+    data: Source | None = None
+    """A separate validation sample."""
+
+
+class Costs(Section):
+    false_positive_cost: Positive
+    false_negative_cost: Positive
+
+
+class Challenger(Section):
+    drop: Levels = ()
+    """Predictors that this model does without."""
+    add: Predictors = {}
+    """Predictors that this model adds, or shapes differently."""
+
+
+class Scorecard(Section):
+    points: float = 600
+    odds: Positive = 50
+    """Cases without the event for each one with it, at `points`."""
+    double: Positive = 20
+    """The points that halve the odds of the event."""
+
+
+class Period(Section):
+    date: str
+    every: Word[Literal["month", "quarter", "year"]] = "quarter"
+
+
+AmberRed = Annotated[tuple[Positive, Positive], AfterValidator(_rising)]
+
+
+class Limits(Section):
+    psi: AmberRed = (0.1, 0.25)
+    """Amber and red for the population stability index."""
+    auc_drop: AmberRed = (0.05, 0.1)
+    """Amber and red for the fall in AUC from development."""
+    calibration: AmberRed = (0.2, 0.5)
+    """Amber and red for the gap between observed and predicted events, as a share of the smaller."""
+    jeffreys: tuple[Share, Share] = (0.01, 0.001)
+    """Amber and red for a grade's Jeffreys p-value, times the number of grades."""
+
+
+class Monitor(Section):
+    model: str
+    """The approved model.json."""
+    sha256: Annotated[str, Field(pattern="^[0-9a-f]{64}$"), _text(str.lower)] | None = None
+    """The approved file's hash. Any other file is refused."""
+    period: Period | None = None
+    """Without this, each file is a period."""
+    grade: str | None = None
+    """The column of rating grades. Without it, grades are bands of the score."""
+    window: Annotated[str, Field(pattern=r"^\d{1,4} (day|week|month|year)s?$"), _text(str.lower)] | None = None
+    """How long an outcome takes to show, such as `12 months`."""
+    limits: Limits = Field(default_factory=Limits)
+
+
+class Style(Section):
+    wording: Word[Literal["likely", "odds"]] = "likely"
+    owner: str | None = None
+    purpose: str | None = None
+    logo: str | None = None
+    """An SVG, PNG or JPEG file."""
+    colour: Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")] = "#1b4f72"
+    """The house colour. Quote it, since # starts a comment."""
+    templates: str | None = None
+    """A folder whose report.html and house.css change the built-in ones."""
+    paper: Annotated[Literal["A4", "Letter"], _text(str.capitalize)] = "A4"
+
+
+class Settings(Section):
+    """An oddsreport config."""
+
+    extends: str | None = None
+    """A config to start from. Mappings merge; the rest replaces."""
+    title: str | None = None
+    data: Source | None = None
+    derive: dict[str, str] = {}
+    """New columns, as SQL expressions."""
+    where: str | None = None
+    """A SQL condition that rows must meet."""
+    outcome: Annotated[Outcome, _short_for("column", Outcome)] | None = None
+    cases: str | None = None
+    """What a row is called in sentences, in the plural."""
+    missing: Blanks = "keep"
+    """Keep or drop the rows where a predictor is blank."""
+    predictors: Predictors = {}
+    interactions: tuple[tuple[str, str], ...] = ()
+    weights: Weights | None = None
+    model: Estimation = Field(default_factory=Estimation)
+    validation: Validation = Field(default_factory=Validation)
+    threshold: Share | Costs | None = None
+    """Cases at or above this probability are flagged. The default is the event rate."""
+    scenarios: dict[str, dict[str, Level | None]] = {}
+    challengers: dict[str, Challenger] = {}
+    segment_by: str | None = None
+    """A column whose every value gets a report of its own."""
+    scorecard: Scorecard | None = None
+    monitor: Monitor | None = None
+    fail_on: Word[Literal["never", "critical", "warning"]] = "never"
+    """The least severity of finding that gives exit code 3."""
+    report: Style = Field(default_factory=Style)
+
+    @property
+    def robust(self) -> bool:
+        sampled = self.weights is not None and self.weights.kind == "sampling"
+        return sampled or self.model.errors == "robust" or self.model.cluster is not None
+
+    def drops_blanks(self, name: str) -> bool:
+        return (self.predictors[name].missing or self.missing) == "drop"

@@ -1,0 +1,35 @@
+"""Keeps passwords out of everything that is shown or stored."""
+
+import re
+from typing import Any
+from urllib.parse import quote, unquote
+
+_USER_PASSWORD = re.compile(r"://[^:/]*:(.*)@", re.DOTALL)
+_NAMED_PASSWORD = re.compile(r"(?:pass(?:word|wd)?|pwd|secret|token|key)(?:=|%3D)(.+?)(?=[&;]|%3B|$)", re.IGNORECASE)
+
+
+def public_url(url: str) -> str:
+    """The URL without its user, password and options."""
+    scheme, found, rest = url.partition("://")
+    if not found:
+        return url if re.fullmatch(r"\$\{\w+\}", url) else "(hidden)"
+    options_first = _NAMED_PASSWORD.sub("", rest) if re.match(r"[^@]*\?\w+=", rest) else rest
+    return f"{scheme}://{re.split('[?;]', options_first.rpartition('@')[2])[0]}"
+
+
+def scrubbed(message: str, url: str) -> str:
+    passwords = _USER_PASSWORD.findall(url) + _NAMED_PASSWORD.findall(url)
+    # An unescaped @ makes a driver take the rest of the password for the host, and print it.
+    parts = {part for password in passwords for part in (password, *password.split("@")) if part}
+    forms = {form for part in parts for form in (part, unquote(part), quote(part, safe=""))}
+    for form in sorted(forms, key=len, reverse=True):
+        message = message.replace(form, "***")
+    return message
+
+
+def public_values(values: Any, key: str = "") -> Any:
+    """Config values that are safe to print."""
+    if isinstance(values, dict):
+        return {name: public_values(value, name) for name, value in values.items()}
+    is_url = isinstance(values, str) and (key == "url" or (key in ("data", "path") and "://" in values))
+    return public_url(values) if is_url else values

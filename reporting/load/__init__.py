@@ -1,0 +1,1 @@
+"""A config in, typed columns and an account of every row out."""

@@ -1,0 +1,196 @@
+"""Types one raw column as numbers, dates or levels."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from reporting.config.names import fold, spelling
+from reporting.errors import InputError
+from reporting.load.dates import LOOKS_LIKE_DATE, dates_from_numbers, parsed_dates
+from reporting.load.levels import merged_levels
+from reporting.load.notice import Notice
+from reporting.load.numbers import AmbiguousMark, dressed_numbers, has_leading_zeros, plain_numbers
+from reporting.load.spellings import BLANK_WORDS, decimal_marks, is_blank
+
+# A `code` is a level in the model and a number in SQL. A `time` is a date with a time of day.
+Kind = Literal["number", "text", "code", "date", "time"]
+Values = np.ndarray | pd.Categorical
+
+
+@dataclass
+class ColumnReader:
+    """Keeps what it has settled, so that every batch of a stream is read alike."""
+
+    name: str
+    kind: Kind | None = None
+    as_levels: bool = False
+    missing: tuple[str, ...] = ()
+    decimal: str | None = None
+    decimal_is_fixed: bool = False
+    date_format: str | None = None
+    value_labels: dict[Any, str] = field(default_factory=dict)
+    place: Callable[[str], str] = lambda text: "the data"
+    notices: list[Notice] = field(default_factory=list)
+
+    def read(self, raw: pa.ChunkedArray) -> Values:
+        if pa.types.is_dictionary(raw.type) and self._is_plainly_text(raw):
+            raw = raw.unify_dictionaries().combine_chunks()
+            return self._levels(raw.indices, raw.dictionary.cast(pa.string()))
+        if pa.types.is_dictionary(raw.type):
+            raw = raw.cast(raw.type.value_type)
+        if self._is_labelled(raw):
+            return self._labelled(raw)
+        is_number = pa.types.is_integer(raw.type) or pa.types.is_floating(raw.type) or pa.types.is_decimal(raw.type)
+        wants_levels = self.kind in ("text", "code") or (self.as_levels and self.kind is None)
+        if pa.types.is_boolean(raw.type):
+            raw = pc.if_else(raw, *(("1", "0") if self.kind == "number" else ("True", "False")))
+        elif is_number and not wants_levels:
+            return self._from_numbers(raw.cast(pa.float64(), safe=False).to_numpy())
+        elif (pa.types.is_date(raw.type) or pa.types.is_timestamp(raw.type)) and self.kind in (None, "date", "time"):
+            dates = (pc.local_timestamp(raw) if getattr(raw.type, "tz", None) else raw).to_numpy()
+            return self._settled_dates(dates.astype("datetime64[s]"))
+        elif pa.types.is_floating(raw.type):
+            # Arrow would spell a long code as 1.2e+10.
+            raw = raw.dictionary_encode().combine_chunks()
+            names = pa.array([repr(value) for value in raw.dictionary.to_pylist()], pa.string())
+            raw = pa.chunked_array([names.take(raw.indices)])
+        try:
+            text = raw.cast(pa.string())
+        except pa.ArrowException:
+            raise InputError(f"column '{self.name}' holds {raw.type} values, which cannot be modelled.") from None
+        return self._from_text(text, wants_levels)
+
+    def _from_text(self, text: pa.ChunkedArray, wants_levels: bool) -> Values:
+        if self.kind == "number" or (self.kind is None and not wants_levels and _share_of_numbers(text) > 0.2):
+            numbers = self._numbers(text)
+            if numbers is not None:
+                return self._from_numbers(numbers)
+        encoded = text.dictionary_encode().combine_chunks()
+        distinct = pc.utf8_trim_whitespace(encoded.dictionary)
+        dated = pc.mean(pc.match_substring_regex(self._blanked(distinct[:200]), LOOKS_LIKE_DATE)).as_py() or 0
+        if self.kind in ("date", "time") or (self.kind is None and not wants_levels and dated > 0.5):
+            return self._dates(encoded.indices, self._blanked(distinct))
+        return self._levels(encoded.indices, distinct)
+
+    def _numbers(self, text: pa.ChunkedArray) -> np.ndarray | None:
+        """None where the column turns out to hold levels."""
+        numbers = plain_numbers(text, self.decimal)
+        if numbers is None:
+            text = self._blanked(pc.utf8_trim_whitespace(text))
+            numbers = plain_numbers(text, self.decimal)
+        if numbers is None:
+            try:
+                numbers, self.decimal = dressed_numbers(text, self.decimal, fixed=self.decimal_is_fixed)
+            except AmbiguousMark as example:
+                raise InputError(
+                    f"{self.place(str(example))}: '{example}' in column '{self.name}' could have a decimal mark or "
+                    "a thousands mark. Set `decimal: '.'` or `decimal: ','` under `data`."
+                ) from None
+            strays = text.filter(pa.array(np.isnan(numbers))).drop_null()
+            if self.kind is None and len(strays) * 2 > len(text) - text.null_count:
+                return None
+            if len(strays):
+                raise InputError(
+                    f"{self.place(strays[0].as_py())}: column '{self.name}' should hold numbers, but has "
+                    f"'{strays[0].as_py()[:40]}' (such cells: {len(strays):,}). Correct it, or list it in "
+                    "`data: {missing: [...]}`. If the values are categories, set `type: categorical`."
+                )
+        if self.kind is None and has_leading_zeros(text, numbers):
+            self.notices.append(Notice("leading_zeros", self.name))
+            return None
+        return numbers
+
+    def _from_numbers(self, numbers: np.ndarray) -> np.ndarray:
+        if np.isinf(numbers).any():
+            raise InputError(f"column '{self.name}' has an infinite value. Correct it, or leave it blank.")
+        placeholders = [float(value) for value in self.missing if "." in decimal_marks(value) and _is_float(value)]
+        if placeholders:
+            numbers = np.where(np.isin(numbers, placeholders), np.nan, numbers)
+        if self.kind in ("date", "time"):
+            dates = dates_from_numbers(numbers)
+            self._refuse_non_dates(numbers[np.isnat(dates) & ~np.isnan(numbers)][:1].tolist())
+            return self._settled_dates(dates)
+        self.kind = "number"
+        return numbers
+
+    def _levels(self, indices: pa.Array, distinct: pa.Array) -> pd.Categorical:
+        if self.kind is None:
+            plain = pc.match_substring_regex(self._blanked(distinct), r"^-?(0|[1-9][0-9]*)(\.[0-9]+)?$")
+            self.kind = "code" if pc.all(plain).as_py() else "text"
+        blanks = set(map(fold, self.missing))
+        numeric = self.kind == "code" or pc.all(pc.utf8_is_digit(self._blanked(distinct))).as_py()
+        if numeric:
+            blanks |= set(BLANK_WORDS) & set(pc.ascii_lower(distinct).to_pylist())
+        levels, merged = merged_levels(indices.cast(pa.int32()).fill_null(-1).to_numpy(), distinct, blanks)
+        if merged:
+            self.notices.append(Notice("levels_merged", self.name, values=tuple(merged)))
+        return levels
+
+    def _dates(self, indices: pa.Array, distinct: pa.Array) -> np.ndarray:
+        text = distinct.to_pandas().astype("str").dropna()
+        dates = np.full(len(distinct) + 1, "NaT", "datetime64[s]")
+        try:
+            dates[text.index] = parsed_dates(text, self.date_format)
+        except InputError as error:
+            raise InputError(f"column '{self.name}' {error}" if str(error).startswith("has") else str(error)) from None
+        self._refuse_non_dates(text[np.isnat(dates[text.index])][:1].tolist())
+        return self._settled_dates(dates[indices.fill_null(-1).to_numpy()])
+
+    def _refuse_non_dates(self, strays: list[Any]) -> None:
+        for stray in map(spelling, map(str, strays)):
+            raise InputError(
+                f"{self.place(stray)}: column '{self.name}' should hold dates, but has '{stray[:40]}'. "
+                "Correct it, or set `date_format` or `missing` under `data`."
+            )
+
+    def _settled_dates(self, dates: np.ndarray) -> np.ndarray:
+        has_times = (dates[~np.isnat(dates)].view("int64") % 86_400).any()
+        self.kind = "time" if has_times else self.kind or "date"
+        return dates
+
+    def _blanked(self, text: Any) -> Any:
+        words = pa.array(["", *BLANK_WORDS, *(value.strip().lower() for value in self.missing)])
+        return pc.if_else(pc.is_in(pc.ascii_lower(text), words), None, text)
+
+    def _is_plainly_text(self, raw: pa.ChunkedArray) -> bool:
+        """A shortcut for stored categories, which need not be spelled out row by row."""
+        if self.kind not in (None, "text") or not raw.num_chunks or "string" not in str(raw.type.value_type):
+            return False
+        names = raw.chunk(0).dictionary
+        return (
+            len(names) > 0 and not pc.any(pc.match_substring_regex(names, r"^[^A-Za-z]|[0-9]{2}.*[0-9]|-[0-9]")).as_py()
+        )
+
+    def _is_labelled(self, raw: pa.ChunkedArray) -> bool:
+        if not self.value_labels or self.kind not in (None, "text"):
+            return False
+        values = set(raw.unique().drop_null().to_pylist())
+        if self.as_levels or self.kind or values <= set(self.value_labels) | {""}:
+            return True
+        labelled = [f"{spelling(str(code))} = {label}" for code, label in self.value_labels.items() if code in values]
+        if labelled:
+            self.notices.append(Notice("partly_labelled", self.name, values=tuple(labelled)))
+        return False
+
+    def _labelled(self, raw: pa.ChunkedArray) -> pd.Categorical:
+        encoded, blanks = raw.dictionary_encode().combine_chunks(), set(map(fold, self.missing))
+        codes = encoded.dictionary.to_pylist()
+        names = ["" if fold(str(code)) in blanks else self.value_labels.get(code, str(code)) for code in codes]
+        self.kind = "text"
+        return self._levels(encoded.indices, pa.array(names, pa.string()))
+
+
+def _share_of_numbers(text: pa.ChunkedArray) -> float:
+    known = text.drop_null()
+    cells = [known[row].as_py() for row in range(0, len(known), len(known) // 40 + 1)]
+    cells = [cell for cell in cells if not is_blank(cell)]
+    return sum(bool(decimal_marks(cell)) for cell in cells) / len(cells) if cells else 1
+
+
+def _is_float(text: str) -> bool:
+    return set(text) <= set("0123456789+-.eE") and not text.endswith("-")

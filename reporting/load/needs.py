@@ -1,0 +1,93 @@
+"""Which columns a config needs, and where each is in the data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from reporting.config.names import fold
+from reporting.config.schema import Settings
+from reporting.errors import InputError, Key, Problems
+from reporting.load.sources.table import Table
+
+if TYPE_CHECKING:
+    from reporting.load.columns import Kind
+
+
+@dataclass(frozen=True)
+class Need:
+    name: str
+    key: Key
+    kind: Kind | None = None
+    as_levels: bool = False
+    optional: bool = False
+
+
+@dataclass
+class Needs:
+    columns: dict[str, Need] = field(default_factory=dict)  # By folded name, derived columns included.
+    derive: dict[str, str] = field(default_factory=dict)
+    where: str | None = None
+    missing: tuple[str, ...] = ()
+    stored_kinds: dict[str, Kind] = field(default_factory=dict)  # As they were when a model was fitted.
+
+    def add(self, need: Need) -> None:
+        self.columns[fold(need.name)] = need
+
+    def in_source(self, problems: Problems) -> dict[str, Need]:
+        """The columns to read: those named, less the derived ones, plus those that expressions use."""
+        derived: set[str] = set()
+        wanted: dict[str, Need] = {}
+        for name, expression in [*self.derive.items(), *([("", self.where)] if self.where else [])]:
+            key: Key = ("derive", name) if name else ("where",)
+            with problems.gathered(*key), naming_expression(name):
+                from reporting.load.expressions import columns_in
+
+                used = [column for column in columns_in(expression) if fold(column) not in derived]
+                wanted |= {fold(column): Need(column, key) for column in used}
+            derived.add(fold(name))
+        return wanted | {folded: need for folded, need in self.columns.items() if folded not in derived}
+
+
+@contextmanager
+def naming_expression(derived_name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        subject = f"`derive` of '{derived_name}'" if derived_name else "`where`"
+        raise InputError(f"{subject} {error}", ("derive", derived_name) if derived_name else ("where",)) from None
+
+
+def needs_of(settings: Settings, *, for_development: bool = True) -> Needs:
+    needs = Needs(derive=dict(settings.derive), where=settings.where)
+    if settings.model.cluster and for_development:
+        needs.add(Need(settings.model.cluster, ("model", "cluster"), as_levels=True))
+    if settings.segment_by:
+        needs.add(Need(settings.segment_by, ("segment_by",), as_levels=True))
+    listed = [(("challengers", title, "add"), challenger.add) for title, challenger in settings.challengers.items()]
+    for key, predictors in [*listed, (("predictors",), settings.predictors)]:
+        for name, predictor in predictors.items():
+            numeric = predictor.declared_type == "numeric" or bool(predictor.bins)
+            as_levels = predictor.declared_type == "categorical" and not numeric
+            needs.add(Need(name, (*key, name), "number" if numeric else None, as_levels))
+    if outcome := settings.outcome:
+        needs.add(Need(outcome.column, ("outcome", "column"), "number" if outcome.trials else None, not outcome.trials))
+        if outcome.trials:
+            needs.add(Need(outcome.trials, ("outcome", "trials"), "number"))
+    if settings.weights:
+        needs.add(Need(settings.weights.column, ("weights", "column"), "number", optional=not for_development))
+    if settings.validation.date:
+        needs.add(Need(settings.validation.date, ("validation", "date"), "date"))
+    return needs
+
+
+def positions_in(table: Table, wanted: dict[str, Need], needs: Needs, problems: Problems) -> dict[str, int]:
+    positions = {}
+    for folded, need in wanted.items():
+        with problems.gathered(*need.key):
+            found = table.find(need.name) if need.optional else table.position(need.name, list(needs.derive))
+            if found is not None:
+                positions[folded] = found
+    return positions

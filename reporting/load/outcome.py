@@ -1,0 +1,141 @@
+"""Turns the outcome and weight columns into counts of events and cases."""
+
+import numpy as np
+
+from reporting.config.names import fold, natural_order, nearest, quoted, suggestion
+from reporting.config.reading import Config
+from reporting.config.schema import Outcome, Section, Weights
+from reporting.errors import InputError
+from reporting.load.dataset import Dataset
+from reporting.load.levels import FLAGS, as_levels, flag_levels, level_counts
+from reporting.load.sample import Sample
+from reporting.load.spellings import is_blank
+
+
+class EventRule(Section):
+    """Which values of the outcome column are events. Learned once, then replayed on later data."""
+
+    column: str
+    trials: str | None = None
+    events: tuple[str, ...] = ()
+    others: tuple[str, ...] = ()
+    rest_are_others: bool = False
+
+
+def event_is_listed(config: Config) -> bool:
+    """A list, even of one, says that every other value is a non-event."""
+    written = config.document.values["outcome"]
+    return isinstance(written, dict) and isinstance(written.get("event"), list)
+
+
+def learn_rule(dataset: Dataset, outcome: Outcome, *, listed: bool) -> EventRule:
+    if outcome.trials:
+        return EventRule(column=outcome.column, trials=outcome.trials)
+    counts = level_counts(as_levels(dataset.frame[fold(outcome.column)]))
+    named = set(map(fold, outcome.event))
+    filled = {name: count for name, count in counts.items() if not is_blank(name) or fold(name) in named}
+    # Where two other values are present, NA can only mean that the outcome is unknown.
+    counts = filled if len(filled) >= 2 or flag_levels(filled) else counts
+    names = sorted(counts, key=lambda name: (-counts[name], natural_order(name)))
+    tally = ", ".join(f"'{name[:40]}' ({counts[name]:,.0f} rows)" for name in names[:8]).replace("(1 rows", "(1 row")
+    tally += f" and {len(names) - 8:,} more" * (len(names) > 8)
+    subject = f"the outcome '{outcome.column}'"
+    if not names:
+        raise InputError(f"{subject} is blank in every row.", ("outcome",))
+    if len(names) > 2 and not listed:
+        raise InputError(
+            f"{subject} has {len(names):,} values, not two: {tally}. Remove the extra ones with `where` or "
+            "`data: {missing: [...]}`, list the events as `event: [a, b]`, or give `trials` if it is a count.",
+            ("outcome",),
+        )
+    flag = flag_levels(names)
+    if not outcome.event and not flag:
+        example = f"outcome: {{column: {outcome.column}, event: {names[-1]}}}"
+        raise InputError(f"say which value of {subject} is the event, as in `{example}`. It has {tally}.", ("outcome",))
+    labels = dataset.code_labels.get(fold(outcome.column), {})
+    spelled = {fold(name): name for name in names}
+    wanted = [labels.get(event, event) for event in outcome.event] or [flag[1] if flag else ""]
+    absent = [event for event in wanted if fold(event) not in spelled]
+    if outcome.event and absent and len(names) > 1 and (len(absent) == len(wanted) or _has_typo(absent, wanted, names)):
+        raise InputError(
+            f"{subject} never has the value '{absent[0]}'. {suggestion(absent[0], names)}", ("outcome", "event")
+        )
+    events = tuple(spelled.get(fold(event), event) for event in wanted)
+    others = tuple(name for name in names if name not in events)
+    return EventRule(column=outcome.column, events=events, others=others[:50], rest_are_others=listed)
+
+
+def _has_typo(absent: list[str], wanted: list[str], names: list[str]) -> bool:
+    unnamed = [name for name in names if fold(name) not in map(fold, wanted)]
+    return any(nearest(event, unnamed, 0.85) for event in absent)
+
+
+def outcome_counts(dataset: Dataset, rule: EventRule) -> tuple[np.ndarray, np.ndarray]:
+    """Events and cases for each row. Events are NaN where the outcome is blank."""
+    column = dataset.frame[fold(rule.column)]
+    if rule.trials:
+        events, cases = column.to_numpy(float), dataset.frame[fold(rule.trials)].to_numpy(float)
+        _require_counts(events, rule.column, ("outcome", "column"))
+        _require_counts(cases, rule.trials, ("outcome", "trials"))
+        if over := np.count_nonzero(events > cases):
+            raise InputError(f"'{rule.column}' is larger than '{rule.trials}' in {over:,} of the rows.", ("outcome",))
+        return np.where(np.isnan(cases), np.nan, events), np.nan_to_num(cases, nan=1)
+    levels = as_levels(column)
+    meaning = dict.fromkeys(map(fold, rule.others), 0.0) | dict.fromkeys(map(fold, rule.events), 1.0)
+    if flag := flag_levels([*rule.events, *rule.others]):
+        # A later extract may spell the same flag another way.
+        yes = meaning.get(flag[1], 1 - meaning.get(flag[0], 0))
+        meaning |= {spelled: value for pair in FLAGS for spelled, value in zip(pair, (1 - yes, yes), strict=True)}
+    unknown = [name for name in level_counts(levels) if fold(name) not in meaning and not is_blank(name)]
+    if unknown and not rule.rest_are_others:
+        raise InputError(
+            f"the outcome '{rule.column}' has {quoted(unknown)}, but the model knows only "
+            f"{quoted([*rule.events, *rule.others])}. If these cases have no outcome yet, "
+            "list the values in `data: {missing: [...]}`.",
+            ("outcome",),
+        )
+    values = [meaning.get(fold(name), np.nan if is_blank(name) else 0.0) for name in levels.categories]
+    return np.array([*values, np.nan])[levels.codes], np.broadcast_to(1.0, len(levels))
+
+
+def sample_of(dataset: Dataset, rule: EventRule, weights: Weights | None, cluster: str | None = None) -> Sample:
+    """Rows with a blank outcome stay, with NaN events."""
+    counts = weights is not None and weights.kind == "frequency"
+    weight = dataset.frame[fold(weights.column)].to_numpy(float) if weights else None
+    if weights and weight is not None and np.isnan(weight).all():
+        weight = None
+    if weights and weight is not None:
+        if counts:
+            _require_counts(weight, weights.column, ("weights", "column"), " For other weights, use `kind: sampling`.")
+        if faulty := np.count_nonzero(~(weight >= 0)):
+            raise InputError(
+                f"the weight '{weights.column}' is blank or negative in {faulty:,} of the rows. "
+                "Correct them, or remove them with `where`.",
+                ("weights", "column"),
+            )
+        dataset.leave_out(weight == 0, "no_cases")
+        weight = weight[weight > 0]
+    events, cases = outcome_counts(dataset, rule)
+    if counts and weight is not None:
+        events, cases, weight = events * weight, cases * weight, None
+    clusters = as_levels(dataset.frame[fold(cluster)]).codes if cluster else None
+    if clusters is not None and (blanks := np.count_nonzero(clusters < 0)):
+        message = f"the cluster '{cluster}' is blank in {blanks:,} of the rows. Fill them, or remove them with `where`."
+        raise InputError(message, ("model", "cluster"))
+    return leaving_out(Sample(dataset.frame, events, cases, weight, clusters), cases == 0, "no_cases", dataset)
+
+
+def leaving_out(sample: Sample, rows: np.ndarray, reason: str, dataset: Dataset) -> Sample:
+    if not rows.any():
+        return sample
+    kept = sample.rows(~rows)
+    dataset.left_out[reason] = dataset.left_out.get(reason, 0) + int(rows.sum())
+    dataset.frame = kept.frame
+    return kept
+
+
+def _require_counts(values: np.ndarray, name: str, key: tuple[str, ...], advice: str = "") -> None:
+    if faulty := np.count_nonzero((values < 0) | (values % 1 > 0)):
+        raise InputError(
+            f"'{name}' must be a count, but is negative or not whole in {faulty:,} of the rows.{advice}", key
+        )

@@ -1,0 +1,90 @@
+"""Rows with their outcomes, as the later stages see them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from reporting.config.names import fold
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Each row holds `cases` cases, of which `events` had the event, so counts and weights need no other path."""
+
+    frame: pd.DataFrame
+    events: np.ndarray
+    cases: np.ndarray
+    weights: np.ndarray | None = None  # Sampling weights.
+    clusters: np.ndarray | None = None
+    event_tilt: float = 1.0  # How much more an event weighs than a non-event, to stand for the population.
+
+    def __len__(self) -> int:
+        return len(self.events)
+
+    def column(self, name: str) -> pd.Series:
+        return self.frame[fold(name)]
+
+    @cached_property
+    def case_count(self) -> int:
+        return round(float(self.cases.sum()))
+
+    @cached_property
+    def event_count(self) -> int:
+        return round(float(self.events.sum()))
+
+    @cached_property
+    def cluster_count(self) -> int:
+        return 0 if self.clusters is None else int(np.count_nonzero(np.bincount(self.clusters)))
+
+    @property
+    def is_weighted(self) -> bool:
+        return self.weights is not None or self.event_tilt != 1
+
+    @cached_property
+    def frequencies(self) -> np.ndarray | None:
+        """None where each row is one case, which allows quicker counting."""
+        return None if self.case_count == len(self) and self.cases.max(initial=1) == 1 else self.cases
+
+    @cached_property
+    def unit_weights(self) -> tuple[np.ndarray | float, np.ndarray | float]:
+        """The weight of one event and of one non-event in each row. All the cases together weigh their number."""
+        if not self.is_weighted:
+            return 1.0, 1.0
+        weights = 1.0 if self.weights is None else self.weights
+        scale = self.case_count / np.sum(weights * (self.cases + (self.event_tilt - 1) * self.events))
+        return weights * scale * self.event_tilt, weights * scale
+
+    @cached_property
+    def event_mass(self) -> np.ndarray:
+        return self.events * self.unit_weights[0] if self.is_weighted else self.events
+
+    @cached_property
+    def mass(self) -> np.ndarray:
+        return self.event_mass + (self.cases - self.events) * self.unit_weights[1] if self.is_weighted else self.cases
+
+    @cached_property
+    def event_rate(self) -> float:
+        return float(self.event_mass.sum() / self.case_count)
+
+    def rows(self, chosen: np.ndarray) -> "Sample":
+        """The rows picked by a mask or by positions."""
+        positions = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+        return Sample(
+            self.frame.take(positions).reset_index(drop=True),
+            self.events[positions],
+            self.cases[positions],
+            None if self.weights is None else self.weights[positions],
+            None if self.clusters is None else self.clusters[positions],
+            self.event_tilt,
+        )
+
+    def with_counts(self, events: np.ndarray, cases: np.ndarray) -> "Sample":
+        return replace(self, events=events, cases=cases).rows(cases > 0)
+
+    def at_rate(self, rate: float) -> "Sample":
+        """Reweighted so that events make up this share."""
+        if not 0 < self.event_rate < 1:
+            return self
+        return replace(self, event_tilt=self.event_tilt * rate / (1 - rate) * (1 - self.event_rate) / self.event_rate)

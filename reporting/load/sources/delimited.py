@@ -1,0 +1,184 @@
+"""Delimited text. Every cell is read as text, and typed later."""
+
+from __future__ import annotations
+
+import codecs
+import csv
+import re
+from collections.abc import Collection, Iterator
+from itertools import islice, zip_longest
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import charset_normalizer
+
+from reporting.config.schema import Data
+from reporting.errors import InputError
+from reporting.load.notice import Notice
+from reporting.load.sources.layout import HEAD_ROWS, find_layout
+from reporting.load.sources.table import Table
+from reporting.load.spellings import TOTAL, evident_decimal
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
+_SEPARATORS = ["\t", ";", "|", ","]  # In order of preference: a comma may be a decimal mark.
+_FOOTER = re.compile(r"\(?\d+ (rows?|records?)\b.*|#.*|```|\x1a|(end of|source:|note:|notes:).*", re.IGNORECASE)
+_BLOCK_BYTES = 1 << 22
+csv.field_size_limit(_BLOCK_BYTES)
+
+
+class Delimited(Table):
+    laid_out_by_hand = True
+
+    def __init__(self, path: Path, data: Data, wanted: Collection[str]) -> None:
+        self.path, self.name = path, path.name
+        sample, self.quotes = _survey(path)
+        self.encoding = _encoding(path, sample, data)
+        self.separator = data.separator or self._sniffed_separator()
+        head = list(islice(self._records(), HEAD_ROWS))
+        rows = [cells for _, cells in head]
+        layout = find_layout(path.name, rows, wanted, data.header)
+        super().__init__(path.name, layout.names)
+        self.other_headers = layout.other_headers
+        self.header_lines = head[layout.first_data_row - 1][0]
+        self.has_rows = any(map(any, rows[layout.first_data_row :]))
+        columns = zip_longest(*rows[layout.first_data_row :][:100], fillvalue="")
+        self.decimal = evident_decimal(columns) or ("." if self.separator == "," else None)
+        if self.encoding == "cp1252" and not data.encoding:
+            self.notices = [Notice("legacy_encoding", path.name)]
+
+    def read(self, columns: list[int]) -> list[pa.ChunkedArray]:
+        return next(self._tables(columns, streaming=False))
+
+    def batches(self, columns: list[int]) -> Iterator[list[pa.ChunkedArray]]:
+        return self._tables(columns, streaming=True)
+
+    def place(self, column: int, text: str) -> str:
+        lines = (line for line, cells in self._records() if text in map(str.strip, cells[column : column + 1]))
+        line = next((line for line in lines if line > self.header_lines), None)
+        return f"{self.name}, line {line}" if line else self.name
+
+    def _tables(self, columns: list[int], *, streaming: bool) -> Iterator[list[pa.ChunkedArray]]:
+        import pyarrow as pa
+        from pyarrow import csv as arrow_csv
+
+        if not self.has_rows:
+            yield [pa.chunked_array([], pa.string()) for _ in columns]
+            return
+        ragged: list[str] = []
+
+        def skip_ragged(row: Any) -> str:
+            if row.text.strip(self.separator + ' \t"') and not _FOOTER.fullmatch(row.text.strip()):
+                ragged.append(row.text)
+            return "skip" if len(ragged) < 100 else "error"
+
+        names = [str(position) for position in range(len(self.names))]
+        options = (
+            arrow_csv.ReadOptions(
+                column_names=names, skip_rows=self.header_lines, encoding=self.encoding, block_size=_BLOCK_BYTES
+            ),
+            arrow_csv.ParseOptions(delimiter=self.separator, newlines_in_values=self.quotes > 0, invalid_row_handler=skip_ragged),
+            arrow_csv.ConvertOptions(
+                include_columns=[names[column] for column in columns],
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+            ),
+        )
+        try:
+            with pa.OSFile(str(self.path)) as file:
+                if streaming:
+                    for batch in arrow_csv.open_csv(file, *options):
+                        yield [pa.chunked_array([column]) for column in batch.columns]
+                else:
+                    whole = arrow_csv.read_csv(file, *options).columns
+        except (pa.ArrowInvalid, UnicodeError):
+            self._refuse_damaged_rows()
+            raise InputError(
+                f"{self.name} is not {self.encoding} text throughout. Set `encoding` under `data`."
+            ) from None
+        # An odd number of quotes may mean that one has swallowed the lines after it.
+        if ragged or self.quotes % 2:
+            self._refuse_damaged_rows()
+        if not streaming:
+            yield whole
+
+    def _refuse_damaged_rows(self) -> None:
+        """Passes only totals and the notes that follow an empty line at the end."""
+        after_gap, note = False, None
+        for line, cells in self._records(strict=self.quotes % 2 == 1):
+            text = self.separator.join(cells).strip(self.separator + " \t")
+            if line <= self.header_lines or _FOOTER.fullmatch(text):
+                continue
+            if not text:
+                after_gap = True
+            elif len(cells) == len(self.names) and not note:
+                after_gap = False
+            elif after_gap and len(cells) <= 2 and len(cells) != len(self.names) and text[0].isalpha():
+                note = note or (line, cells)
+            elif not TOTAL.fullmatch(cells[0].strip()):
+                line, cells = note or (line, cells)
+                cause = "The row is cut short." if len(cells) < len(self.names) else "A cell may need quotes."
+                raise InputError(
+                    f"{self.name}, line {line}: the header has {len(self.names)} cells but this row has {len(cells)}. "
+                    f"{cause} If the file is whole, set `separator` or `header` under `data`."
+                )
+
+    def _records(self, *, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
+        with self.path.open(encoding=self.encoding, errors="replace", newline="") as file:
+            reader, line = csv.reader(file, delimiter=self.separator, strict=strict), 0
+            try:
+                for cells in reader:
+                    line = reader.line_num
+                    yield line, [cells[0].lstrip("\ufeff").strip('"'), *cells[1:]] if line == 1 and cells else cells
+            except csv.Error:
+                raise InputError(f"{self.name}, line {line + 1}: a quote is opened and never closed.") from None
+
+    def _sniffed_separator(self) -> str:
+        with self.path.open(encoding=self.encoding, errors="replace") as file:
+            head = re.sub(r'"[^"]*"', "x", file.read(1 << 18))
+        # Titles and footers stand at the ends, and only the separators matter.
+        lines = [marks for line in head.split("\n")[:120] if (marks := re.sub(r"[^\t;|,]", "", line))]
+        if not lines:
+            return ","
+        sniffer = csv.Sniffer()
+        sniffer.preferred = _SEPARATORS
+        middle = lines[len(lines) // 2 : len(lines) * 7 // 8] or lines[-1:]
+        try:
+            return sniffer.sniff("\n".join(middle), "".join(_SEPARATORS)).delimiter
+        except csv.Error:
+            raise InputError(
+                f"cannot tell what separates the cells of {self.name}, as its rows differ in length. "
+                "Set `separator` under `data`."
+            ) from None
+
+
+def _survey(path: Path) -> tuple[bytes, int]:
+    """The bytes that tell of the encoding, which may come late in the file, and the number of quotes."""
+    sample, quotes = b"", 0
+    with path.open("rb") as file:
+        head = file.read(4096)
+        file.seek(0)
+        while chunk := file.read(1 << 20) + file.readline(1 << 16):
+            quotes += chunk.count(b'"') if b'"' in chunk else 0
+            if len(sample) < 4096 and not chunk.isascii():
+                sample += b"\n".join(islice((line for line in chunk.splitlines() if not line.isascii()), 40)) + b"\n"
+    is_wide = head.count(0) > len(head) // 8
+    return head if is_wide else sample or b"ascii", quotes
+
+
+def _encoding(path: Path, sample: bytes, data: Data) -> str:
+    if data.encoding:
+        try:
+            "".encode(data.encoding)
+            return codecs.lookup(data.encoding).name
+        except LookupError:
+            raise InputError(f"`encoding: {data.encoding}` is not known. Try utf-8, cp1252 or cp1251.") from None
+    matches = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    possible = {name for match in matches for name in match.could_be_from_charset}
+    for encoding in _ENCODINGS:
+        if encoding in possible and ("16" in encoding) == (b"\0" in sample):
+            return codecs.lookup(encoding).name
+    raise InputError(f"{path.name} is not UTF-8, UTF-16 or Windows-1252 text. Set `encoding` under `data`.")
