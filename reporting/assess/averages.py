@@ -1,0 +1,122 @@
+"""Probabilities averaged over the rows with some predictors set, and their exact gradients."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import logit
+
+from reporting.assess.interval import Interval
+from reporting.encode.design import Design, Setting, Shift, rows_at
+from reporting.encode.encoding import Encoding, Term
+from reporting.fit.model import Model
+
+_SETTINGS_AT_ONCE = 12
+THINNED_ROWS = 20_000
+
+
+@dataclass(frozen=True)
+class Average:
+    probability: float
+    gradient: np.ndarray
+
+
+@dataclass(frozen=True)
+class Population:
+    """The rows that probabilities are averaged over."""
+
+    model: Model
+    design: Design
+    mass: np.ndarray
+
+    def thinned(self, order: np.ndarray) -> "Population":
+        """Rows spaced evenly along an order, such as the score's. Exact enough for drawing a curve."""
+        if self.design.rows <= THINNED_ROWS:
+            return self
+        running = np.cumsum(self.mass[order])
+        rows = order[np.searchsorted(running, (np.arange(THINNED_ROWS) + 0.5) * running[-1] / THINNED_ROWS)]
+        return Population(self.model, self.design[rows], np.ones(THINNED_ROWS))
+
+    def averages(self, settings: Sequence[Setting]) -> list[Average]:
+        """One pass over the rows serves all the settings."""
+        keys = [tuple(sorted((n, v) for n, v in setting.items() if v != Shift(0))) for setting in settings]
+        position = {key: index for index, key in enumerate(dict.fromkeys(keys))}
+        if not position:
+            return []
+        distinct: list[Setting] = [dict(key) for key in position]
+        coefficients, families = self.model.coefficients, _families(self.model.encoding, distinct)
+        stated = rows_at(self.model.encoding, distinct)
+        for family in families:
+            stated[family.members] *= self.model.encoding.mask(family.fixed)
+        offsets = stated @ coefficients
+
+        def sums(part: Design, rows: slice) -> tuple[np.ndarray, ...]:
+            block, mass = part.block(), self.mass[rows]
+            log_odds, totals, gradients = block.dot(coefficients), np.empty(len(distinct)), np.empty(stated.shape)
+            for family in families:
+                rest = log_odds - part.log_odds(coefficients, family.fixed + family.varying)
+                for start in range(0, len(family.members), _SETTINGS_AT_ONCE):
+                    members = family.members[start : start + _SETTINGS_AT_ONCE]
+                    changed = [part.with_setting(distinct[m]).block(family.varying) for m in members if family.varying]
+                    values = np.subtract(-offsets[members, None], rest)
+                    for row, columns in zip(values, changed, strict=False):
+                        row -= columns.dot(coefficients)
+                    totals[members], slopes = _probabilities(values, mass)
+                    gradients[members] = (
+                        block.sums(slopes) * family.untouched + slopes.sum(axis=1)[:, None] * stated[members]
+                    )
+                    for member, slope, columns in zip(members, slopes, changed, strict=False):
+                        gradients[member] += columns.sums(slope)
+            return totals, gradients
+
+        totals, gradients = (total / self.mass.sum() for total in self.design.summed(sums))
+        return [Average(float(totals[position[key]]), gradients[position[key]]) for key in keys]
+
+    def interval(self, average: Average) -> Interval:
+        p = min(max(average.probability, 1e-300), 1 - 1e-15)
+        return Interval.around(logit(p), self._margin(average.gradient / (p * (1 - p)))).probability()
+
+    def difference(self, before: Average, after: Average) -> Interval:
+        return Interval.around(after.probability - before.probability, self._margin(after.gradient - before.gradient))
+
+    def ratio(self, before: Average, after: Average) -> Interval:
+        gradient = after.gradient / after.probability - before.gradient / before.probability
+        return Interval.around(np.log(after.probability / before.probability), self._margin(gradient)).ratio()
+
+    def _margin(self, gradient: np.ndarray) -> float:
+        return self.model.z * float(np.sqrt(max(gradient @ self.model.covariance @ gradient, 0)))
+
+
+def _probabilities(negated_log_odds: np.ndarray, mass: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each setting's sum of probabilities, and each row's weighted p(1 - p). Overwrites its input."""
+    odds_against = np.exp(np.minimum(negated_log_odds, 600, out=negated_log_odds), out=negated_log_odds)
+    probability = odds_against + 1
+    np.reciprocal(probability, out=probability)
+    odds_against *= probability
+    probability *= mass
+    odds_against *= probability
+    return probability.sum(axis=1), odds_against
+
+
+@dataclass(frozen=True)
+class _Family:
+    """Settings that change the same terms. A fixed term is the same in every row, so it needs no block of its own."""
+
+    members: list[int]
+    fixed: list[Term]
+    varying: list[Term]
+    untouched: np.ndarray
+
+
+def _families(encoding: Encoding, settings: Sequence[Setting]) -> list[_Family]:
+    groups: dict[tuple[frozenset[str], frozenset[str]], list[int]] = {}
+    for index, setting in enumerate(settings):
+        stated = frozenset(name for name, value in setting.items() if not isinstance(value, Shift))
+        groups.setdefault((stated, frozenset(setting)), []).append(index)
+    families = []
+    for (stated, named), members in groups.items():
+        touched = [term for term in encoding.terms if named & set(term.predictors)]
+        fixed = [term for term in touched if set(term.predictors) <= stated]
+        varying = [term for term in touched if term not in fixed and not term.is_blank_flag]
+        families.append(_Family(members, fixed, varying, ~encoding.mask(fixed + varying)))
+    return families

@@ -1,0 +1,145 @@
+"""Probability along a predictor's range: averaged curves, interaction plots, and the ladder of odds."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from reporting.assess.averages import Population
+from reporting.assess.comparisons import Value, stated_values
+from reporting.assess.interval import Interval
+from reporting.assess.profiles import Profile
+from reporting.assess.scenarios import Prediction, predictions_at
+from reporting.config.schema import Predictor
+from reporting.encode.design import rows_at
+from reporting.encode.distribution import round_step, rounded
+from reporting.encode.predictors import Category, Encoder, Number
+from reporting.fit.model import Model
+
+_POINTS = 25
+_MOST_LINES = 6
+_MOST_LEVELS = 12
+
+
+@dataclass(frozen=True)
+class Line:
+    given: Value | None
+    probability: list[Interval | None]  # None where no cases have the two levels together.
+
+
+@dataclass(frozen=True)
+class Curve:
+    predictor: str
+    partner: str | None
+    values: Sequence[Value]
+    log_axis: bool
+    lines: list[Line]
+    observed: list[tuple[float, float]]
+    is_partial: bool  # Rare levels were left off.
+
+
+@dataclass(frozen=True)
+class Ladder:
+    predictor: str
+    shape: str
+    values: list[float]
+    rungs: list[Prediction]
+    fine_values: list[float]
+    fine: list[Prediction]
+
+
+def curves_of(thinned: Population, profiles: Mapping[str, Profile], settings: Mapping[str, Predictor]) -> list[Curve]:
+    model, encoding = thinned.model, thinned.model.encoding
+    pairs: list[tuple[Encoder, Encoder | None]] = [
+        (p, None) for p in encoding.predictors if _varies(model, p) and not encoding.partners(p.name)
+    ]
+    for names in encoding.interactions:
+        first, second = sorted((encoding[name] for name in names), key=lambda p: (isinstance(p, Category), -p.width))
+        pairs.append((first, second))
+    curves = []
+    for predictor, partner in pairs:
+        profile = profiles[predictor.name]
+        values = (
+            _grid(predictor, *profile.usual_range)
+            if isinstance(predictor, Number)
+            else _commonest(predictor.levels, profile, _MOST_LEVELS)
+        )
+        stated = stated_values(partner, settings[partner.name]) if partner else []
+        givens: Sequence[Value | None] = _commonest(stated, profiles[partner.name], _MOST_LINES) if partner else [None]
+        grid = [
+            {predictor.name: v} | ({partner.name: g} if partner and g is not None else {})
+            for g in givens
+            for v in values
+        ]
+        known = [not partner or not model.redundancy.confounded(row) for row in rows_at(encoding, grid)]
+        points = [
+            thinned.interval(average) if ok else None for average, ok in zip(thinned.averages(grid), known, strict=True)
+        ]
+        lines = [Line(given, points[i * len(values) : (i + 1) * len(values)]) for i, given in enumerate(givens)]
+        observed = (
+            []
+            if partner
+            else [
+                (x, e / n)
+                for x, e, n in zip(profile.centres.tolist(), profile.event_mass, profile.mass, strict=False)
+                if n
+            ]
+        )
+        partial = len(givens) < len(stated) or (isinstance(predictor, Category) and len(values) < len(predictor.levels))
+        curves.append(
+            Curve(
+                predictor.name,
+                partner and partner.name,
+                values,
+                getattr(predictor, "log", False),
+                lines,
+                observed,
+                partial,
+            )
+        )
+    return curves
+
+
+def ladders_of(model: Model, profiles: Mapping[str, Profile]) -> list[Ladder]:
+    """With the other predictors at their references and medians."""
+    ladders = []
+    for predictor in model.encoding.predictors:
+        if not isinstance(predictor, Number) or not _varies(model, predictor):
+            continue
+        fine = _grid(predictor, *profiles[predictor.name].usual_range)
+        # Rungs where the probability is all but 0 or 1 teach nothing, if the range has others.
+        log_odds = rows_at(model.encoding, [{predictor.name: value} for value in fine]) @ model.coefficients
+        lively = [value for value, size in zip(fine, np.abs(log_odds), strict=True) if size < 9]
+        if len(lively) >= 3:
+            fine = _grid(predictor, lively[0], lively[-1])
+        rungs = round_values(predictor, fine[0], fine[-1])
+        shape = "spline" if predictor.knots else "log" if predictor.log else "line"
+        at = predictions_at(model, [{predictor.name: value} for value in (*rungs, *fine)])
+        ladders.append(Ladder(predictor.name, shape, rungs, at[: len(rungs)], fine, at[len(rungs) :]))
+    return ladders
+
+
+def round_values(predictor: Number, low: float, high: float) -> list[float]:
+    """A few evenly spaced round values in the range, or doublings for a logged number."""
+    if predictor.log and high >= 8 * low:
+        first = rounded(low * 1.5, 1)
+        values = [first * 2**power for power in range(int(np.log2(high / first)) + 1)]
+        return values[:: len(values) // 10 + 1]
+    step = round_step((high - low) / 3.5)
+    return [
+        rounded(multiple * step, 12) for multiple in range(int(np.ceil(low / step)), int(np.floor(high / step)) + 1)
+    ]
+
+
+def _varies(model: Model, predictor: Encoder) -> bool:
+    return isinstance(predictor, Number) and bool(model.is_kept[model.encoding.main_term(predictor.name).columns.start])
+
+
+def _grid(predictor: Number, low: float, high: float) -> list[float]:
+    return (np.geomspace if predictor.log else np.linspace)(low, high, _POINTS).tolist()
+
+
+def _commonest(values: Sequence[Value], profile: Profile, most: int) -> Sequence[Value]:
+    cases = dict(zip(profile.names, profile.cases, strict=True))
+    chosen = sorted(values, key=lambda value: -cases.get(str(value), 0))[:most]
+    return [value for value in values if value in chosen]

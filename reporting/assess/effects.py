@@ -1,0 +1,164 @@
+"""Odds ratios, averaged probabilities, risk ratios and risk differences."""
+
+import logging
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from reporting.assess.averages import Population
+from reporting.assess.comparisons import Comparison, comparisons_in, contrasts_of
+from reporting.assess.interval import Interval
+from reporting.assess.profiles import Profile
+from reporting.assess.unadjusted import unadjusted_estimates
+from reporting.config.schema import Predictor
+from reporting.encode.design import Setting
+from reporting.encode.distribution import round_step
+from reporting.encode.predictors import Number
+from reporting.fit.model import Estimate, Model
+from reporting.load.sample import Sample
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Effect:
+    comparison: Comparison
+    estimate: Estimate
+    interval_method: str
+    is_separated: bool
+    step: float | None  # The increase that the sentence is about, where `per` would read badly.
+    probabilities: tuple[float, float]
+    risk_ratio: Interval
+    risk_difference: Interval
+    quoted_values: tuple[float, float] | None
+    quoted_probabilities: tuple[float, float]
+    unadjusted: Estimate | None
+    mixed_with: list[str]  # Predictors whose effect this one cannot be told apart from.
+
+    @property
+    def is_clear(self) -> bool:
+        return self.estimate.low > 0 or self.estimate.high < 0
+
+    @property
+    def odds_ratio(self) -> Interval:
+        return odds_ratio(self.estimate)
+
+    @property
+    def stated_ratio(self) -> Interval:
+        return self.in_stated_steps(self.estimate)
+
+    def in_stated_steps(self, estimate: Estimate) -> Interval:
+        return odds_ratio(estimate, (self.step or 1) / (self.comparison.per or 1))
+
+
+def odds_ratio(estimate: Estimate, times: float = 1) -> Interval:
+    return Interval(estimate.value, estimate.low, estimate.high).ratio(times)
+
+
+def effects_of(
+    population: Population,
+    thinned: Population,
+    sample: Sample,
+    profiles: Mapping[str, Profile],
+    settings: Mapping[str, Predictor],
+) -> tuple[list[Effect], list[Comparison]]:
+    """The effects, and the comparisons that the data cannot make."""
+    model, encoding = population.model, population.model.encoding
+    listed = comparisons_in(encoding, settings)
+    possible, impossible = [], []
+    for comparison, contrast in zip(listed, contrasts_of(listed, encoding), strict=True):
+        if is_estimable(model, comparison, contrast):
+            possible.append((comparison, contrast))
+        else:
+            impossible.append(comparison)
+    comparisons = [comparison for comparison, _ in possible]
+    estimates = _estimates(model, [contrast for _, contrast in possible])
+    quoted = _values_that_show_the_change(comparisons, thinned, profiles)
+    pairs = [comparison.settings(encoding) for comparison in comparisons]
+    pairs += [
+        _at(comparison, values) if values else pair
+        for comparison, values, pair in zip(comparisons, quoted, pairs, strict=True)
+    ]
+    averages = population.averages([setting for pair in pairs for setting in pair])
+    unadjusted = unadjusted_estimates(model, sample, comparisons)
+    effects = []
+    for index, (comparison, contrast) in enumerate(possible):
+        before, after = averages[2 * index : 2 * index + 2]
+        low, high = averages[2 * (len(possible) + index) :][:2]
+        effects.append(
+            Effect(
+                comparison,
+                estimates[index],
+                "profile" if model.is_profiled(contrast) else "wald",
+                model.is_separated(contrast),
+                _readable_step(comparison, estimates[index], model, settings[comparison.predictor]),
+                (before.probability, after.probability),
+                population.ratio(before, after),
+                population.difference(before, after),
+                quoted[index],
+                (low.probability, high.probability),
+                unadjusted[index],
+                _mixed_with(model, comparison, contrast),
+            )
+        )
+    return effects, impossible
+
+
+def is_estimable(model: Model, comparison: Comparison, contrast: np.ndarray) -> bool:
+    """Where two predictors overlap, the one listed first keeps the shared effect, and its sentence says so."""
+    if not contrast.any():
+        return False
+    return not model.redundancy.confounded(contrast) or not (comparison.given or contrast[~model.is_kept].any())
+
+
+def _mixed_with(model: Model, comparison: Comparison, contrast: np.ndarray) -> list[str]:
+    columns = model.redundancy.confounded(contrast)
+    terms = [term for term in model.encoding.terms if any(term.columns.start <= c < term.columns.stop for c in columns)]
+    return list(dict.fromkeys(name for term in terms for name in term.predictors if name != comparison.predictor))
+
+
+def _estimates(model: Model, contrasts: list[np.ndarray]) -> list[Estimate]:
+    estimates, last_told = [], time.monotonic()
+    for contrast in contrasts:
+        estimates.append(model.estimate(contrast))
+        if time.monotonic() - last_told > 2:
+            log.info("profile intervals: %d of %d effects", len(estimates), len(contrasts))
+            last_told = time.monotonic()
+    return estimates
+
+
+def _readable_step(comparison: Comparison, estimate: Estimate, model: Model, settings: Predictor) -> float | None:
+    predictor = model.encoding[comparison.predictor]
+    if comparison.kind != "step" or settings.per or not isinstance(predictor, Number):
+        return comparison.per
+    step = round_step(min(predictor.scale, predictor.quartiles[1] - predictor.quartiles[0] or np.inf))
+    too_small = np.log(0.98) <= estimate.value <= np.log(1.02) and step >= 5
+    # A one-unit increase in a share would run past the whole range of the data.
+    too_large = predictor.span[1] - predictor.span[0] <= 1 and settings.type != "numeric"
+    return step if too_small or too_large else 1.0
+
+
+def _values_that_show_the_change(
+    comparisons: list[Comparison], thinned: Population, profiles: Mapping[str, Profile]
+) -> list[tuple[float, float] | None]:
+    """The quartiles, or values further out where the probability is nearly 0 or 1 at both."""
+    options = [profiles[c.predictor].landmarks if c.kind in ("step", "doubling") else [] for c in comparisons]
+    settings = [
+        s
+        for comparison, pairs in zip(comparisons, options, strict=True)
+        for pair in pairs
+        for s in _at(comparison, pair)
+    ]
+    overall, *averages = (average.probability for average in thinned.averages([{}, *settings]))
+    probabilities, chosen = iter(averages), []
+    for pairs in options:
+        ends = [sorted((next(probabilities), next(probabilities))) for _ in pairs]
+        telling = [high > overall / 10 and 1 - low > (1 - overall) / 10 for low, high in ends]
+        chosen.append(pairs[telling.index(True) if any(telling) else 0] if pairs else None)
+    return chosen
+
+
+def _at(comparison: Comparison, values: tuple[float, float]) -> tuple[Setting, Setting]:
+    return {**comparison.given, comparison.predictor: values[0]}, {**comparison.given, comparison.predictor: values[1]}

@@ -1,0 +1,30 @@
+"""The same effects in other fits: last month's, or each segment's."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import chdtrc
+
+from reporting.assess.comparisons import Comparison, contrasts_of
+from reporting.assess.effects import is_estimable
+from reporting.fit.model import Estimate, Model
+
+
+def estimates_in(model: Model, comparisons: Sequence[Comparison]) -> list[Estimate | None]:
+    """Makes each comparison afresh, so a changed reference or new quartiles do not look like a changed effect."""
+    own = {index: found for index, one in enumerate(comparisons) if (found := one.within(model.encoding))}
+    contrasts = dict(zip(own, contrasts_of(list(own.values()), model.encoding), strict=True)) if own else {}
+    return [
+        model.wald(contrasts[index]) if index in own and is_estimable(model, own[index], contrasts[index]) else None
+        for index in range(len(comparisons))
+    ]
+
+
+def disagreement(estimates: Sequence[tuple[float, float]]) -> float:
+    """The p-value of Cochran's Q, for independent estimates with their standard errors."""
+    usable = [(value, error) for value, error in estimates if error > 0]
+    if len(usable) < 2:
+        return np.nan
+    values, errors = np.array(usable).T
+    centre = np.average(values, weights=(errors.min() / errors) ** 2)
+    return float(chdtrc(len(values) - 1, np.sum(((values - centre) / errors) ** 2)))

@@ -1,0 +1,50 @@
+"""The points table."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from reporting.assess.comparisons import Value
+from reporting.assess.curves import round_values
+from reporting.assess.points import Scale
+from reporting.assess.profiles import Profile
+from reporting.config.schema import Scorecard
+from reporting.encode.design import Design
+from reporting.encode.predictors import Category, Encoder
+from reporting.fit.model import Model
+
+
+@dataclass(frozen=True)
+class PointsRow:
+    values: dict[str, Value]
+    points: float
+
+
+@dataclass(frozen=True)
+class PointsTable:
+    base: float  # For a case at every reference and median.
+    rows: list[PointsRow]
+
+
+def points_table(model: Model, card: Scorecard, profiles: Mapping[str, Profile]) -> PointsTable:
+    scale, encoding, rows = Scale(card), model.encoding, []
+    for term in encoding.terms[1:]:
+        choices = (
+            [[math.nan]]
+            if term.is_blank_flag
+            else [_values(encoding[name], profiles[name]) for name in term.predictors]
+        )
+        settings = [dict(zip(term.predictors, values, strict=True)) for values in product(*choices)]
+        points = scale.factor * Design.at(encoding, settings).log_odds(model.coefficients, [term]) + 0.0
+        rows += [
+            PointsRow(s, p) for s, p in zip(settings, points.tolist(), strict=True) if p or len(term.predictors) == 1
+        ]
+    return PointsTable(float(scale.points(model.coefficients[:1])[0]), rows)
+
+
+def _values(predictor: Encoder, profile: Profile) -> Sequence[Value]:
+    if isinstance(predictor, Category):
+        return predictor.levels
+    low, high = profile.usual_range
+    return sorted({predictor.median, *(round_values(predictor, low, high) if low < high else ())})

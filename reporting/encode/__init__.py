@@ -1,0 +1,1 @@
+"""One stored encoding, and design rows from it."""

@@ -1,0 +1,143 @@
+"""Design rows: for a frame, a block at a time, and for stated values of the predictors."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from reporting.config.names import fold
+from reporting.encode.block import WIDEST_DENSE_TERM, Block
+from reporting.encode.encoding import Encoding, Term
+from reporting.encode.factors import Factor, Indicators, Numbers, Product
+from reporting.encode.predictors import Category, Encoder, Number
+
+Rows = slice | np.ndarray
+_BLOCK_CELLS = 400_000
+_BLOCKS_PER_TASK = 4
+
+
+class Shift(NamedTuple):
+    """A number as observed, plus this much. For a logged number the amount is a logarithm."""
+
+    by: float
+
+
+# A level, a number (NaN for a blank) or a shift, for some of the predictors.
+Setting = Mapping[str, str | float | Shift]
+
+
+@dataclass(frozen=True)
+class Design:
+    encoding: Encoding
+    factors: dict[str, Factor]
+    blanks: dict[str, Indicators]
+    rows: int
+
+    @classmethod
+    def of(cls, encoding: Encoding, frame: pd.DataFrame) -> "Design":
+        factors: dict[str, Factor] = {}
+        blanks = {}
+        for predictor in encoding.predictors:
+            column = frame[fold(predictor.name)]
+            if isinstance(predictor, Category):
+                factors[predictor.name] = predictor.factor(predictor.positions(column))
+            else:
+                factors[predictor.name] = predictor.factor(column.to_numpy(float))
+                if predictor.has_blank_effect:
+                    blanks[predictor.name] = _blank_flags(column.to_numpy(float))
+        return cls(encoding, factors, blanks, len(frame))
+
+    @classmethod
+    def at(cls, encoding: Encoding, settings: Sequence[Setting]) -> "Design":
+        """One row a setting. A predictor that is not set takes its reference level or its median."""
+        factors: dict[str, Factor] = {}
+        blanks = {}
+        for predictor in encoding.predictors:
+            values = [setting.get(predictor.name) for setting in settings]
+            factors[predictor.name] = _stated_factor(predictor, values)
+            blanks[predictor.name] = _blank_flags(np.array([v if isinstance(v, float) else 0.0 for v in values]))
+        return cls(encoding, factors, blanks, len(settings))
+
+    def __getitem__(self, rows: Rows) -> "Design":
+        count = len(range(self.rows)[rows]) if isinstance(rows, slice) else len(rows)
+        factors = {name: factor[rows] for name, factor in self.factors.items()}
+        return Design(self.encoding, factors, {name: flags[rows] for name, flags in self.blanks.items()}, count)
+
+    def under(self, encoding: Encoding) -> "Design":
+        """The same rows for a model that has only some of the predictors."""
+        names = encoding.by_name
+        blanks = {name: flags for name, flags in self.blanks.items() if name in names}
+        return Design(encoding, {name: self.factors[name] for name in names}, blanks, self.rows)
+
+    def with_setting(self, setting: Setting) -> "Design":
+        """Every row changed to the setting, and otherwise as observed."""
+        factors = dict(self.factors)
+        for name, value in setting.items():
+            stated, observed = _stated_factor(self.encoding[name], [value]), self.factors[name]
+            if isinstance(value, Shift) and isinstance(stated, Numbers) and isinstance(observed, Numbers):
+                factors[name] = Numbers(observed.values + stated.values)
+            else:
+                factors[name] = stated[np.zeros(self.rows, dtype=np.intp)]
+        return Design(self.encoding, factors, self.blanks, self.rows)
+
+    def factor(self, term: Term) -> Factor | Product:
+        if term.is_blank_flag:
+            return self.blanks[term.predictors[0]]
+        factors = [self.factors[name] for name in term.predictors] or [Numbers(np.ones((1, self.rows)))]
+        return Product(*factors) if len(factors) == 2 else factors[0]
+
+    def block(self, terms: Sequence[Term] | None = None) -> Block:
+        parts = [(term, self.factor(term)) for term in (self.encoding.terms if terms is None else terms)]
+        return Block(parts, self.rows, self.encoding.width)
+
+    def log_odds(self, coefficients: np.ndarray, terms: Sequence[Term] | None = None) -> np.ndarray:
+        """Equal rows get exactly equal results."""
+        total = np.zeros(self.rows)
+        for rows in self.slices(1 << 15):
+            part = self[rows]
+            for term in self.encoding.terms if terms is None else terms:
+                total[rows] += part.factor(term).dot(coefficients[term.columns])
+        return total
+
+    def slices(self, size: int | None = None) -> list[slice]:
+        if size is None:
+            dense = sum(term.width for term in self.encoding.terms if term.width <= WIDEST_DENSE_TERM)
+            size = max(min(_BLOCK_CELLS // dense, 1 << 15), 16 * self.encoding.width)
+        return [slice(start, start + size) for start in range(0, self.rows, size)]
+
+    def summed(self, parts: Callable[["Design", Any], tuple[Any, ...]], pieces: Sequence[Rows] | None = None) -> Any:
+        """Adds up `parts` over blocks of rows. The order is fixed, so the number of cores changes no digit."""
+        pieces = self.slices() if pieces is None else pieces
+
+        def add(first: tuple[Any, ...], second: tuple[Any, ...]) -> tuple[Any, ...]:
+            return tuple(a + b for a, b in zip(first, second, strict=True))
+
+        def task(start: int) -> tuple[Any, ...]:
+            return reduce(add, (parts(self[rows], rows) for rows in pieces[start : start + _BLOCKS_PER_TASK]))
+
+        if len(pieces) <= _BLOCKS_PER_TASK:
+            return task(0)
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+            return reduce(add, pool.map(task, range(0, len(pieces), _BLOCKS_PER_TASK)))
+
+
+def rows_at(encoding: Encoding, settings: Sequence[Setting]) -> np.ndarray:
+    return Design.at(encoding, settings).block().matrix()
+
+
+def _blank_flags(values: np.ndarray) -> Indicators:
+    return Indicators(np.isnan(values).view(np.int8), 1)
+
+
+def _stated_factor(predictor: Encoder, values: Sequence[str | float | Shift | None]) -> Factor:
+    if isinstance(predictor, Number):
+        numbers = np.array([value if isinstance(value, float) else predictor.median for value in values])
+        shifts = np.array([value.by if isinstance(value, Shift) else 0.0 for value in values])
+        return Numbers(predictor.factor(numbers).values + shifts / predictor.scale)
+    position = {level: index for index, level in enumerate(predictor.levels)}
+    return predictor.factor(np.array([position[str(value or predictor.reference)] for value in values], dtype=np.intp))

@@ -1,0 +1,101 @@
+"""The stored encoding: predictors, and the terms that they make."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from reporting.config.schema import Section
+from reporting.encode.predictors import Category, Encoder, Number
+
+
+@dataclass(frozen=True, eq=False)
+class Term:
+    predictors: tuple[str, ...]  # None for the intercept, two for an interaction.
+    columns: slice
+    is_blank_flag: bool = False
+
+    @property
+    def name(self) -> str:
+        return ":".join(self.predictors)
+
+    @property
+    def width(self) -> int:
+        return self.columns.stop - self.columns.start
+
+
+class Encoding(Section):
+    predictors: tuple[Annotated[Encoder, Field(discriminator="kind")], ...]
+    interactions: tuple[tuple[str, str], ...] = ()
+
+    def __getitem__(self, name: str) -> Encoder:
+        return self.by_name[name]
+
+    @cached_property
+    def by_name(self) -> dict[str, Encoder]:
+        return {predictor.name: predictor for predictor in self.predictors}
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        shapes: list[tuple[tuple[str, ...], int, bool]] = [((), 1, False)]
+        for predictor in self.predictors:
+            shapes.append(((predictor.name,), predictor.width, False))
+            if isinstance(predictor, Number) and predictor.has_blank_effect:
+                shapes.append(((predictor.name,), 1, True))
+        shapes += [(pair, self[pair[0]].width * self[pair[1]].width, False) for pair in self.interactions]
+        ends = np.cumsum([width for _, width, _ in shapes]).tolist()
+        return [
+            Term(names, slice(end - width, end), flag) for (names, width, flag), end in zip(shapes, ends, strict=True)
+        ]
+
+    @property
+    def width(self) -> int:
+        return self.terms[-1].columns.stop
+
+    def main_term(self, name: str) -> Term:
+        return next(term for term in self.terms if term.predictors == (name,))
+
+    def columns_of(self, name: str, *, interactions: bool = True) -> np.ndarray:
+        return self.mask([t for t in self.terms if name in t.predictors and (interactions or len(t.predictors) == 1)])
+
+    def mask(self, terms: Collection[Term]) -> np.ndarray:
+        mask = np.zeros(self.width, dtype=bool)
+        for term in terms:
+            mask[term.columns] = True
+        return mask
+
+    def partners(self, name: str) -> list[str]:
+        return [other for pair in self.interactions if name in pair for other in pair if other != name]
+
+    def without(self, names: Collection[str]) -> "Encoding":
+        return Encoding(
+            predictors=tuple(predictor for predictor in self.predictors if predictor.name not in names),
+            interactions=tuple(pair for pair in self.interactions if not set(pair) & set(names)),
+        )
+
+    def to_data_scale(self) -> np.ndarray:
+        """The matrix that turns coefficients into those for the data's own units."""
+        matrix = np.eye(self.width)
+        for term in self.terms[1:]:
+            if term.is_blank_flag:
+                continue
+            # A scaled column is its raw column over the scale, plus a constant.
+            scales, constants = zip(*(self._affine(name) for name in term.predictors), strict=True)
+            matrix[term.columns, term.columns] *= np.prod(scales)
+            if len(term.predictors) == 1:
+                matrix[0, term.columns] = constants[0]
+                continue
+            first, second = (self.main_term(name) for name in term.predictors)
+            matrix[0, term.columns] = np.kron(*constants)
+            matrix[first.columns, term.columns] = np.kron(np.eye(first.width) * scales[0], constants[1])
+            matrix[second.columns, term.columns] = np.kron(constants[0], np.eye(second.width) * scales[1])
+        return matrix
+
+    def _affine(self, name: str) -> tuple[float, np.ndarray]:
+        predictor = self[name]
+        if isinstance(predictor, Category):
+            return 1.0, np.zeros(predictor.width)
+        return 1 / predictor.scale, -predictor.centre / predictor.scale

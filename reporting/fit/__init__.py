@@ -1,0 +1,1 @@
+"""Design rows in, coefficients and their covariance out."""

@@ -1,0 +1,158 @@
+"""The logistic likelihood as sums over blocks, and its maximisation by statsmodels."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from scipy import linalg
+from statsmodels.base.model import LikelihoodModel
+
+from reporting.encode.design import Design
+
+
+@dataclass(frozen=True)
+class Sums:
+    """The likelihood at some coefficients. Under Firth's penalty, `value`, `score` and `curvature` include it."""
+
+    coefficients: np.ndarray
+    log_likelihood: float
+    information: np.ndarray
+    value: float
+    score: np.ndarray
+    curvature: np.ndarray
+
+    @cached_property
+    def _root(self) -> Any:
+        return linalg.cho_factor(self.curvature)
+
+    def solve(self, vector: np.ndarray) -> np.ndarray:
+        return linalg.cho_solve(self._root, vector)
+
+
+@dataclass(frozen=True)
+class Likelihood:
+    design: Design
+    events: np.ndarray
+    mass: np.ndarray
+    kept: np.ndarray  # The design's columns that can be estimated. Coefficients here are for these alone.
+    firth: bool = False
+    ridge: float = 0.0
+
+    def expanded(self, values: np.ndarray) -> np.ndarray:
+        """A vector or matrix over all the design's columns, with zeros for the rest."""
+        full = np.zeros((self.design.encoding.width,) * values.ndim)
+        full[np.ix_(*[self.kept] * values.ndim)] = values
+        return full
+
+    def at(self, coefficients: np.ndarray) -> Sums:
+        full, square = self.expanded(coefficients), np.ix_(self.kept, self.kept)
+
+        def plain(part: Design, rows: slice) -> tuple[Any, ...]:
+            block, events, mass = part.block(), self.events[rows], self.mass[rows]
+            log_odds = block.dot(full)
+            probability, variance, small_odds = logistic(log_odds)
+            value = (events * log_odds - mass * (np.maximum(log_odds, 0) + np.log1p(small_odds))).sum()
+            return value, block.sums(events - mass * probability), block.gram(mass * variance)
+
+        log_likelihood, score, information = self.design.summed(plain)
+        score, information = score[self.kept], information[square]
+        value, curvature = log_likelihood, information
+        if self.ridge:
+            value -= self.ridge * coefficients @ coefficients / 2
+            score, curvature = score - self.ridge * coefficients, information + self.ridge * np.eye(len(score))
+        if self.firth:
+            try:
+                inverse, log_determinant = inverted(information)
+            except (linalg.LinAlgError, ValueError):
+                return Sums(coefficients, log_likelihood, information, -1e300, score, np.eye(len(score)))
+            inverse = self.expanded(inverse)
+
+            def penalty(part: Design, rows: slice) -> tuple[Any, ...]:
+                block = part.block()
+                probability, variance, _ = logistic(block.dot(full))
+                leverage = np.maximum(self.mass[rows] * variance * block.quadratic(inverse), 0)
+                return block.sums(leverage * (0.5 - probability)), block.gram(leverage * variance)
+
+            push, bend = self.design.summed(penalty)
+            value, score, curvature = value + log_determinant / 2, score + push[self.kept], information + bend[square]
+        return Sums(coefficients, float(log_likelihood), information, float(value), score, curvature)
+
+
+def logistic(log_odds: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The probability, p(1 - p), and the odds of the less likely outcome, all without overflow."""
+    small_odds = np.exp(-np.abs(log_odds))
+    large = 1 / (1 + small_odds)
+    small = small_odds * large
+    return np.where(log_odds > 0, large, small), small * large, small_odds
+
+
+def inverted(matrix: np.ndarray) -> tuple[np.ndarray, float]:
+    """The inverse and log-determinant of a positive definite matrix."""
+    root = linalg.cholesky(matrix, lower=True)
+    lower = linalg.lapack.dpotri(root, lower=True)[0]
+    return lower + np.tril(lower, -1).T, 2 * float(np.log(np.diag(root)).sum())
+
+
+class BlockLogit(LikelihoodModel):
+    """Its parameters are moves from `start`, along the columns of `directions` if those are given."""
+
+    def __init__(self, likelihood: Likelihood, start: np.ndarray, directions: np.ndarray | None) -> None:
+        super().__init__(np.zeros(1))
+        self.likelihood, self.start, self.directions = likelihood, start, directions
+        self._latest: dict[bytes, Sums] = {}
+
+    def sums(self, params: np.ndarray) -> Sums:
+        # One pass gives the value, score and Hessian, which the optimiser asks for one by one.
+        if params.tobytes() not in self._latest:
+            move = params if self.directions is None else self.directions @ params
+            self._latest = dict(list(self._latest.items())[-1:]) | {
+                params.tobytes(): self.likelihood.at(self.start + move)
+            }
+        return self._latest[params.tobytes()]
+
+    def loglike(self, params: np.ndarray) -> float:
+        return self.sums(params).value
+
+    def score(self, params: np.ndarray) -> np.ndarray:
+        score = self.sums(params).score
+        return score if self.directions is None else score @ self.directions
+
+    def hessian(self, params: np.ndarray) -> np.ndarray:
+        curvature = self.sums(params).curvature
+        return -curvature if self.directions is None else -self.directions.T @ curvature @ self.directions
+
+
+def maximised(
+    likelihood: Likelihood,
+    start: np.ndarray,
+    directions: np.ndarray | None = None,
+    patience: int = 300,
+    tolerance: float | None = None,
+) -> Sums | None:
+    """None if the estimates did not converge."""
+    model = BlockLogit(likelihood, start, directions)
+    # Newton's steps shrink quadratically, but only linearly under Firth's penalty, whose curvature is approximate.
+    tolerance = tolerance or (1e-7 if likelihood.firth else 1e-5)
+
+    def stop_near_the_top(params: np.ndarray) -> None:
+        if model.score(params) @ np.linalg.solve(-model.hessian(params), model.score(params)) < 1e-3:
+            raise StopIteration
+
+    try:
+        with np.errstate(all="ignore"):
+            # A trust region is safe from any start; Newton's method then converges where rounding would stall it.
+            near = model.fit(
+                np.zeros(len(start) if directions is None else directions.shape[1]), method="minimize",
+                min_method="trust-exact", initial_trust_radius=8.0, maxiter=patience, callback=stop_near_the_top,
+                skip_hessian=True, disp=False, warn_convergence=False,
+            )  # fmt: skip
+            steps = patience * 10 if likelihood.firth else min(patience // 3, 25)
+            top = model.fit(
+                near.params, tol=tolerance, ridge_factor=0, maxiter=steps, disp=False, warn_convergence=False
+            )
+    except (np.linalg.LinAlgError, ValueError):
+        return None
+    sums = model.sums(top.params)
+    converged = top.mle_retvals["converged"] and np.isfinite(top.params).all() and sums.value > -1e299
+    return sums if converged and sums.value >= -near.mle_retvals["fopt"] - 1e-6 - 1e-9 * abs(sums.value) else None

@@ -1,0 +1,1 @@
+"""Numbers in, sentences out. All wording and number formats live here."""

@@ -1,0 +1,45 @@
+"""Says what moved."""
+
+from reporting.assess.drift import Baseline, Drift
+from reporting.assess.profiles import NEW
+from reporting.config.names import MISSING
+from reporting.interpret import formats
+from reporting.interpret.vocabulary import Vocabulary
+
+
+def drift_label(drift: Drift, words: Vocabulary) -> str:
+    return words.label(drift.predictor) if drift.predictor else "the score"
+
+
+def score_band(position: int, baseline: Baseline) -> str:
+    low, high = formats.percent_pair(*baseline.score_band_limits[position : position + 2])
+    last = position == len(baseline.score.edges)
+    return (
+        "any"
+        if last and not position
+        else f"{low} and over"
+        if last
+        else f"{low} to {high}"
+        if position
+        else f"below {high}"
+    )
+
+
+def shares(drift: Drift, words: Vocabulary, baseline: Baseline) -> str:
+    if drift.predictor is None:
+        band = f"with a probability of {score_band(int(drift.band), baseline)}".replace("of below", "below")
+    elif drift.band == NEW:
+        band = "with a new level"
+    elif baseline.predictors[drift.predictor].edges or drift.predictor in words.binned:
+        band = "where it is " + ("blank" if drift.band == MISSING else drift.band)
+    else:
+        band = words.when(drift.predictor, drift.band, again=True, word="where")
+    was, now = formats.percent_pair(drift.was, drift.now)
+    return f"the share of {words.cases} {band} went from {was} to {now}"
+
+
+def movement(drift: Drift, words: Vocabulary, baseline: Baseline) -> str:
+    directions = ("towards lower risk", "", "towards higher risk") if drift.predictor is None else ("down", "", "up")
+    name = f"The predictor {words.label(drift.predictor)}" if drift.predictor else "The score"
+    moved = f"{name} has moved {directions[drift.direction + 1]}".strip()
+    return f"{moved} (PSI {formats.fixed(drift.psi)}): {shares(drift, words, baseline)}."

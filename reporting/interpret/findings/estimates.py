@@ -1,0 +1,179 @@
+"""Findings about the odds ratios."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+import numpy as np
+
+from reporting.assess.analysis import Analysis
+from reporting.assess.effects import Effect
+from reporting.assess.terms import confounder
+from reporting.config.names import MISSING, OTHER
+from reporting.encode.predictors import Category, Number
+from reporting.interpret import formats
+from reporting.interpret.effects import subject
+from reporting.interpret.findings.finding import Finding, check
+from reporting.interpret.vocabulary import Vocabulary
+
+
+@check
+def separation(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
+    direction, encoding = analysis.model.separation, analysis.model.encoding
+    if direction is None:
+        return
+    involved = [name for name in encoding.by_name if direction[encoding.columns_of(name)].any()]
+    pure = [
+        f"{words.when(name, band, word='where')} ({formats.count(events)} of {formats.count(cases)} had the event)"
+        for name, profile in analysis.profiles.items()
+        for band, cases, events in zip(profile.names, profile.cases, profile.events, strict=True)
+        if name in involved and cases and events in (0, cases) and band in getattr(encoding[name], "levels", [MISSING])
+    ]
+    yield Finding(
+        "separation",
+        "warning",
+        f"The data are separated: every outcome is the same {formats.listed(pure, 3)}."
+        if pure
+        else f"The data are separated: some outcomes are predicted perfectly by {words.labels(involved, 4)}.",
+        "Maximum likelihood has no finite answer, so Firth's method was used. The ratios affected show a direction more than a size.",
+        "Check that these values are not recorded after the event. Pool small levels with pool or groups.",
+        3,
+    )
+
+
+@check
+def impossible_comparisons(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
+    if analysis.impossible:
+        yield Finding(
+            "not_estimable",
+            "warning",
+            f"No odds ratio can be estimated for {formats.listed([subject(c, c.per, words) for c in analysis.impossible], 4)}.",
+            "Either no cases have that combination, or it repeats a predictor listed earlier.",
+            "Merge levels with groups, or remove the overlap.",
+        )
+
+
+@check
+def collinearity(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
+    inflated = sorted((term for term in analysis.terms if (term.vif or 0) >= 5), key=lambda term: -(term.vif or 0))
+    if inflated and analysis.model.separation is None:
+        worst = inflated[0]
+        others = [term.term for term in inflated[1:] if term.term != worst.closest]
+        yield Finding(
+            "collinearity",
+            "warning",
+            f"The predictor {words.label(worst.term)} overlaps heavily with others, most of all {words.label(worst.closest or '')} "
+            f"(variance inflation {formats.fixed(worst.vif, 1)})."
+            + f" Also affected: {words.labels(others)}."
+            * bool(others),
+            "Their separate odds ratios are imprecise and may swing between samples. Predictions suffer little.",
+            "Keep one of each overlapping set, or combine them with derive.",
+            min((worst.vif or 0) / 5, 4),
+        )
+
+
+@check
+def unexpected_sign(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
+    for name, effects in groupby(analysis.effects, lambda effect: effect.comparison.predictor):
+        expect = analysis.settings.predictors[name].expect
+        if not expect:
+            continue
+        wanted = 1 if expect == "increases" else -1
+        wrong = [effect for effect in effects if effect.estimate.value * _direction(effect, analysis) * wanted < 0]
+        if wrong:
+            worst = min(wrong, key=lambda effect: effect.estimate.p_value)
+            yield Finding(
+                "unexpected_sign",
+                "warning" if worst.is_clear else "info",
+                f"The odds were expected to {expect[:-1]} as {words.label(name)} rises, but the odds ratio for "
+                f"{subject(worst.comparison, worst.step, words)} is {_stated(worst)}.",
+                "A sign against experience often points to a coding error or to overlap with another predictor."
+                if worst.is_clear
+                else "Its interval includes 1, so this may be chance.",
+                "Check how the column is coded, and compare with the unadjusted odds ratio.",
+                3,
+                name,
+            )
+
+
+@check
+def sign_flip(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
+    for name, effects in groupby(analysis.effects, lambda effect: effect.comparison.predictor):
+        flipped = [effect for effect in effects if _flips(effect, analysis)]
+        if flipped:
+            effect = min(flipped, key=lambda effect: effect.estimate.p_value)
+            assert effect.unadjusted
+            yield Finding(
+                "sign_flip",
+                "warning",
+                f"The odds ratio for {subject(effect.comparison, effect.step, words)} is "
+                f"{formats.ratio(effect.in_stated_steps(effect.unadjusted).estimate)} on its own, but {_stated(effect)} once "
+                f"the other predictors are held constant. The reversal comes mostly from {words.label(confounder(analysis.model, effect.comparison))}.",
+                f"Both are true: the first compares {words.cases} as they come, the second compares ones that are otherwise alike.",
+                f"Do not quote the adjusted ratio for {words.label(name)} without saying what is held constant.",
+                2,
+                name,
+            )
+
+
+@check
+def missed_curve(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
+    curves = {name: found.curvature for name, found in analysis.diagnostics.items() if found.curvature}
+    for name, curve in curves.items():
+        if curve.gap >= 0.15 and curve.p_value * len(curves) < 0.01:
+            observed, predicted = formats.percent_pair(curve.observed, curve.predicted)
+            yield Finding(
+                "nonlinear",
+                "warning",
+                f"A straight line fits {words.label(name)} badly. Where it is {curve.worst_band}, the event rate is "
+                f"{observed} but the model gives {predicted}.",
+                "One odds ratio for the whole range overstates the change in some parts and understates it in others.",
+                "Give it spline: 4, or bins.",
+                curve.gap / 0.15,
+                name,
+            )
+
+
+@check
+def influential_outliers(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
+    for name, diagnostics in analysis.diagnostics.items():
+        found = diagnostics.outliers
+        if found and found.z > 3.3 and found.shift_in_errors > 1 and abs(found.slope_ratio - 1) > 0.2:
+            change = (
+                "reverse"
+                if found.slope_ratio < 0
+                else "be markedly " + ("stronger" if found.slope_ratio > 1 else "weaker")
+            )
+            yield Finding(
+                "outliers",
+                "warning",
+                f"Extreme values of {words.label(name)}, in {words.cases_of(found.cases)}, sway its odds ratio: "
+                f"without them the effect would {change}.",
+                f"The ratio then describes those few more than the other {words.cases}.",
+                "Check those values. List placeholders under data: missing, or set cap or transform: log.",
+                min(abs(found.slope_ratio - 1) / 0.2, 3),
+                name,
+            )
+
+
+def _stated(effect: Effect) -> str:
+    return formats.ratio(effect.stated_ratio.estimate, formats.ratio_decimals(effect.stated_ratio.estimate))
+
+
+def _direction(effect: Effect, analysis: Analysis) -> int:
+    """1 where the comparison moves up the predictor's order, -1 where it moves down, 0 where it has no order."""
+    comparison = effect.comparison
+    predictor = analysis.model.encoding[comparison.predictor]
+    if {comparison.start, comparison.end} & {MISSING, OTHER}:
+        return 0
+    if isinstance(predictor, Category):
+        return int(np.sign(predictor.levels.index(str(comparison.end)) - predictor.levels.index(str(comparison.start))))
+    return int(np.sign(float(comparison.end or 0) - float(comparison.start or 0))) if comparison.kind == "span" else 1
+
+
+def _flips(effect: Effect, analysis: Analysis) -> bool:
+    alone, predictor = effect.unadjusted, analysis.model.encoding[effect.comparison.predictor]
+    if alone is None or not effect.is_clear or alone.low <= 0 <= alone.high or alone.value * effect.estimate.value > 0:
+        return False
+    is_step = isinstance(predictor, Number) and effect.comparison.kind == "step"
+    typical = predictor.scale / (effect.comparison.per or 1) if is_step and isinstance(predictor, Number) else 1
+    return min(abs(alone.value), abs(effect.estimate.value)) * typical > 0.05

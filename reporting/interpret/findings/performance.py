@@ -1,0 +1,74 @@
+"""Findings about how well the model predicts."""
+
+import math
+from collections.abc import Iterator
+
+from reporting.assess.analysis import Analysis
+from reporting.interpret import formats
+from reporting.interpret.drift import movement
+from reporting.interpret.findings.finding import Finding, check
+from reporting.interpret.vocabulary import Vocabulary
+
+
+@check
+def poor_calibration(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
+    for name, result in analysis.performance.items():
+        if result.calibration_gap >= 0.15 and result.calibration_p_value < 0.005:
+            worst = max(
+                result.calibration, key=lambda group: abs(group.observed.estimate - group.predicted) * group.rows
+            )
+            predicted, observed = formats.percent_pair(worst.predicted, worst.observed.estimate)
+            yield Finding(
+                "poor_calibration",
+                "warning",
+                f"In the {name} sample the probabilities are off. In the worst band of the score, the model gives "
+                f"{predicted} where the event rate is {observed}.",
+                "The ranking may still serve, but prices, provisions or cutoffs built on the probabilities would be wrong.",
+                "Look for a missed curve or interaction."
+                if name == "development"
+                else "Find out what changed between the samples, and refit on recent data.",
+                result.calibration_gap / 0.15,
+                name,
+            )
+
+
+@check
+def performance_drop(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
+    development = analysis.performance["development"]
+    for name, result in analysis.performance.items():
+        drop = development.auc.estimate - result.auc.estimate
+        if drop >= 0.03 and drop > 2.5 * math.hypot(development.auc_error, result.auc_error):
+            yield Finding(
+                "performance_drop",
+                "critical" if drop >= 0.15 else "warning",
+                f"AUC falls from {formats.auc(development.auc.estimate)} in development to "
+                f"{formats.auc(result.auc.estimate)} in the {name} sample, which is more than noise.",
+                "The development figure overstates how well the model will rank new cases.",
+                "Use fewer terms, or find out what changed between the samples.",
+                drop / 0.03,
+                name,
+            )
+        if name != "development" and math.isnan(result.auc.estimate):
+            yield Finding(
+                "untestable_sample",
+                "warning",
+                f"The {name} sample has {formats.counted(result.events, 'events')} in {words.cases_of(result.rows)}, so it has no AUC.",
+                "It cannot show whether the model ranks new cases well.",
+                "Use a larger sample, or one whose outcomes have had time to show.",
+            )
+
+
+@check
+def population_shift(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
+    for name, drifts in analysis.stability.items():
+        moved = sorted((drift for drift in drifts if drift.light != "green"), key=lambda drift: -drift.psi)
+        if moved:
+            yield Finding(
+                "drift",
+                "warning",
+                f"The {name} sample differs from development. {' '.join(movement(d, words, analysis.baseline) for d in moved[:3])}",
+                "The model is being tested on a different population from the one that it was fitted to.",
+                "Check that the columns are defined in the same way in both samples.",
+                min(moved[0].psi / 0.1, 3),
+                name,
+            )

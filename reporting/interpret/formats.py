@@ -1,0 +1,124 @@
+"""How numbers are written. An undefined number is a dash, never `nan` or `inf`."""
+
+import math
+from collections.abc import Sequence
+
+UNDEFINED = "–"
+_SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def _undefined(value: float | None) -> bool:
+    return value is None or not math.isfinite(value)
+
+
+def _minus(text: str) -> str:
+    return text.removeprefix("-") if not text.strip("-0.,%") else text.replace("-", "−")
+
+
+def _scientific(value: float, digits: int) -> str:
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    return f"{_minus(mantissa)}×10{str(int(exponent)).translate(_SUPERSCRIPT)}"
+
+
+def count(value: float | None) -> str:
+    return fixed(value, 0)
+
+
+def fixed(value: float | None, decimals: int = 2) -> str:
+    return UNDEFINED if _undefined(value) else _minus(f"{value:,.{decimals}f}")
+
+
+def significant(value: float | None, digits: int = 4) -> str:
+    if value is None or _undefined(value):
+        return UNDEFINED
+    if value and not 1e-5 <= abs(value) < 1e12:
+        return _scientific(value, digits)
+    return fixed(value, max(digits - 1 - math.floor(math.log10(abs(value))), 0) if value else 0)
+
+
+def amount(value: float) -> str:
+    """A value from the data or the config, without trailing zeros. Years take no comma."""
+    text = significant(value, 7)
+    text = text.rstrip("0").rstrip(".") if "." in text and "×" not in text else text
+    return text.replace(",", "") if 1900 <= value <= 2100 and value % 100 else text
+
+
+def ratio(value: float | None, decimals: int = 2) -> str:
+    if value is None or value == math.inf:
+        return "over 10³⁰⁰"
+    if value == 0:
+        return "under 10⁻³⁰⁰"
+    if math.isnan(value) or 0.095 <= value < 1000:
+        return fixed(value, decimals)
+    return _scientific(value, 2) if value >= 1e7 else significant(value, 2)
+
+
+def ratio_decimals(*values: float | None) -> int:
+    """Two, or enough that no end of an interval rounds to 1 when the interval leaves 1 out."""
+    known = [value for value in values if value is not None]
+    if min(known, default=1) <= 1 <= max(known, default=1):
+        known = [max(known, key=lambda value: abs(value - 1), default=1)]
+    return next((d for d in range(2, 9) if all(round(value, d) != 1 or value == 1 for value in known)), 9)
+
+
+def percent(value: float | None, extra: int = 0) -> str:
+    if value is None or _undefined(value):
+        return UNDEFINED
+    if value in (0, 1):
+        return f"{value:.0%}"
+    if value < 0.00001 or 0.9999 < value < 1:
+        return "under 0.001%" if value < 0.5 else "over 99.99%"
+    decimals = 3 if value < 0.001 else 2 if value < 0.1 or 0.999 < value < 1 else 1
+    return f"{value:,.{decimals + extra}%}"
+
+
+def percent_pair(first: float, second: float) -> tuple[str, str]:
+    """With enough digits to tell the two apart."""
+    extra = next((extra for extra in range(3) if percent(first, extra) != percent(second, extra)), 0)
+    return percent(first, extra), percent(second, extra)
+
+
+def points(value: float | None) -> str:
+    """A difference of probabilities, in percentage points."""
+    if value is None or _undefined(value):
+        return UNDEFINED
+    return significant(value * 100, 2) if abs(value) < 0.001 else fixed(value * 100, 2)
+
+
+def auc(value: float | None) -> str:
+    return (
+        fixed(value, 4 if value is not None and 0.999 < value < 1 else 3)
+        if value is None or not 0.99995 <= value < 1
+        else "0.9999"
+    )
+
+
+def p_value(value: float | None) -> str:
+    return UNDEFINED if value is None or _undefined(value) else "<0.001" if value < 0.001 else f"{value:.3f}"
+
+
+def p_clause(value: float) -> str:
+    return "p < 0.001" if value < 0.001 else f"p = {p_value(value)}"
+
+
+def confidence(level: float) -> str:
+    return f"{level * 100:g}% CI"
+
+
+def listed(items: Sequence[str], most: int = 6, conjunction: str = "and") -> str:
+    items = [*items[: most - 1], f"{len(items) - most + 1:,} more"] if len(items) > most else items
+    return "".join(items) if len(items) < 2 else f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
+
+
+def counted(number: float, plural: str) -> str:
+    return f"{count(number)} {singular(plural) if number == 1 else plural}"
+
+
+def singular(plural: str) -> str:
+    if plural.endswith("ies"):
+        return plural[:-3] + "y"
+    return plural[:-2] if plural.endswith(("ches", "shes", "sses", "xes")) else plural.removesuffix("s")
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -1,0 +1,178 @@
+"""Page one: what was modelled, on what data, what drives it, and how good the model is."""
+
+import math
+
+from reporting.assess.analysis import Analysis
+from reporting.assess.challengers import Challenge
+from reporting.assess.effects import Effect
+from reporting.assess.performance import Performance
+from reporting.assess.scenarios import Scenario
+from reporting.assess.terms import TermTest
+from reporting.config.names import MISSING
+from reporting.config.schema import Scorecard
+from reporting.interpret import formats
+from reporting.interpret.vocabulary import Vocabulary
+
+_REASONS = {
+    "where": "Left out by the filter (where)",
+    "no_cases": "Left out: a weight or count of zero",
+    "blank_outcome": "Left out: blank outcome",
+    "blank_predictor": "Left out: blank predictor (missing: drop)",
+    "blank_date": "Left out: blank date",
+    "after_validation": "Left out: dated after the validation period",
+}
+
+
+def reason_label(reason: str) -> str:
+    return _REASONS[reason]
+
+
+def default_title(words: Vocabulary) -> str:
+    return f"The odds of {words.outcome}"
+
+
+def scope(analysis: Analysis, words: Vocabulary) -> str:
+    study, validation = analysis.study, analysis.settings.validation
+    sample, dataset = study.development, study.dataset
+    names = list(analysis.model.encoding.by_name)
+    predictors = words.labels(names) if len(names) <= 6 else f"{len(names)} predictors"
+    sentences = [
+        f"A logistic regression relates {words.outcome} to {predictors}.",
+        f"It was fitted to {words.cases_of(sample.case_count)} from {formats.listed(dataset.files, 3)}, of which "
+        f"{formats.count(sample.event_count)} ({formats.percent(sample.event_count / sample.case_count)}) had the event.",
+    ]
+    if sample.weights is not None:
+        sentences.append(f"With sampling weights, the event rate is {formats.percent(sample.event_rate)}.")
+    if rate := analysis.settings.model.population_rate:
+        sentences.append(f"Probabilities are corrected to a population rate of {formats.percent(rate)}.")
+    if left_out := sum(dataset.left_out.values()):
+        sentences.append(
+            f"Of the {formats.count(dataset.rows_read)} rows read, {formats.count(left_out)} {'was' if left_out == 1 else 'were'} left out."
+        )
+    tests = {
+        "holdout": "held out at random",
+        "validation": f"dated from {validation.start}" if validation.date else "from a separate source",
+    }
+    tested = [
+        f"{words.cases_of(analysis.performance[name].rows)} {how}"
+        for name, how in tests.items()
+        if name in analysis.performance
+    ]
+    return " ".join(sentences + [f"It was tested on {formats.listed(tested)}."] * bool(tested))
+
+
+def by_strength(analysis: Analysis) -> list[str]:
+    """Predictors with clear evidence first, and then by how far they move the log-odds."""
+    clear = {effect.comparison.predictor for effect in analysis.effects if effect.is_clear}
+    mains = [term for term in analysis.terms if len(term.predictors) == 1]
+    return [term.term for term in sorted(mains, key=lambda term: (term.term not in clear, -term.strength))]
+
+
+def leading_effects(analysis: Analysis, most: int) -> list[Effect]:
+    """The best-supported effect of each of the strongest predictors."""
+    leading = []
+    for name in by_strength(analysis):
+        clear = [effect for effect in analysis.effects if effect.comparison.predictor == name and effect.is_clear]
+        joint = next(term.p_value for term in analysis.terms if term.predictors == (name,))
+        # Among many levels, one interval will leave out 1 by chance.
+        if clear and (not joint > 1 - analysis.settings.model.confidence or any(e.is_separated for e in clear)):
+            leading.append(
+                max(clear, key=lambda effect: abs(effect.estimate.value) / (effect.estimate.error or math.inf))
+            )
+    return leading[:most]
+
+
+def headline_sample(analysis: Analysis) -> str:
+    tested = (name for name in ("validation", "holdout") if name in analysis.performance)
+    return next((name for name in tested if not math.isnan(analysis.performance[name].auc.estimate)), "development")
+
+
+def quality(analysis: Analysis, words: Vocabulary) -> list[str]:
+    name = headline_sample(analysis)
+    result, development = analysis.performance[name], analysis.performance["development"]
+    auc = result.auc
+    spread = (
+        ""
+        if math.isnan(auc.low)
+        else f" ({formats.confidence(analysis.settings.model.confidence)} {formats.auc(auc.low)} to {formats.auc(auc.high)})"
+    )
+    ranking = (
+        f"In the {name} sample the AUC is {formats.auc(auc.estimate)}{spread}: of two {words.cases}, one with the event and "
+        f"one without, the model ranks the first higher {formats.percent(auc.estimate)} of the time, against 50% by chance."
+    )
+    if not auc.low > 0.5:
+        ranking += " There is no clear evidence that it does better than chance."
+    if name == "development":
+        ranking += f" These are the {words.cases} that it was fitted to, so expect it to do less well on new ones."
+    else:
+        ranking += f" In development it was {formats.auc(development.auc.estimate)}."
+    return [ranking, _flagging(result, words)]
+
+
+def _flagging(result: Performance, words: Vocabulary) -> str:
+    table, threshold = result.confusion, formats.percent(result.confusion.threshold)
+    if not table.flagged:
+        return f"At a threshold of {threshold} the model flags no {words.cases} at all."
+    accuracy, nobody = formats.percent_pair(table.accuracy, table.accuracy_flagging_nobody)
+    return (
+        f"At a threshold of {threshold} it flags {formats.percent(table.flagged)} of {words.cases}. That catches "
+        f"{formats.percent(table.recall)} of the events (recall), and {formats.percent(table.precision)} of the flags are right "
+        f"(precision). Accuracy is {accuracy}, against {nobody} for flagging nobody."
+    )
+
+
+def interaction_sentence(term: TermTest, analysis: Analysis, words: Vocabulary) -> str | None:
+    if len(term.predictors) < 2:
+        return None
+    claim = "the odds ratio for {} depends on {}".format(*map(words.label, term.predictors))
+    if math.isnan(term.p_value):
+        return f"The data cannot test whether {claim}."
+    evidence = "evidence" if term.p_value < 1 - analysis.settings.model.confidence else "no clear evidence"
+    return f"There is {evidence} that {claim} (joint test, {formats.p_clause(term.p_value)})."
+
+
+def challenger_sentence(challenge: Challenge, analysis: Analysis) -> str:
+    own, difference = analysis.performance[challenge.sample].auc.estimate, challenge.auc_difference
+    is_clear = difference.low > 0 or difference.high < 0
+    verdict = (
+        f"ranks cases {'better' if difference.estimate > 0 else 'worse'} than"
+        if is_clear
+        else "shows no clear difference in ranking from"
+    )
+    sentence = (
+        f"“{challenge.name}” {verdict} the main model in the {challenge.sample} sample: AUC {formats.auc(challenge.auc.estimate)} "
+        f"against {formats.auc(own)} (DeLong's test, {formats.p_clause(challenge.delong_p_value)})."
+    )
+    if test := challenge.likelihood_ratio:
+        larger = "the challenger" if challenge.parameters > analysis.overall.parameters else "the main model"
+        evidence = "evidence" if test.p_value < 1 - analysis.settings.model.confidence else "no clear evidence"
+        sentence += f" The models are nested, and there is {evidence} that the extra terms of {larger} improve the fit ({formats.p_clause(test.p_value)})."
+    return sentence
+
+
+def coefficient_name(parts: tuple[tuple[str, str, str], ...], words: Vocabulary) -> str:
+    def part(name: str, kind: str, detail: str) -> str:
+        label = words.label(name)
+        level = f"{label} is {'blank' if detail == MISSING else detail}"
+        return {
+            "level": level,
+            "value": label,
+            "log": f"natural log of {label}",
+            "spline": f"{label}, spline term {detail}",
+        }[kind]
+
+    return " × ".join(part(*one) for one in parts) or "Intercept"
+
+
+def scenario_description(scenario: Scenario, words: Vocabulary) -> str:
+    values = "; ".join(f"{words.label(name)}: {words.value(name, value)}" for name, value in scenario.values.items())
+    outside = f". Outside the range of the data: {words.labels(scenario.outside_range)}" * bool(scenario.outside_range)
+    return (values or "all references and medians") + outside
+
+
+def scorecard_sentence(card: Scorecard, analysis: Analysis, words: Vocabulary) -> str:
+    has_numbers = any(predictor.kind == "number" for predictor in analysis.model.encoding.predictors)
+    return (
+        f"Add the points for each predictor to the base. At {formats.amount(card.points)} points there are {formats.amount(card.odds)} "
+        f"{words.cases} without the event for each one with it, and every {formats.amount(card.double)} more points halve the odds of {words.outcome}."
+    ) + " Numbers that are not binned are shown at a few values only; scoring uses their exact values." * has_numbers

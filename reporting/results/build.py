@@ -1,0 +1,74 @@
+"""One config's results, with its segments and what changed since the last run."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from threadpoolctl import threadpool_limits
+
+from reporting.assess.movement import estimates_in
+from reporting.assess.scenarios import scenarios_in
+from reporting.errors import Problems
+from reporting.fit.model import Model
+from reporting.interpret import changes
+from reporting.interpret.segments import segment_findings
+from reporting.interpret.vocabulary import Vocabulary
+from reporting.load.study import study_of
+from reporting.results.inputs import Inputs
+from reporting.results.model_json import comparison_of
+from reporting.results.model_report import Fitted, fitted, learned
+from reporting.results.monitor_report import monitor_outputs, monitored_sample
+from reporting.results.outputs import Outputs, Results
+from reporting.results.segments import segment_comparison
+
+
+def build(
+    inputs: Inputs,
+    previous: Callable[[str], Results | None] = lambda folder: None,
+    ready: Callable[[str, Outputs], None] = lambda folder, outputs: None,
+) -> Outputs:
+    """Both callbacks take a segment's folder name, or "" for the whole. `ready` lets rendering start early."""
+    config, segments = inputs.config, {}
+
+    def finished(folder: str, outputs: Outputs, words: Vocabulary, model: Model | None) -> Outputs:
+        outputs.results["changes"] = _changes(previous(folder), outputs.results, words, model)
+        ready(folder, outputs)
+        return outputs
+
+    def finish_segment(folder: str, own: Fitted) -> Results:
+        segments[folder] = finished(folder, own.outputs(inputs, []), own.words, own.analysis.model)
+        return segments[folder].results
+
+    # Blocks are too small for BLAS threads to pay, and with one thread the digits are the same on any machine size.
+    with config.locating_errors(), threadpool_limits(1, "blas"):
+        if config.settings.monitor:
+            return finished("", *monitor_outputs(inputs), None)
+        whole = fitted(config, study_of(config, inputs.datasets))
+        comparison = segment_comparison(inputs, whole, finish_segment) if config.settings.segment_by else None
+        outputs = whole.outputs(inputs, list(segment_findings(comparison["segments"])) if comparison else [])
+        outputs.results["segments"] = comparison
+        return finished("", replace(outputs, segments=segments), whole.words, whole.analysis.model)
+
+
+def check_data(inputs: Inputs, problems: Problems) -> None:
+    """Everything short of fitting."""
+    with problems.gathered():
+        if inputs.config.settings.monitor:
+            monitored_sample(inputs)
+        else:
+            encoding, _ = learned(inputs.config, study_of(inputs.config, inputs.datasets))
+            scenarios_in(inputs.config, encoding, skip_impossible=False)
+
+
+def _changes(old: Results | None, new: Results, words: Vocabulary, model: Model | None) -> Results | None:
+    if old is None or old["kind"] != new["kind"]:
+        return None
+    # Running the same inputs again gives the same report, down to its account of the run before.
+    if (old["provenance"], old["as_of"]) == (new["provenance"], new["as_of"]):
+        return old["changes"]
+    sentences = list(changes.changes_in_figures(old, new, words))
+    if model:
+        comparisons = [comparison_of(effect) for effect in old["effects"]]
+        pairs = zip(old["effects"], comparisons, estimates_in(model, comparisons), strict=True)
+        sentences += changes.changes_in_effects(list(pairs), words)
+    sentences += [*changes.changes_in_findings(old, new), *changes.changes_in_config(old, new)]
+    return {"since": old["as_of"], "sentences": sentences}

@@ -1,0 +1,61 @@
+"""The parts of results.json that model reports and monitors share."""
+
+from importlib.metadata import version
+from typing import Any
+
+from reporting.assess.drift import Baseline, Drift
+from reporting.interpret.drift import drift_label, shares
+from reporting.interpret.findings import Finding, ranked
+from reporting.interpret.summary import reason_label
+from reporting.interpret.vocabulary import Vocabulary
+from reporting.load.dataset import Dataset
+from reporting.results.inputs import Inputs
+from reporting.results.outputs import RESULTS_FORMAT, Results, fields_of
+from reporting.version import VERSION
+
+_VERSIONS = {"oddsreport": VERSION} | {
+    name: version(name) for name in ("numpy", "scipy", "pandas", "statsmodels", "matplotlib", "weasyprint")
+}
+
+
+def heading(inputs: Inputs, kind: str, title: str, words: Vocabulary) -> Results:
+    config = inputs.config
+    return {
+        "format": RESULTS_FORMAT,
+        "kind": kind,
+        "title": title,
+        "as_of": config.as_of.isoformat(),
+        "outcome": words.outcome,
+        "cases": words.cases,
+        "style": config.settings.report.model_dump(include={"owner", "purpose", "colour", "paper"}),
+    }
+
+
+def provenance(inputs: Inputs) -> Results:
+    return {
+        "config": inputs.config.written,
+        "config_sha256": inputs.config_hash,
+        "data": inputs.data_hashes,
+        "versions": _VERSIONS,
+    }
+
+
+def row_account(dataset: Dataset, kept: dict[str, int]) -> list[dict[str, Any]]:
+    left_out = [{"label": reason_label(reason), "rows": rows} for reason, rows in dataset.left_out.items()]
+    return [
+        {"label": "Read", "rows": dataset.rows_read},
+        *left_out,
+        *({"label": k, "rows": n} for k, n in kept.items()),
+    ]
+
+
+def findings_json(findings: list[Finding]) -> list[dict[str, Any]]:
+    return [fields_of(one) | {"message": f"{one.seen} {one.why} {one.action}"} for one in ranked(findings)]
+
+
+def drift_json(drifts: list[Drift], words: Vocabulary, baseline: Baseline) -> list[dict[str, Any]]:
+    return [
+        {"predictor": d.predictor, "label": drift_label(d, words), "psi": d.psi, "p_value": d.p_value, "light": d.light}
+        | {"largest_move": shares(d, words, baseline)}
+        for d in drifts
+    ]

@@ -1,0 +1,130 @@
+"""A report for each segment, from the data already read, and how the segments compare."""
+
+import hashlib
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from reporting.assess.effects import Effect
+from reporting.assess.movement import disagreement, estimates_in
+from reporting.config import limits
+from reporting.config.names import MISSING, fold, natural_order
+from reporting.errors import InputError, ReportError
+from reporting.fit.model import Estimate
+from reporting.interpret.effects import subject
+from reporting.interpret.segments import segment_sentences, too_small
+from reporting.load.dataset import Dataset
+from reporting.load.levels import as_levels
+from reporting.load.study import study_of
+from reporting.results.inputs import Inputs
+from reporting.results.model_report import Fitted, fitted
+from reporting.results.outputs import Results, as_json
+
+FEWEST_EVENTS = 10
+
+
+def segment_comparison(inputs: Inputs, whole: Fitted, finish: Callable[[str, Fitted], Results]) -> Results:
+    """`finish` is given each segment's folder name and fit as soon as it is ready, and gives back its results."""
+    column, effects = inputs.config.settings.segment_by or "", whole.analysis.effects
+    parts = dict(_parts(inputs.datasets, column))
+    segments: list[dict[str, Any]] = []
+    estimates: dict[str, list[Estimate | None]] = {}
+    for name, slug in _slugs(list(parts)).items():
+        try:
+            own = _fitted_segment(inputs, whole, name, parts.pop(name)())
+        except ReportError as error:
+            segments.append({"name": name, "slug": None, "skipped": str(error)})
+            continue
+        results = finish(slug, own)
+        estimates[name] = estimates_in(own.analysis.model, [effect.comparison for effect in effects])
+        development = results["performance"]["development"]
+        segments.append(
+            {"name": name, "slug": slug, "skipped": None}
+            | {key: development[key] for key in ("rows", "events", "event_rate")}
+            | {
+                "auc": results["performance"][results["summary"]["sample"]]["auc"],
+                "sample": results["summary"]["sample"],
+            }
+            | {"worst": next((finding["severity"] for finding in results["findings"]), None)}
+        )
+    compared = [
+        _compared(effect, {name: found[i] for name, found in estimates.items()}, whole)
+        for i, effect in enumerate(effects)
+    ]
+    sentences = list(segment_sentences(column, [segment for segment in segments if not segment["skipped"]], compared))
+    return as_json({"by": column, "sentences": sentences, "segments": segments, "effects": compared})
+
+
+def _fitted_segment(inputs: Inputs, whole: Fitted, name: str, datasets: list[Dataset]) -> Fitted:
+    config = inputs.config
+    study = study_of(config, datasets, whole.analysis.study.rule)
+    events, cases = study.development.event_count, study.development.case_count
+    if min(events, cases - events) < FEWEST_EVENTS:
+        raise InputError(too_small(events, cases, FEWEST_EVENTS))
+    own = fitted(config, study, whole.analysis.model.encoding)
+    # The segment's own column is constant by construction, which is no news.
+    notices = [
+        n
+        for n in own.analysis.notices
+        if (n.code, fold(n.subject)) != ("constant", fold(config.settings.segment_by or ""))
+    ]
+    title = f"{whole.title}: {whole.words.label(config.settings.segment_by or '')} {name}"
+    return Fitted(replace(own.analysis, notices=notices), own.words, title)
+
+
+def _parts(datasets: list[Dataset], column: str) -> Iterator[tuple[str, Callable[[], list[Dataset]]]]:
+    """Each segment's name, and a way to cut its rows when its turn comes."""
+    positions = []
+    for dataset in datasets:
+        levels = as_levels(dataset.frame[fold(column)])
+        groups = dataset.frame.groupby(levels.codes).indices
+        if len(groups) > limits.SEGMENTS:
+            raise InputError(
+                f"'{column}' has {len(groups):,} values, past the limit of {limits.SEGMENTS} segments.", ("segment_by",)
+            )
+        positions.append({MISSING if code < 0 else levels.categories[code]: rows for code, rows in groups.items()})
+    folded = [{fold(name): rows for name, rows in found.items()} for found in positions]
+    for name in sorted(positions[0], key=natural_order):
+        rows = [found.get(fold(name), np.empty(0, dtype=np.intp)) for found in folded]
+        yield (
+            name,
+            partial(lambda rows: [dataset.segment(own) for dataset, own in zip(datasets, rows, strict=True)], rows),
+        )
+
+
+def _slugs(names: list[str]) -> dict[str, str]:
+    """Safe on any file system. A name that had to change much, or that clashes, gets a mark made from itself."""
+    plain = {name: unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower() for name in names}
+    plain = {name: re.sub(r"[^a-z0-9]+", "-", text).strip("-")[:60] for name, text in plain.items()}
+    uses = Counter(plain.values())
+    return {
+        name: slug
+        if uses[slug] == 1 and not re.fullmatch(r"|con|prn|aux|nul|com\d|lpt\d", slug)
+        else f"{slug or 'segment'}--{hashlib.sha256(fold(name).encode()).hexdigest()[:8]}"
+        for name, slug in plain.items()
+    }
+
+
+def _compared(effect: Effect, by_segment: dict[str, Estimate | None], whole: Fitted) -> dict[str, Any]:
+    found = {name: estimate for name, estimate in by_segment.items() if estimate}
+    ratios = {name: effect.in_stated_steps(estimate) for name, estimate in found.items()}
+    ends = [
+        {"name": name, "odds_ratio": ratios[name].estimate}
+        for name in sorted(found, key=lambda name: found[name].value)
+    ]
+    p_value = disagreement([(estimate.value, estimate.error) for estimate in found.values()])
+    return {
+        "subject": subject(effect.comparison, effect.step, whole.words),
+        "overall": effect.stated_ratio,
+        "lowest": ends[0] if ends else None,
+        "highest": ends[-1] if ends else None,
+        "p_value": p_value,
+        "differs": bool(p_value * len(whole.analysis.effects) < 0.05),
+        "by_segment": ratios,
+    }

@@ -1,0 +1,178 @@
+"""`oddsreport init`: a commented config that runs as it is."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from reporting.assess.diagnostics import grouped_giveaway, number_giveaway
+from reporting.assess.ranking import Ranking
+from reporting.config.names import fold
+from reporting.config.reading import Config
+from reporting.config.schema import Data, Outcome
+from reporting.config.secrets import scrubbed
+from reporting.errors import InputError
+from reporting.load.dataset import Dataset, read_dataset
+from reporting.load.levels import as_levels, flag_levels, level_counts
+from reporting.load.needs import Need, Needs
+from reporting.load.outcome import learn_rule, sample_of
+from reporting.load.sample import Sample
+from reporting.load.sources.opening import opened
+from reporting.load.sources.table import Table
+from reporting.load.spellings import is_blank
+
+_IDENTIFIER = re.compile(
+    r"(?i:(^|[\W_])(id|key|uuid|iban|ssn|zip|zip.?code|postcode|phone)$|^(account|customer|loan|row).?(no|num|number)$)|[a-z]I[Dd]$"
+)
+_MOST_LEVELS = 60
+_PLACEHOLDERS = [10.0**digits - 1 for digits in range(5, 13)]
+
+
+def starter_config(config: Config, folder: Path | None, outcome: str, event: str | None) -> str:
+    """`folder` is where the config will be saved. If that is not known, the data's path is written in full."""
+    with opened(config, ("data",), [outcome]) as tables:
+        outcome = tables[0].names[tables[0].position(outcome)].strip()
+        names = [name.strip() for name in tables[0].names if name.strip() and fold(name) != fold(outcome)]
+        dataset, unreadable = _read(tables, config.sources()[("data",)], outcome, names)
+    outcome_lines, sample = _outcome(dataset, outcome, event)
+    notes = {
+        name: f"{unreadable[name]}" if name in unreadable else _why_left_out(name, sample)
+        for name in dict.fromkeys(names)
+    }
+    used = [name for name, reason in notes.items() if not reason]
+    if not used:
+        raise InputError(
+            "no column can serve as a predictor. " + " ".join(f"'{n}': {why}." for n, why in list(notes.items())[:8])
+        )
+    placeholders = [
+        value for value in _PLACEHOLDERS if any(_is_placeholder(sample.column(name), value) for name in used)
+    ]
+    lines = ["# A starter config. Check that each predictor is known before the outcome is.", "data:"]
+    lines += [f"  {key}: {_scalar(value)}" for key, value in _source_keys(config, folder).items()]
+    if placeholders:
+        lines.append(
+            f"  missing: [{', '.join(f'{value:.0f}' for value in placeholders)}]  # looks like a code for unknown"
+        )
+    lines += [*outcome_lines, "# cases: loans  # what sentences call a row", "predictors:"]
+    for name, reason in notes.items():
+        lines.append(
+            f"  # {_scalar(name)}: {{}}  # left out: {reason}"
+            if reason
+            else f"  {_scalar(name)}: {_settings(sample.column(name), sample)}"
+        )
+    return "\n".join([*lines, "# validation: {holdout: 0.3}  # test the model on rows that it has not seen", ""])
+
+
+def _source_keys(config: Config, folder: Path | None) -> dict[str, str]:
+    keys = {
+        key: str(value)
+        for key, value in config.sources()[("data",)].model_dump(exclude_none=True, exclude={"missing"}).items()
+    }
+    key, prefix = ("path", "") if "path" in keys else ("url", "sqlite:///")
+    if keys[key].startswith(prefix) and "${" not in keys[key]:
+        path = config.path(keys[key].removeprefix(prefix), "data", key).absolute()
+        keys[key] = prefix + (os.path.relpath(path.resolve(), folder.resolve()) if folder else str(path))
+    elif scrubbed(keys[key], keys[key]) != keys[key]:
+        keys[key] = "${DATABASE_URL}"  # A password does not belong in a config.
+    return keys
+
+
+def _read(tables: list[Table], data: Data, outcome: str, names: list[str]) -> tuple[Dataset, dict[str, str]]:
+    """Leaves out the columns that cannot be read, and gives the reason for each."""
+    unreadable: dict[str, str] = {}
+    while True:
+        needs = Needs()
+        for need in (
+            *(Need(name, (name,)) for name in names if name not in unreadable),
+            Need(outcome, (), as_levels=True),
+        ):
+            needs.add(need)
+        try:
+            return read_dataset(tables, needs, data), unreadable
+        except InputError as error:
+            faulty = {
+                str(p.key[0]): " ".join(p.message.split()).rstrip(".")
+                for p in error.problems
+                if p.key and p.key[0] in names
+            }
+            if not faulty.keys() - unreadable.keys():
+                raise
+            unreadable |= faulty
+
+
+def _outcome(dataset: Dataset, name: str, event: str | None) -> tuple[list[str], Sample]:
+    counts = {
+        level: n for level, n in level_counts(as_levels(dataset.frame[fold(name)])).items() if not is_blank(level)
+    }
+    common = sorted(counts, key=lambda level: -counts[level])
+    if len(common) < 2 or (len(common) > 20 and not event):
+        raise InputError(f"the outcome '{name}' should have two values, but has {len(common):,}.")
+    tally = ", ".join(f"{_scalar(level)} ({counts[level]:,.0f} rows)" for level in common[:20])
+    lines = [f"outcome:  # has {tally}", f"  column: {_scalar(name)}"]
+    flag = flag_levels(common[:2])
+    guess = event or (flag[1] if flag else common[1])
+    if event or flag:
+        lines += [f"  event: {_scalar(event)}"] if event else []
+    else:
+        # Which value is the event decides the meaning of every sentence, so it is never guessed.
+        lines.append(
+            f"  # event: {_scalar(guess)}  # REQUIRED: name the value that is the event, and remove the first #"
+        )
+    lines.append("  # label: default  # what sentences call the event")
+    if len(common) > 2:
+        kept = ", ".join("'" + level.replace("'", "''") + "'" for level in common[:2])
+        condition = '"' + name.replace('"', '""') + f'" in ({kept})'
+        lines.append(
+            f"# where: {_scalar(condition)}  # REQUIRED: remove the other outcome values, or list several events"
+        )
+    rule = learn_rule(dataset, Outcome(column=name, event=(guess,)), listed=True)
+    sample = sample_of(dataset, rule, None)
+    return lines, sample.rows(~np.isnan(sample.events))
+
+
+def _why_left_out(name: str, sample: Sample) -> str | None:
+    column = sample.column(name)
+    known, distinct = column.count(), column.nunique()
+    if distinct < 2:
+        return "it is constant" if distinct else "it is empty"
+    if column.dtype.kind == "M":
+        return "a date; use it under validation"
+    if column.dtype.kind == "f":
+        values = column.to_numpy()
+        is_serial = distinct == known > 20 and not (values % 1 > 0).any() and column.max() - column.min() < 2 * known
+        if is_serial or (_IDENTIFIER.search(name) and distinct > min(20, known / 2)):
+            return "it looks like an identifier"
+        auc = Ranking(np.nan_to_num(values, nan=column.median()), sample).auc
+        is_copy = number_giveaway(values, sample).is_copy or abs(auc - 0.5) > 0.5 - 1e-12
+    else:
+        if distinct > max(known / 2, 10) or (_IDENTIFIER.search(name) and distinct > _MOST_LEVELS):
+            is_prose = column.astype("str").str.count(" ").mean() >= 2
+            return "it looks like free text" if is_prose else "it looks like an identifier"
+        if distinct > _MOST_LEVELS:
+            return f"it has {distinct:,} levels, like free text or a code; to use it, set pool or groups"
+        codes = as_levels(column).codes.astype(np.intp) + 1
+        found = grouped_giveaway(np.bincount(codes, sample.events), np.bincount(codes, sample.cases))
+        is_copy = found.is_copy or found.auc == 1
+    return "it gives the outcome away, as a copy of it would" if is_copy and len(sample) >= 20 else None
+
+
+def _settings(column: pd.Series, sample: Sample) -> str:
+    blanks = f", {column.isna().sum():,} blank" * bool(column.isna().any())
+    if column.dtype.kind == "f":
+        few = "; if these are codes, set type: categorical" * (2 < column.nunique() <= 8 and not (column % 1 > 0).any())
+        return f"{{}}  # {column.min():.10g} to {column.max():.10g}{blanks}{few}"
+    counts = level_counts(as_levels(column))
+    rare = sum(count < 20 for count in counts.values())
+    return f"{'{pool: 20}' if rare > 1 and len(sample) >= 200 and rare < len(counts) else '{}'}  # {len(counts)} levels{blanks}"
+
+
+def _is_placeholder(column: pd.Series, value: float) -> bool:
+    return column.dtype.kind == "f" and column.max() == value and column[column < value].max() * 10 < value
+
+
+def _scalar(text: str) -> str:
+    is_plain = re.fullmatch(r"[\w./][\w ./*-]*", text) and text not in ("null", text.rstrip() + " ")
+    return text if is_plain else json.dumps(text, ensure_ascii=False)
