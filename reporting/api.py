@@ -1,0 +1,147 @@
+"""The Python interface. Its imports are late, so that the command line starts quickly."""
+
+from __future__ import annotations
+
+import html
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from reporting.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from reporting.render.house import House
+    from reporting.results.outputs import Outputs
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """A finished report. It shows itself in a notebook."""
+
+    _outputs: Outputs
+    _house: House
+
+    @property
+    def results(self) -> dict[str, Any]:
+        """The contents of results.json."""
+        return self._outputs.results
+
+    @property
+    def model_json(self) -> str:
+        return self._outputs.model
+
+    @property
+    def sentences(self) -> list[str]:
+        return [one["sentence"] for one in self.results.get("effects") or self.results.get("monitoring", [])]
+
+    @cached_property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        import pandas as pd
+
+        from reporting.render.tables import data_tables
+
+        flat = {name: table.flat() for name, table in data_tables(self.results).items()}
+        return {
+            name: pd.DataFrame(rows, columns=[column.heading for column in columns])
+            for name, (columns, rows) in flat.items()
+        }
+
+    @property
+    def segments(self) -> dict[str, Report]:
+        listed = (self.results.get("segments") or {}).get("segments", [])
+        return {
+            one["name"]: replace(self, _outputs=self._outputs.segments[one["slug"]]) for one in listed if one["slug"]
+        }
+
+    def html(self) -> str:
+        return self._rendered("html").decode()
+
+    def pdf(self) -> bytes:
+        return self._rendered("pdf")
+
+    def xlsx(self) -> bytes:
+        return self._rendered("xlsx")
+
+    def __repr__(self) -> str:
+        return f"<Report {self.results['title']!r}: {self.results['rows']['used']:,} {self.results['cases']}>"
+
+    def _repr_html_(self) -> str:
+        # A frame keeps the report's styles out of the notebook's.
+        return f'<iframe srcdoc="{html.escape(self.html())}" sandbox style="width:100%;height:48em;border:0;background:white"></iframe>'
+
+    def _rendered(self, ending: str) -> bytes:
+        from reporting.render.files import rendered
+
+        return rendered(self.results, self._house, [ending])[f"report.{ending}"]
+
+
+def run(
+    config: PathLike | Mapping[str, Any],
+    data: pd.DataFrame | None = None,
+    *,
+    output: PathLike | None = None,
+    formats: str | Sequence[str] = ("html", "pdf"),
+    as_of: date | str | None = None,
+) -> Report:
+    """Fits a config, given as a path or a mapping. `data` takes the place of the config's own source.
+
+    Nothing is written unless `output` is given; then the report is published there as the command would publish it.
+    """
+    from reporting.batch.checking import sound_config
+    from reporting.batch.job import Options, formats_in, publish_afresh
+    from reporting.render.house import House
+    from reporting.results.build import build
+    from reporting.results.inputs import Inputs
+
+    if data is not None and not hasattr(data, "iloc"):
+        raise InputError(f"`data` must be a pandas DataFrame, not {type(data).__name__}. Name a file in the config.")
+    inputs = Inputs(sound_config(config, _day(as_of), has_frame=data is not None), data)
+    house = House.of(inputs.config)
+    if output is None:
+        return Report(build(inputs), house)
+    return Report(publish_afresh(inputs, Options(Path(output), formats_in(formats))), house)
+
+
+def score(
+    model: PathLike | Report, data: pd.DataFrame | PathLike | Mapping[str, Any], *, output: PathLike | None = None
+) -> pd.DataFrame | None:
+    """Adds probability, points, reasons and notes to every row. With `output`, streams them to that file instead."""
+    import pandas as pd
+    import pyarrow as pa
+
+    from reporting.batch.scoring import score_to_file
+    from reporting.config.reading import read_config, source_config
+    from reporting.results.scoring import ADDED_COLUMNS, input_names, scored_batches
+    from reporting.results.stored_model import StoredModel, read_model
+
+    stored = (
+        StoredModel.model_validate_json(model.model_json) if isinstance(model, Report) else read_model(Path(model))[0]
+    )
+    frame, config = (data, read_config({})) if isinstance(data, pd.DataFrame) else (None, source_config(data))
+    if output is not None:
+        score_to_file(stored, config, frame, Path(output))
+        return None
+    scored = pa.concat_tables(scored_batches(stored, config, frame), promote_options="permissive")
+    if frame is None:
+        return scored.to_pandas()
+    renamed = {
+        old: new
+        for old, new in zip(frame.columns, input_names(list(map(str, frame.columns))), strict=True)
+        if str(old) != new
+    }
+    return frame.rename(columns=renamed).assign(**{name: scored[name].to_pandas().array for name in ADDED_COLUMNS})
+
+
+def _day(value: date | str | None) -> date | None:
+    try:
+        return None if value is None else date.fromisoformat(str(value)[:10])
+    except ValueError:
+        raise InputError(f"`as_of` must be a date such as 2025-07-01, not '{value}'.") from None

@@ -1,0 +1,1 @@
+"""Configs in, published folders and an exit code out."""

@@ -1,0 +1,58 @@
+"""Finds what is wrong with a config, all in one pass."""
+
+from contextlib import suppress
+from datetime import date
+
+from reporting.config.reading import Config, ConfigLike, draft_config
+from reporting.errors import InputError, Problems, ReportError
+from reporting.load.needs import needs_of, positions_in
+from reporting.load.sources.opening import opened
+from reporting.render.house import House
+from reporting.results.inputs import Inputs
+
+_REQUIRED = ("data", "outcome", "predictors")
+
+
+def sound_config(source: ConfigLike, as_of: date | None, *, has_frame: bool = False) -> Config:
+    """A faulty config is also checked against the data's header, which is quick, so that one edit can fix all."""
+    config, problems = draft_config(source, as_of, _REQUIRED[has_frame:])
+    if problems and not has_frame and _names_files(config):
+        with suppress(ReportError), problems.gathered():
+            needs = needs_of(config.settings)
+            wanted = needs.in_source(problems)
+            with opened(config, ("data",), [need.name for need in wanted.values()]) as tables:
+                if _is_whole(config, "derive") and not config.settings.monitor:
+                    positions_in(tables[0], wanted, needs, problems)
+    _raise_any(config, problems)
+    return config
+
+
+def check(source: ConfigLike, as_of: date | None) -> None:
+    from reporting.results.build import check_data
+
+    config, problems = draft_config(source, as_of, _REQUIRED)
+    settings = config.settings
+    with problems.gathered():
+        House.of(config)
+    if problems and not (
+        _names_files(config) and all(_is_whole(config, key) for key in ("outcome", "derive", "where"))
+    ):
+        _raise_any(config, problems)
+    if settings.monitor or (settings.outcome and settings.predictors):
+        check_data(Inputs(config), problems)
+    _raise_any(config, problems)
+
+
+def _names_files(config: Config) -> bool:
+    return bool(config.settings.data and config.settings.data.path)
+
+
+def _is_whole(config: Config, key: str) -> bool:
+    """False if the key was left out of the draft for being faulty, which would make later messages wrong."""
+    return bool(getattr(config.settings, key)) == bool(config.document.values.get(key))
+
+
+def _raise_any(config: Config, problems: Problems) -> None:
+    if problems:
+        in_order = sorted(dict.fromkeys(problems), key=lambda p: (config.document.origin(p.key or ()) or (None, 0))[1])
+        raise InputError([config.document.located(problem) for problem in in_order])

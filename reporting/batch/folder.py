@@ -1,0 +1,101 @@
+"""One report's folder.
+
+Each run is written whole under history/. The visible files are links through `.current`, so that renaming that one
+link publishes them all at once.
+"""
+
+import json
+import os
+import shutil
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from reporting.batch.atomic import durable, replacing, sync_folder
+from reporting.batch.manifest import MANIFEST, Manifest
+from reporting.errors import ReportError
+from reporting.results.outputs import RESULTS_FORMAT, Results, json_text
+
+_CURRENT, _NEXT, _STAGING, _STATUS = ".current", ".oddsreport-next", ".oddsreport-staging", ".oddsreport-status.json"
+
+
+@dataclass(frozen=True)
+class ReportFolder:
+    """Hold its lock while calling anything that writes."""
+
+    path: Path
+
+    def publish(self, files: dict[str, bytes], manifest: Manifest) -> None:
+        files = files | {MANIFEST: json_text(manifest).encode()}
+        names = sorted({name.partition("/")[0] for name in files})
+        self._refuse_to_overwrite(names)
+        run = self._archived(files, manifest["created"])
+        try:
+            for name in names:
+                if not self._is_our_link(name):
+                    (self.path / name).symlink_to(f"{_CURRENT}/{name}")
+            (self.path / _NEXT).unlink(missing_ok=True)
+            (self.path / _NEXT).symlink_to(run.relative_to(self.path))
+            (self.path / _NEXT).replace(self.path / _CURRENT)
+            sync_folder(self.path)
+        finally:
+            for name in os.listdir(self.path):
+                if self._is_our_link(name) and not (self.path / name).exists():
+                    (self.path / name).unlink()
+
+    def previous_results(self, segment: str = "") -> Results | None:
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            results = json.loads(
+                (self.path / _CURRENT / (segment and f"segments/{segment}") / "results.json").read_bytes()
+            )
+            if results["format"] == RESULTS_FORMAT and results["provenance"]:
+                return results
+        return None
+
+    def begin(self) -> None:
+        """A folder with no status is one whose last run did not finish. Removing a file works even on a full disk."""
+        (self.path / _STATUS).unlink(missing_ok=True)
+
+    def finish(self, failure: str | None) -> None:
+        with suppress(OSError), replacing(self.path / _STATUS) as file:
+            file.write(json_text({"time": datetime.now(UTC).strftime("%Y-%m-%d %H:%M"), "failure": failure}).encode())
+
+    def status(self) -> dict[str, Any] | None:
+        with suppress(OSError, ValueError):
+            return json.loads((self.path / _STATUS).read_bytes())
+        return None
+
+    def _archived(self, files: dict[str, bytes], created: str) -> Path:
+        staging, history = self.path / _STAGING, self.path / "history"
+        shutil.rmtree(staging, ignore_errors=True)
+        try:
+            for name, content in files.items():
+                (staging / name).parent.mkdir(parents=True, exist_ok=True)
+                with durable(staging / name) as file:
+                    file.write(content)
+                    os.fchmod(file.fileno(), os.fstat(file.fileno()).st_mode & 0o444)
+            for folder, _, _ in os.walk(staging):
+                sync_folder(Path(folder))
+            history.mkdir(exist_ok=True)
+            stamp = datetime.fromisoformat(created).strftime("%Y%m%dT%H%M%SZ")
+            runs = (history / (f"{stamp}-{number:03}" if number else stamp) for number in count())
+            run = staging.rename(next(run for run in runs if not run.exists()))
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
+        sync_folder(history)
+        return run
+
+    def _is_our_link(self, name: str) -> bool:
+        return (self.path / name).is_symlink() and os.readlink(self.path / name) == f"{_CURRENT}/{name}"
+
+    def _refuse_to_overwrite(self, names: list[str]) -> None:
+        foreign = [name for name in names if os.path.lexists(self.path / name) and not self._is_our_link(name)]
+        foreign += [_CURRENT] * ((self.path / _CURRENT).exists() and not (self.path / _CURRENT).is_symlink())
+        if foreign:
+            raise ReportError(
+                f"{self.path} holds {', '.join(foreign)}, which oddsreport did not put there and will not overwrite. "
+                "Move or rename that, or choose another --output."
+            )

@@ -1,0 +1,32 @@
+"""Worker processes that start clean and never outlive their parent."""
+
+import gc
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+from concurrent.futures import ProcessPoolExecutor
+
+
+def worker_pool(size: int) -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _start_worker)
+
+
+def tune_process() -> None:
+    """For processes that are ours alone. Laying out a PDF makes millions of objects and little garbage."""
+    gc.set_threshold(500_000, 5, 5)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("reporting").setLevel(logging.INFO)
+
+
+def _start_worker() -> None:
+    def exit_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    tune_process()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    threading.Thread(target=exit_with_parent, daemon=True).start()

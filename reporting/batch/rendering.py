@@ -1,0 +1,49 @@
+"""Turns outputs into files, here or in helper processes."""
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from reporting.batch.processes import worker_pool
+from reporting.render.house import House
+from reporting.results.outputs import Outputs, Results, json_text
+
+Files = dict[str, bytes]
+Start = Callable[[Results], Callable[[], Files]]  # Starts rendering, and gives the means to wait for it.
+
+
+@contextmanager
+def renderer(house: House, formats: Collection[str], helpers: int) -> Iterator[Start]:
+    """Helpers load the drawing libraries while this process loads the data and fits."""
+    if not set(formats) - {"json"}:
+        yield lambda results: dict
+    elif not helpers:
+        yield lambda results: partial(_rendered, results, house, formats)
+    else:
+        pool = worker_pool(helpers)
+        try:
+            for _ in range(helpers):
+                pool.submit(_warm_up, house, formats)
+            yield lambda results: pool.submit(_rendered, results, house, formats).result
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+def files_of(outputs: Outputs, rendered: dict[str, Callable[[], Files]]) -> Files:
+    files = {}
+    for segment, own in ({"": outputs} | outputs.segments).items():
+        made = {"results.json": json_text(own.results).encode(), "model.json": own.model.encode()} | rendered[segment]()
+        files |= {f"segments/{segment}/{name}" if segment else name: content for name, content in made.items()}
+    return files
+
+
+def _rendered(results: Results, house: House, formats: Collection[str]) -> Files:
+    from reporting.render.files import rendered
+
+    return rendered(results, house, formats)
+
+
+def _warm_up(house: House, formats: Collection[str]) -> None:
+    from reporting.render.files import warm_up
+
+    warm_up(house, formats)

@@ -1,0 +1,185 @@
+"""The `oddsreport` command. Each subcommand imports what it needs, so that help and errors come at once."""
+
+import argparse
+import gc
+import os
+import sys
+from datetime import date
+from pathlib import Path
+from typing import NoReturn
+
+from reporting.errors import InputError
+from reporting.version import VERSION
+
+_SOURCE_KEYS = {
+    "query": "the SELECT to run, where DATA is a database URL",
+    "sheet": "the worksheet",
+    "header": "the row that holds the column names",
+    "separator": "the character between cells",
+    "decimal": "the decimal mark",
+    "encoding": "the text encoding",
+    "date_format": "how dates are spelled",
+}
+_EXIT_CODES = (
+    "Exit codes: 0 done; 1 failed; 2 a config or its data is wrong; 3 published, but a finding reached fail_on."
+)
+
+
+def main() -> NoReturn:
+    arguments = _parser().parse_args()
+    from reporting.batch.job import explained
+    from reporting.batch.processes import tune_process
+
+    tune_process()
+    try:
+        code = arguments.command(arguments)
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr, flush=True)
+        os._exit(130)  # Without waiting for workers, which follow by themselves.
+    except Exception as error:
+        print(explained(error), file=sys.stderr)
+        code = getattr(error, "exit_code", 1)
+    gc.freeze()  # Spares a last sweep over everything that the libraries hold.
+    sys.exit(code)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    from reporting.batch.job import Options, formats_in
+    from reporting.batch.run import configs_in, run_batch
+
+    options = Options(arguments.output, formats_in(arguments.format), arguments.as_of, arguments.force)
+    return run_batch(configs_in(arguments.configs), options, arguments.jobs, arguments.scheduler, arguments.summary)
+
+
+def _check(arguments: argparse.Namespace) -> int:
+    from reporting.batch.checking import check
+    from reporting.batch.job import explained
+    from reporting.batch.run import configs_in, worst_exit_code
+
+    codes = []
+    for path in configs_in(arguments.configs):
+        try:
+            check(path, arguments.as_of)
+            print(f"{path}: no problems")
+        except Exception as error:
+            print(f"{path}: failed", *explained(error).splitlines(), sep="\n  ", file=sys.stderr)
+            codes.append(getattr(error, "exit_code", 1))
+    return worst_exit_code(codes)
+
+
+def _init(arguments: argparse.Namespace) -> int:
+    from reporting.config.reading import source_config
+    from reporting.results.starter import starter_config
+
+    output = arguments.output
+    if output and output.exists():
+        raise InputError(f"{output} already exists. Choose another name.")
+    config = source_config(arguments.data, **_source_keys(arguments))
+    text = starter_config(config, output.parent if output else None, arguments.outcome, arguments.event)
+    if output:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        output.write_text(text, encoding="utf-8")
+        edit = " Edit the lines marked REQUIRED first." * ("# REQUIRED" in text)
+        print(f"Wrote {output}.{edit} Then: oddsreport run {output}", file=sys.stderr)
+    else:
+        sys.stdout.buffer.write(text.encode())
+    return 0
+
+
+def _score(arguments: argparse.Namespace) -> int:
+    from reporting.batch.scoring import score_to_file
+    from reporting.config.reading import source_config
+    from reporting.results.stored_model import read_model
+
+    model, _ = read_model(arguments.model / "model.json" if arguments.model.is_dir() else arguments.model)
+    rows = score_to_file(
+        model, source_config(arguments.data, arguments.as_of, **_source_keys(arguments)), None, arguments.output
+    )
+    print(f"Wrote {rows:,} rows to {arguments.output}", file=sys.stderr)
+    return 0
+
+
+def _verify(arguments: argparse.Namespace) -> int:
+    from reporting.batch.manifest import mismatches
+
+    faults = mismatches(arguments.folder)
+    print(*(f"{arguments.folder}: {line}" for line in faults or ["every file matches the manifest"]), sep="\n")
+    return 1 if faults else 0
+
+
+def _schema(arguments: argparse.Namespace) -> int:
+    from reporting.config.schema import Settings
+    from reporting.results.outputs import json_text
+
+    sys.stdout.write(json_text(Settings.model_json_schema()))
+    return 0
+
+
+def _source_keys(arguments: argparse.Namespace) -> dict[str, str]:
+    return {key: getattr(arguments, key) for key in _SOURCE_KEYS if getattr(arguments, key)}
+
+
+def _day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a date such as 2025-07-01") from None
+
+
+def _at_least_one(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"'{text}' is not a whole number from 1 up")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "oddsreport", description="Logistic-regression reports in plain sentences.", epilog=_EXIT_CODES
+    )
+    parser.add_argument("--version", action="version", version=f"oddsreport {VERSION}")
+    subparsers = parser.add_subparsers(required=True, metavar="COMMAND")
+    commands = {}
+    for function, purpose in (
+        (_run, "fit each config and publish its report"),
+        (_init, "write a commented starter config for a dataset"),
+        (_check, "find config and data problems, without fitting"),
+        (_score, "add probability, points and reasons to every row of a dataset"),
+        (_verify, "check that a report's files still match their manifest"),
+        (_schema, "print the config's JSON Schema, for editors"),
+    ):
+        commands[function] = subparsers.add_parser(function.__name__[1:], help=purpose, description=purpose)
+        commands[function].set_defaults(command=function)
+    run, init, check, score, verify, _ = commands.values()
+    for command in (run, check):
+        command.add_argument("configs", nargs="+", type=Path, metavar="CONFIG_OR_FOLDER")
+    run.add_argument("--output", type=Path, default=Path("output"), metavar="DIR", help="default: output")
+    run.add_argument("--format", default="html,pdf", help="any of html, pdf, xlsx and json; default: html,pdf")
+    run.add_argument(
+        "--jobs",
+        type=_at_least_one,
+        default=min(os.cpu_count() or 1, 4),
+        metavar="N",
+        help="processes; default: the cores, up to 4",
+    )
+    run.add_argument("--force", action="store_true", help="run even if nothing has changed")
+    run.add_argument(
+        "--summary", type=Path, metavar="FILE", help="write how each report went as JSON; - for standard output"
+    )
+    run.add_argument("--scheduler", metavar="ADDRESS", help="run on a Dask cluster")
+    score.add_argument("model", type=Path, metavar="MODEL", help="a model.json")
+    score.add_argument("--output", type=Path, required=True, metavar="FILE", help="a .csv or .parquet file")
+    init.add_argument("--outcome", required=True, metavar="COLUMN")
+    init.add_argument("--event", metavar="VALUE", help="the outcome's value that is the event")
+    init.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
+    for command in (init, score):
+        command.add_argument(
+            "data", metavar="DATA", help="a file, a quoted glob, a database URL, or a config whose data to use"
+        )
+        for key, meaning in _SOURCE_KEYS.items():
+            command.add_argument(f"--{key.replace('_', '-')}", help=meaning)
+    for command in (run, check, score):
+        command.add_argument(
+            "--as-of", type=_day, metavar="DATE", help="fills {as_of} in paths and :as_of in queries; default: today"
+        )
+    verify.add_argument("folder", type=Path, metavar="REPORT_FOLDER")
+    return parser

@@ -1,0 +1,1 @@
+"""Views of results.json. Nothing here computes a statistic."""

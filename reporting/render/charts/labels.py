@@ -1,0 +1,33 @@
+"""Fits labels to a width. The reader's fonts draw them, so widths are generous estimates."""
+
+import re
+import unicodedata
+
+FONT_SIZE = 7.5
+
+
+def text_width(text: str) -> float:
+    return FONT_SIZE * sum(map(_ems, text))
+
+
+def shortened(text: str, width: float) -> str:
+    return wrapped(text, width, 1)[0]
+
+
+def wrapped(text: str, width: float, most_lines: int) -> list[str]:
+    lines = [""]
+    for word in re.findall(r"\S+\s?", " ".join(text.split())):
+        for piece in [word] if text_width(word) <= width else word:
+            if lines[-1] and text_width(lines[-1] + piece.rstrip()) > width:
+                lines.append("")
+            lines[-1] += piece
+    lines = [line.rstrip() for line in lines]
+    return lines if len(lines) <= most_lines else [*lines[: most_lines - 1], lines[most_lines - 1][:-1] + "…"]
+
+
+def _ems(character: str) -> float:
+    if character in " .,:;'|il1tfjr()-":
+        return 0.56 if character == "1" else 0.33
+    if character in "MW%@mw" or unicodedata.east_asian_width(character) in "WF":
+        return 1.0
+    return 0.74 if character.isupper() else 0.58

@@ -1,0 +1,46 @@
+"""HTML to a tagged PDF/A, the same bytes every time."""
+
+import contextlib
+import hashlib
+import io
+import os
+from collections.abc import Iterator
+from functools import cache
+from types import ModuleType
+
+from reporting.errors import ReportError
+
+
+@cache
+def weasyprint() -> ModuleType:
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            import weasyprint
+    except OSError:
+        raise ReportError(
+            "A PDF needs the Pango library. Run `apt-get install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0 "
+            "fonts-liberation`, `dnf install pango` or `brew install pango`. Or ask for `--format html`."
+        ) from None
+    return weasyprint
+
+
+def pdf_bytes(html: str) -> bytes:
+    # Everything that the page needs is in it, so any other address is refused.
+    page = weasyprint().HTML(string=html, url_fetcher=weasyprint().URLFetcher(allowed_protocols={"data"}))
+    with _fixed_clock():
+        return page.write_pdf(
+            pdf_variant="pdf/a-3a",
+            pdf_identifier=hashlib.md5(html.encode(), usedforsecurity=False).hexdigest().encode(),
+        )
+
+
+@contextlib.contextmanager
+def _fixed_clock() -> Iterator[None]:
+    """Embedded fonts are stamped with this time."""
+    is_set = "SOURCE_DATE_EPOCH" in os.environ
+    os.environ.setdefault("SOURCE_DATE_EPOCH", "0")
+    try:
+        yield
+    finally:
+        if not is_set:
+            os.environ.pop("SOURCE_DATE_EPOCH", None)
