@@ -75,7 +75,10 @@ class Report:
 
     def _repr_html_(self) -> str:
         # A frame keeps the report's styles out of the notebook's.
-        return f'<iframe srcdoc="{html.escape(self.html())}" sandbox style="width:100%;height:48em;border:0;background:white"></iframe>'
+        return (
+            f'<iframe srcdoc="{html.escape(self.html())}" sandbox'
+            ' style="width:100%;height:48em;border:0;background:white"></iframe>'
+        )
 
     def _rendered(self, ending: str) -> bytes:
         from reporting.render.files import rendered

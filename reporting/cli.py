@@ -1,7 +1,6 @@
 """The `oddsreport` command. Each subcommand imports what it needs, so that help and errors come at once."""
 
 import argparse
-import gc
 import os
 import sys
 from datetime import date
@@ -28,7 +27,7 @@ _EXIT_CODES = (
 def main() -> NoReturn:
     arguments = _parser().parse_args()
     from reporting.batch.job import explained
-    from reporting.batch.processes import tune_process
+    from reporting.batch.processes import exit_quickly, tune_process
 
     tune_process()
     try:
@@ -39,7 +38,7 @@ def main() -> NoReturn:
     except Exception as error:
         print(explained(error), file=sys.stderr)
         code = getattr(error, "exit_code", 1)
-    gc.freeze()  # Spares a last sweep over everything that the libraries hold.
+    exit_quickly(code)
     sys.exit(code)
 
 
@@ -74,7 +73,7 @@ def _init(arguments: argparse.Namespace) -> int:
     output = arguments.output
     if output and output.exists():
         raise InputError(f"{output} already exists. Choose another name.")
-    config = source_config(arguments.data, **_source_keys(arguments))
+    config = source_config(arguments.data, None, **_source_keys(arguments))
     text = starter_config(config, output.parent if output else None, arguments.outcome, arguments.event)
     if output:
         output.parent.mkdir(parents=True, exist_ok=True)

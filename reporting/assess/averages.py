@@ -22,6 +22,14 @@ class Average:
 
 
 @dataclass(frozen=True)
+class Risk:
+    before: float
+    after: float
+    ratio: Interval
+    difference: Interval
+
+
+@dataclass(frozen=True)
 class Population:
     """The rows that probabilities are averaged over."""
 
@@ -46,15 +54,16 @@ class Population:
         distinct: list[Setting] = [dict(key) for key in position]
         coefficients, families = self.model.coefficients, _families(self.model.encoding, distinct)
         stated = rows_at(self.model.encoding, distinct)
+        stated[:, 0] = 0
         for family in families:
-            stated[family.members] *= self.model.encoding.mask(family.fixed)
+            stated[family.members] *= ~self.model.encoding.mask(family.varying)
         offsets = stated @ coefficients
 
         def sums(part: Design, rows: slice) -> tuple[np.ndarray, ...]:
             block, mass = part.block(), self.mass[rows]
             log_odds, totals, gradients = block.dot(coefficients), np.empty(len(distinct)), np.empty(stated.shape)
             for family in families:
-                rest = log_odds - part.log_odds(coefficients, family.fixed + family.varying)
+                rest = log_odds - sum(part.factor(term).dot(coefficients[term.columns]) for term in family.touched)
                 for start in range(0, len(family.members), _SETTINGS_AT_ONCE):
                     members = family.members[start : start + _SETTINGS_AT_ONCE]
                     changed = [part.with_setting(distinct[m]).block(family.varying) for m in members if family.varying]
@@ -76,12 +85,14 @@ class Population:
         p = min(max(average.probability, 1e-300), 1 - 1e-15)
         return Interval.around(logit(p), self._margin(average.gradient / (p * (1 - p)))).probability()
 
-    def difference(self, before: Average, after: Average) -> Interval:
-        return Interval.around(after.probability - before.probability, self._margin(after.gradient - before.gradient))
-
-    def ratio(self, before: Average, after: Average) -> Interval:
-        gradient = after.gradient / after.probability - before.gradient / before.probability
-        return Interval.around(np.log(after.probability / before.probability), self._margin(gradient)).ratio()
+    def risk(self, before: Average, after: Average) -> Risk:
+        log_gradient = after.gradient / after.probability - before.gradient / before.probability
+        return Risk(
+            before.probability,
+            after.probability,
+            Interval.around(np.log(after.probability / before.probability), self._margin(log_gradient)).ratio(),
+            Interval.around(after.probability - before.probability, self._margin(after.gradient - before.gradient)),
+        )
 
     def _margin(self, gradient: np.ndarray) -> float:
         return self.model.z * float(np.sqrt(max(gradient @ self.model.covariance @ gradient, 0)))
@@ -103,7 +114,7 @@ class _Family:
     """Settings that change the same terms. A fixed term is the same in every row, so it needs no block of its own."""
 
     members: list[int]
-    fixed: list[Term]
+    touched: list[Term]
     varying: list[Term]
     untouched: np.ndarray
 
@@ -112,11 +123,13 @@ def _families(encoding: Encoding, settings: Sequence[Setting]) -> list[_Family]:
     groups: dict[tuple[frozenset[str], frozenset[str]], list[int]] = {}
     for index, setting in enumerate(settings):
         stated = frozenset(name for name, value in setting.items() if not isinstance(value, Shift))
-        groups.setdefault((stated, frozenset(setting)), []).append(index)
+        # Shifting a number that has no interaction adds the same amount to every row, and changes no term's shape.
+        named = stated | {name for name in setting if encoding.partners(name)}
+        groups.setdefault((stated, named), []).append(index)
     families = []
     for (stated, named), members in groups.items():
         touched = [term for term in encoding.terms if named & set(term.predictors)]
         fixed = [term for term in touched if set(term.predictors) <= stated]
         varying = [term for term in touched if term not in fixed and not term.is_blank_flag]
-        families.append(_Family(members, fixed, varying, ~encoding.mask(fixed + varying)))
+        families.append(_Family(members, fixed + varying, varying, ~encoding.mask(fixed + varying)))
     return families

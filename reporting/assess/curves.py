@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from reporting.encode.distribution import round_step, rounded
 from reporting.encode.predictors import Category, Encoder, Number
 from reporting.fit.model import Model
 
-_POINTS = 25
+_POINTS = 33
 _MOST_LINES = 6
 _MOST_LEVELS = 12
 
@@ -28,13 +29,21 @@ class Line:
 
 
 @dataclass(frozen=True)
+class Observed:
+    low: float
+    middle: float
+    high: float
+    event_rate: float
+
+
+@dataclass(frozen=True)
 class Curve:
     predictor: str
     partner: str | None
     values: Sequence[Value]
     log_axis: bool
     lines: list[Line]
-    observed: list[tuple[float, float]]
+    observed: list[Observed]
     is_partial: bool  # Rare levels were left off.
 
 
@@ -76,20 +85,12 @@ def curves_of(thinned: Population, profiles: Mapping[str, Profile], settings: Ma
             thinned.interval(average) if ok else None for average, ok in zip(thinned.averages(grid), known, strict=True)
         ]
         lines = [Line(given, points[i * len(values) : (i + 1) * len(values)]) for i, given in enumerate(givens)]
-        observed = (
-            []
-            if partner
-            else [
-                (x, e / n)
-                for x, e, n in zip(profile.centres.tolist(), profile.event_mass, profile.mass, strict=False)
-                if n
-            ]
-        )
+        observed = [] if partner else _observed(profile)
         partial = len(givens) < len(stated) or (isinstance(predictor, Category) and len(values) < len(predictor.levels))
         curves.append(
             Curve(
                 predictor.name,
-                partner and partner.name,
+                partner.name if partner else None,
                 values,
                 getattr(predictor, "log", False),
                 lines,
@@ -125,10 +126,16 @@ def round_values(predictor: Number, low: float, high: float) -> list[float]:
         first = rounded(low * 1.5, 1)
         values = [first * 2**power for power in range(int(np.log2(high / first)) + 1)]
         return values[:: len(values) // 10 + 1]
-    step = round_step((high - low) / 3.5)
+    step = round_step((high - low) / 4.5)
     return [
         rounded(multiple * step, 12) for multiple in range(int(np.ceil(low / step)), int(np.floor(high / step)) + 1)
     ]
+
+
+def _observed(profile: Profile) -> list[Observed]:
+    ends = pairwise([profile.usual_range[0], *profile.edges, profile.usual_range[1]])
+    bands = zip(ends, profile.centres.tolist(), profile.event_mass, profile.mass, strict=False)
+    return [Observed(low, middle, high, events / cases) for (low, high), middle, events, cases in bands if cases]
 
 
 def _varies(model: Model, predictor: Encoder) -> bool:

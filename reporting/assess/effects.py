@@ -3,11 +3,11 @@
 import logging
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reporting.assess.averages import Population
+from reporting.assess.averages import Population, Risk
 from reporting.assess.comparisons import Comparison, comparisons_in, contrasts_of
 from reporting.assess.interval import Interval
 from reporting.assess.profiles import Profile
@@ -29,9 +29,8 @@ class Effect:
     interval_method: str
     is_separated: bool
     step: float | None  # The increase that the sentence is about, where `per` would read badly.
-    probabilities: tuple[float, float]
-    risk_ratio: Interval
-    risk_difference: Interval
+    risk: Risk
+    stated_risk: Risk  # For `step`.
     quoted_values: tuple[float, float] | None
     quoted_probabilities: tuple[float, float]
     unadjusted: Estimate | None
@@ -75,34 +74,33 @@ def effects_of(
             impossible.append(comparison)
     comparisons = [comparison for comparison, _ in possible]
     estimates = _estimates(model, [contrast for _, contrast in possible])
+    steps = [_readable_step(c, e, model, settings[c.predictor]) for c, e in zip(comparisons, estimates, strict=True)]
     quoted = _values_that_show_the_change(comparisons, thinned, profiles)
-    pairs = [comparison.settings(encoding) for comparison in comparisons]
-    pairs += [
-        _at(comparison, values) if values else pair
-        for comparison, values, pair in zip(comparisons, quoted, pairs, strict=True)
-    ]
-    averages = population.averages([setting for pair in pairs for setting in pair])
-    unadjusted = unadjusted_estimates(model, sample, comparisons)
-    effects = []
-    for index, (comparison, contrast) in enumerate(possible):
-        before, after = averages[2 * index : 2 * index + 2]
-        low, high = averages[2 * (len(possible) + index) :][:2]
-        effects.append(
-            Effect(
-                comparison,
-                estimates[index],
-                "profile" if model.is_profiled(contrast) else "wald",
-                model.is_separated(contrast),
-                _readable_step(comparison, estimates[index], model, settings[comparison.predictor]),
-                (before.probability, after.probability),
-                population.ratio(before, after),
-                population.difference(before, after),
-                quoted[index],
-                (low.probability, high.probability),
-                unadjusted[index],
-                _mixed_with(model, comparison, contrast),
-            )
+    wanted: list[Setting] = []
+    for comparison, step, values in zip(comparisons, steps, quoted, strict=True):
+        own = comparison.settings(encoding)
+        wanted += [
+            *own,
+            *replace(comparison, per=step).settings(encoding),
+            *(_at(comparison, values) if values else own),
+        ]
+    averages, unadjusted = iter(population.averages(wanted)), unadjusted_estimates(model, sample, comparisons)
+    effects = [
+        Effect(
+            comparison=comparison,
+            estimate=estimates[index],
+            interval_method="profile" if model.is_profiled(contrast) else "wald",
+            is_separated=model.is_separated(contrast),
+            step=steps[index],
+            risk=population.risk(next(averages), next(averages)),
+            stated_risk=population.risk(next(averages), next(averages)),
+            quoted_values=quoted[index],
+            quoted_probabilities=(next(averages).probability, next(averages).probability),
+            unadjusted=unadjusted[index],
+            mixed_with=_mixed_with(model, comparison, contrast),
         )
+        for index, (comparison, contrast) in enumerate(possible)
+    ]
     return effects, impossible
 
 

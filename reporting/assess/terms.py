@@ -89,7 +89,9 @@ def confounder(model: Model, comparison: Comparison) -> str:
 def term_tests(model: Model) -> list[TermTest]:
     """A predictor is tested together with its interactions, so the test does not depend on any reference."""
     encoding, covariance, inflation = model.encoding, _column_covariance(model), _inflation(model)
-    groups = [((name,), encoding.columns_of(name)) for name in encoding.by_name]
+    groups: list[tuple[tuple[str, ...], np.ndarray]] = [
+        ((name,), encoding.columns_of(name)) for name in encoding.by_name
+    ]
     groups += [(term.predictors, encoding.mask([term])) for term in encoding.terms if len(term.predictors) == 2]
     tests = []
     for names, columns in groups:
@@ -115,7 +117,7 @@ def _inflation(model: Model) -> dict[tuple[str, ...], tuple[float, str | None]]:
         mine = owners == name
         log_gvif = sum(np.linalg.slogdet(matrix[np.ix_(mine, mine)])[1] for matrix in (centred, inverse))
         closest = None if mine.all() else str(owners[~mine][correlation[mine][:, ~mine].max(axis=0).argmax()])
-        found[(name,)] = float(np.exp(log_gvif / mine.sum())), closest
+        found[name,] = float(np.exp(log_gvif / mine.sum())), closest
     return found
 
 

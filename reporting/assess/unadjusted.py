@@ -29,15 +29,26 @@ def unadjusted_estimates(model: Model, sample: Sample, comparisons: list[Compari
 
 def _fitted_alone(model: Model, sample: Sample, name: str) -> Model | None:
     design = model.design.under(model.encoding.without(set(model.encoding.by_name) - {name}))
-    factor = design.factors[name]
-    if isinstance(factor, Indicators) and not model.robust:
-        levels = Indicators(np.arange(factor.width + 1), factor.width)
-        design = Design(design.encoding, {name: levels}, {}, factor.width + 1)
-        codes = factor.codes.astype(np.intp)
-        sample = Sample(
-            pd.DataFrame(), *(np.bincount(codes, counts, design.rows) for counts in (sample.events, sample.cases))
-        )
+    if not model.robust:
+        design, sample = _collapsed(design, sample, name)
     try:
         return fit_model(design, sample, Estimation(confidence=model.options.confidence), robust=model.robust)
     except FitError:
         return None
+
+
+def _collapsed(design: Design, sample: Sample, name: str) -> tuple[Design, Sample]:
+    """One row of counts for each distinct value, where that saves work."""
+    factor, column = design.factors[name], sample.column(name)
+    if not isinstance(factor, Indicators) and column.head(20_000).nunique() > 10_000:
+        return design, sample
+    codes = (
+        factor.codes.astype(np.intp)
+        if isinstance(factor, Indicators)
+        else pd.factorize(column, use_na_sentinel=False)[0]
+    )
+    examples = np.zeros(codes.max() + 1, dtype=np.intp)
+    examples[codes] = np.arange(len(codes))
+    return design[examples], Sample(
+        pd.DataFrame(), np.bincount(codes, sample.events), np.bincount(codes, sample.frequencies).astype(float)
+    )

@@ -30,7 +30,7 @@ def renderer(house: House, formats: Collection[str], helpers: int) -> Iterator[S
 
 
 def files_of(outputs: Outputs, rendered: dict[str, Callable[[], Files]]) -> Files:
-    files = {}
+    files: Files = {}
     for segment, own in ({"": outputs} | outputs.segments).items():
         made = {"results.json": json_text(own.results).encode(), "model.json": own.model.encode()} | rendered[segment]()
         files |= {f"segments/{segment}/{name}" if segment else name: content for name, content in made.items()}

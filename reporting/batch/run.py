@@ -95,7 +95,10 @@ def _line(outcome: Outcome, options: Options) -> str:
     state = f"published in {outcome.seconds:.1f} s" if outcome.status == "published" else "unchanged, so skipped"
     worst = outcome.worst_finding
     finding = f"\n  {worst['severity']}: {worst['seen']}" if worst and worst["severity"] != "info" else ""
-    return f"{outcome.name}: {state}{', and reached fail_on' * (outcome.exit_code == 3)}: {options.output / outcome.name}{finding}"
+    return (
+        f"{outcome.name}: {state}{', and reached fail_on' * (outcome.exit_code == 3)}:"
+        f" {options.output / outcome.name}{finding}"
+    )
 
 
 def _write_summary(path: Path, text: str) -> None:

@@ -2,7 +2,7 @@
 
 from reporting.config.names import fold, suggestion
 from reporting.config.schema import Data, Predictor, Settings
-from reporting.errors import Problems
+from reporting.errors import Key, Problems
 
 _NOT_FOR_MONITORS = ("predictors", "interactions", "segment_by", "challengers", "scenarios")
 
@@ -44,7 +44,7 @@ def _check_names(settings: Settings, problems: Problems) -> None:
         if settings.outcome and fold(name) == fold(settings.outcome.column):
             problems.add(f"'{name}' is the outcome, so it cannot be a predictor.", "predictors", name)
         known.add(fold(name))
-    uses = [
+    uses: list[tuple[tuple[str, ...], Key]] = [
         *((pair, ("interactions", index)) for index, pair in enumerate(settings.interactions)),
         *((tuple(values), ("scenarios", title)) for title, values in settings.scenarios.items()),
         *((challenger.drop, ("challengers", title, "drop")) for title, challenger in settings.challengers.items()),

@@ -72,7 +72,7 @@ class Section(BaseModel):
 class Data(Section):
     path: str | None = None
     """A file or a glob, relative to the config. Takes ${NAME} and {as_of:%Y-%m}."""
-    url: str | None = Field(None, repr=False)
+    url: str | None = Field(default=None, repr=False)
     """A SQLAlchemy database URL. Takes ${NAME}."""
     query: str | None = None
     """The SELECT to run. :as_of is bound to the report's date."""
@@ -186,8 +186,8 @@ class Estimation(Section):
 class Validation(Section):
     date: str | None = None
     """The date column of an out-of-time sample."""
-    start: Day | None = Field(None, alias="from")
-    end: Day | None = Field(None, alias="to")
+    start: Day | None = Field(default=None, alias="from")
+    end: Day | None = Field(default=None, alias="to")
     holdout: Share | None = None
     """The share of cases held out at random."""
     seed: Annotated[int, Field(ge=0)] = 1

@@ -25,7 +25,9 @@ class Category(Section):
     reference: str
     blank_level: str
     unseen_level: str
-    members: dict[str, str] = Field(default_factory=dict)  # Folded values that were grouped or pooled, and their levels.
+    members: dict[str, str] = Field(
+        default_factory=dict
+    )  # Folded values that were grouped or pooled, and their levels.
     edges: tuple[float, ...] = ()
     cap: Limits = (None, None)
     range: tuple[float, float] | None = None

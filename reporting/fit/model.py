@@ -127,7 +127,7 @@ def fit_model(design: Design, sample: Sample, options: Estimation, *, robust: bo
 def _without_redundant_predictors(
     design: Design, sample: Sample
 ) -> tuple[Design, np.ndarray, Redundancy, list[Notice]]:
-    notices = []
+    notices: list[Notice] = []
     while True:
         encoding = design.encoding
         if not encoding.predictors:

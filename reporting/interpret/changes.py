@@ -22,7 +22,9 @@ def changes_in_figures(old: Results, new: Results, words: Vocabulary) -> Iterato
     if before["used"] == after["used"]:
         yield f"The number of {words.cases} is unchanged at {formats.count(after['used'])}."
     else:
-        yield f"The number of {words.cases} went from {formats.count(before['used'])} to {formats.count(after['used'])}."
+        yield (
+            f"The number of {words.cases} went from {formats.count(before['used'])} to {formats.count(after['used'])}."
+        )
     if "performance" in old and "performance" in new:
         rates = [results["performance"]["development"]["event_rate"] for results in (old, new)]
         yield _went("The event rate", *formats.percent_pair(*rates))
@@ -47,15 +49,19 @@ def changes_in_effects(
             now = odds_ratio(new, (old["step"] or 1) / (comparison.per or 1)).estimate
             if moved <= 10:
                 yield (
-                    f"The odds ratio for {subject(comparison, old['step'], words)} moved from "
-                    f"{formats.ratio(old['stated_odds_ratio']['estimate'])} to {formats.ratio(now)}, which is more than noise."
+                    f"The odds ratio for {subject(comparison, old['step'], words)} moved from"
+                    f" {formats.ratio(old['stated_odds_ratio']['estimate'])} to {formats.ratio(now)}, which is more"
+                    " than noise."
                 )
     if moved > 10:
         yield f"Another {formats.counted(moved - 10, 'odds ratios')} moved by more than noise."
     if shared and not moved:
         yield "No odds ratio moved by more than noise."
     if len(shared) < len(pairs):
-        yield f"{formats.counted(len(pairs) - len(shared), 'earlier odds ratios')} cannot be compared, as the predictors or levels differ."
+        yield (
+            f"{formats.counted(len(pairs) - len(shared), 'earlier odds ratios')} cannot be compared, as the predictors"
+            " or levels differ."
+        )
 
 
 def changes_in_findings(old: Results, new: Results) -> Iterator[str]:

@@ -59,11 +59,13 @@ class Narrator:
             levels = formats.listed([f"“{self.words.value(name, str(e.comparison.end))}”" for e in quiet], 15, "or")
             reference = self.words.value(name, str(quiet[0].comparison.start))
             sentences.append(
-                f"There is no clear evidence that the odds of {self.words.outcome} for {levels} differ from those for “{reference}”."
+                f"There is no clear evidence that the odds of {self.words.outcome} for {levels} differ from those for"
+                f" “{reference}”."
             )
         if len(shown) < len(rest):
             sentences.append(
-                f"The other {formats.counted(len(rest) - len(shown), 'comparisons')}, with weaker evidence, can be found in the tables."
+                f"The other {formats.counted(len(rest) - len(shown), 'comparisons')}, with weaker evidence, can be"
+                " found in the tables."
             )
         return sentences
 
@@ -100,11 +102,13 @@ class Narrator:
         if effect.comparison.kind in ("step", "doubling"):
             each = self._for_each(effect, "decrease", again=True)
             return [
-                f"Put the other way, {f'they are multiplied by {times}' if odds_wording else f'it is {times} times as likely'} {each}."
+                "Put the other way,"
+                f" {f'they are multiplied by {times}' if odds_wording else f'it is {times} times as likely'} {each}."
             ]
         start = self._sides(effect.comparison, reverse=True)[0]
         return [
-            f"Put the other way, {f'they are {times} times as high' if odds_wording else f'it is {times} times as likely'} {start}."
+            "Put the other way,"
+            f" {f'they are {times} times as high' if odds_wording else f'it is {times} times as likely'} {start}."
         ]
 
     def _no_evidence(self, effect: Effect) -> str:
@@ -116,18 +120,19 @@ class Narrator:
         else:
             claim = "the odds of {} are higher or lower {} than {}".format(self.words.outcome, *self._sides(comparison))
         opening = f"{given}, there" if given else "There"
-        return f"{opening} is no clear evidence that {claim}{self._holding(comparison)} ({figures}, {self._interval(effect.stated_ratio)})."
+        return (
+            f"{opening} is no clear evidence that {claim}{self._holding(comparison)} ({figures},"
+            f" {self._interval(effect.stated_ratio)})."
+        )
 
     def _probabilities(self, effect: Effect) -> str:
         comparison, words = effect.comparison, self.words
         low, high = formats.percent_pair(*effect.quoted_probabilities)
-        adjusted = bool(self._held(comparison)) or bool(comparison.given)
         opening = (
-            "With the other predictors as observed, the average probability would be"
-            if adjusted
+            "All else as observed, the average probability would be"
+            if self._held(comparison)
             else "The model's probability is"
         )
-        opening = opening if self._held(comparison) or not adjusted else "For these, the model's probability is"
         if effect.quoted_values:
             first, second = (words.quantity(comparison.predictor, value) for value in effect.quoted_values)
             return (
@@ -138,19 +143,19 @@ class Narrator:
         figures = f"{high} {self._sides(comparison)[0]}, against {low} {self._sides(comparison)[1]}"
         reason = self._why_probability_moves_less(effect)
         if reason:
-            opening = "with the other predictors as observed, it would be" if self._held(comparison) else "it is"
-            return f"The {'average ' * adjusted}probability moves {reason}: {opening} {figures}."
+            opening = "all else as observed, it would be" if self._held(comparison) else "it is"
+            return f"The {'average ' * bool(self._held(comparison))}probability moves {reason}: {opening} {figures}."
         return f"{opening} {figures}."
 
     def _why_probability_moves_less(self, effect: Effect) -> str | None:
-        before, after = (min(max(p, 1e-300), 1 - 1e-15) for p in effect.probabilities)
+        before, after = (min(max(p, 1e-300), 1 - 1e-15) for p in (effect.risk.before, effect.risk.after))
         size, risk = abs(effect.estimate.value), abs(math.log(after / before))
-        if size < math.log(1.5) or risk > 0.67 * size:
+        if size < math.log(1.5) or risk > 0.6 * size:
             return None
         extent = "far less" if risk < size / 3 else "less"
         averaged_odds = abs(math.log(after / (1 - after) * (1 - before) / before))
         if averaged_odds - risk > size - averaged_odds:
-            return f"{extent}, because odds rise faster than probabilities once an outcome is common"
+            return f"{extent}, because odds change faster than probabilities once an outcome is common"
         fit = self.analysis.performance["development"]
         if fit.brier < 0.4 * fit.event_rate * (1 - fit.event_rate):
             return f"{extent}, because the model is nearly certain about most {self.words.cases}"
@@ -171,7 +176,8 @@ class Narrator:
             cautions.append("The data are separated here, so trust the direction of this ratio more than its size.")
         if effect.mixed_with:
             cautions.append(
-                f"The data cannot tell this apart from a difference in {self.words.labels(effect.mixed_with)}, so the ratio covers both."
+                f"The data cannot tell this apart from a difference in {self.words.labels(effect.mixed_with)}, so the"
+                " ratio covers both."
             )
         return cautions
 
@@ -179,7 +185,10 @@ class Narrator:
         name, words = comparison.predictor, self.words
         predictor = self.analysis.model.encoding[name]
         if comparison.kind == "blank" and isinstance(predictor, Number):
-            median = f"at its median of {words.quantity(name, float(f'{predictor.median:.4g}') if predictor.median % 1 else predictor.median)}"
+            median = (
+                "at its median of"
+                f" {words.quantity(name, float(f'{predictor.median:.4g}') if predictor.median % 1 else predictor.median)}"
+            )
             if reverse:
                 return f"when {words.label(name)} is at its median", ""
             return words.when(name, MISSING), f"when it is {median}"
@@ -224,5 +233,4 @@ class Narrator:
 
 
 def _texts(interval: Interval) -> list[str]:
-    values = interval.estimate, interval.low, interval.high
-    return [formats.ratio(value, formats.ratio_decimals(*values)) for value in values]
+    return formats.ratio_interval(interval.estimate, interval.low, interval.high)

@@ -53,12 +53,14 @@ def ratio(value: float | None, decimals: int = 2) -> str:
     return _scientific(value, 2) if value >= 1e7 else significant(value, 2)
 
 
-def ratio_decimals(*values: float | None) -> int:
-    """Two, or enough that no end of an interval rounds to 1 when the interval leaves 1 out."""
-    known = [value for value in values if value is not None]
-    if min(known, default=1) <= 1 <= max(known, default=1):
-        known = [max(known, key=lambda value: abs(value - 1), default=1)]
-    return next((d for d in range(2, 9) if all(round(value, d) != 1 or value == 1 for value in known)), 9)
+def ratio_interval(estimate: float | None, low: float | None, high: float | None) -> list[str]:
+    """Where the interval leaves 1 out, nothing in it may round to 1."""
+    is_clear = (low or 0) > 1 or (high is not None and high < 1)
+
+    def decimals(value: float | None) -> int:
+        return next((d for d in range(2, 9) if not is_clear or value is None or round(value, d) != 1), 9)
+
+    return [ratio(value, decimals(value)) for value in (estimate, low, high)]
 
 
 def percent(value: float | None, extra: int = 0) -> str:

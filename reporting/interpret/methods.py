@@ -48,7 +48,8 @@ def _rows(analysis: Analysis, words: Vocabulary) -> list[str]:
     if validation.holdout:
         unit = "clusters" if settings.model.cluster else words.cases
         sentences.append(
-            f"A random {validation.holdout:.0%} of {unit} was held out, stratified by outcome, with seed {validation.seed}."
+            f"A random {validation.holdout:.0%} of {unit} was held out, stratified by outcome, with seed"
+            f" {validation.seed}."
         )
     if len(analysis.performance) > 1:
         sentences.append("Levels, medians, knots and bins were learned on the development rows alone.")
@@ -81,8 +82,8 @@ def _predictors(analysis: Analysis, words: Vocabulary) -> list[str]:
         sentences += [f"“{words.label(predictor.name)}” {formats.listed(steps, 20)}."] * bool(steps)
     if any(profile.cases[profile.names.index(MISSING)] for profile in analysis.profiles.values()):
         sentences.append(
-            f"A predictor with {BLANKS_FOR_AN_EFFECT} or more blanks has an effect for them, and a blank number takes its "
-            "median. Fewer blanks take the median or the most frequent level, with no effect."
+            f"A predictor with {BLANKS_FOR_AN_EFFECT} or more blanks has an effect for them, and a blank number takes"
+            " its median. Fewer blanks take the median or the most frequent level, with no effect."
         )
     if pairs := [" with ".join(map(words.label, pair)) for pair in encoding.interactions]:
         sentences.append(f"The model lets these interact: {formats.listed(pairs, 20)}.")
@@ -97,12 +98,14 @@ def _estimation(analysis: Analysis) -> list[str]:
     model, settings = analysis.model, analysis.settings
     method = "Firth's penalised likelihood" if model.method == "firth" else "maximum likelihood"
     sentences = [
-        f"The model was fitted by {method}{', because the data are separated' * (model.separation is not None)}, and converged."
+        f"The model was fitted by {method}{', because the data are separated' * (model.separation is not None)}, and"
+        " converged."
     ]
     if settings.model.cluster:
         clusters = formats.count(analysis.study.development.cluster_count)
         sentences.append(
-            f"Standard errors are clustered by “{settings.model.cluster}” ({clusters} clusters): the sandwich times G/(G−1)."
+            f"Standard errors are clustered by “{settings.model.cluster}” ({clusters} clusters): the sandwich times"
+            " G/(G−1)."
         )
     elif model.robust:
         sentences.append("Standard errors are robust: the sandwich times n/(n−1).")
@@ -112,7 +115,8 @@ def _estimation(analysis: Analysis) -> list[str]:
         which = "Odds ratios have" if all(profiled) else "Separated odds ratios have"
         widened = ", widened to the robust interval where that is wider" * model.robust
         sentences.append(
-            f"{which} {level} profile-likelihood intervals and likelihood-ratio p-values{widened}. Other intervals are Wald's."
+            f"{which} {level} profile-likelihood intervals and likelihood-ratio p-values{widened}. Other intervals are"
+            " Wald's."
         )
     else:
         sentences.append(f"Intervals are Wald's, at {level}.")
@@ -125,15 +129,16 @@ def _estimation(analysis: Analysis) -> list[str]:
 
 def _probabilities(analysis: Analysis) -> list[str]:
     sentences = [
-        "An effect's probabilities are averaged over the fitted rows with the predictor set to each value. For a straight "
-        "line, the risk ratio and difference compare the values as observed with the values plus the step. Intervals are by the delta method."
+        "An effect's probabilities are averaged over the fitted rows with the predictor set to each value. For a"
+        " straight line, the risk ratio and difference compare the values as observed with the values plus the step."
+        " Intervals are by the delta method."
     ]
     if analysis.model.design.rows > THINNED_ROWS:
         sentences.append(f"Plotted curves average over {THINNED_ROWS:,} rows spaced evenly along the score.")
     if rate := analysis.settings.model.population_rate:
         sentences.append(
-            f"The intercept was corrected to an event rate of {formats.percent(rate)}, which changes no odds ratio. Averages and "
-            "performance, counts of flags included, weight the cases to that rate."
+            f"The intercept was corrected to an event rate of {formats.percent(rate)}, which changes no odds ratio."
+            " Averages and performance, counts of flags included, weight the cases to that rate."
         )
     return sentences
 

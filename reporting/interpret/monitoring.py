@@ -29,14 +29,19 @@ class MonitorNarrator:
             else f"{len(periods)} periods from {periods[0].name} to {periods[-1].name}"
         )
         sentences = [
-            f"The approved model “{title}” was applied, without refitting, to {words.cases_of(sum(p.rows for p in periods))} "
-            f"from {formats.listed(files, 3)}, in {span}.",
-            f"It was developed on {words.cases_of(self.baseline.rows)}, with an event rate of "
-            f"{formats.percent(self.baseline.event_rate)} and an AUC of {formats.auc(self.baseline.auc)}.",
+            (
+                f"The approved model “{title}” was applied, without refitting, to"
+                f" {words.cases_of(sum(p.rows for p in periods))} from {formats.listed(files, 3)}, in {span}."
+            ),
+            (
+                f"It was developed on {words.cases_of(self.baseline.rows)}, with an event rate of "
+                f"{formats.percent(self.baseline.event_rate)} and an AUC of {formats.auc(self.baseline.auc)}."
+            ),
         ]
         if young := sum(period.too_young for period in periods):
             sentences.append(
-                f"The back-test leaves out {words.cases_of(young)} less than {self.monitor.window} old on {self.seen_until}."
+                f"The back-test leaves out {words.cases_of(young)} less than {self.monitor.window} old on"
+                f" {self.seen_until}."
             )
         return " ".join(sentences)
 
@@ -104,18 +109,24 @@ class MonitorNarrator:
         )
         return {
             "Scoring": f"Derived columns, caps, blanks and levels were replayed from the stored model. {window}",
-            "Drift": "PSI compares each period with development, over levels or about ten bands of equal size. Blanks and new levels have bands of their own.",
+            "Drift": (
+                "PSI compares each period with development, over levels or about ten bands of equal size. Blanks and"
+                " new levels have bands of their own."
+            ),
             "Lights": (
-                f"Amber and red start at {limits.psi[0]:g} and {limits.psi[1]:g} for PSI, at {limits.auc_drop[0]:g} and "
-                f"{limits.auc_drop[1]:g} for a fall in AUC, and at {limits.calibration[0]:.0%} and {limits.calibration[1]:.0%} for the gap "
-                "between observed and predicted events. A light stays green unless the change is also beyond chance at the 1% "
-                "level, so green in a small period is weak assurance. AUC has DeLong's 95% interval and needs 10 events to be judged."
+                f"Amber and red start at {limits.psi[0]:g} and {limits.psi[1]:g} for PSI, at {limits.auc_drop[0]:g} and"
+                f" {limits.auc_drop[1]:g} for a fall in AUC, and at {limits.calibration[0]:.0%} and"
+                f" {limits.calibration[1]:.0%} for the gap between observed and predicted events. A light stays green"
+                " unless the change is also beyond chance at the 1% level, so green in a small period is weak"
+                " assurance. AUC has DeLong's 95% interval and needs 10 events to be judged."
             ),
             "Grades": (
-                f"Grades are {f'the values of “{monitor.grade}”' if monitor.grade else 'the bands of the score in development'}. "
-                "The Jeffreys test is one-sided: a small p-value means that the model understates the risk. A grade is amber "
-                f"or red where p times the number of grades is under {limits.jeffreys[0]:g} or {limits.jeffreys[1]:g}, and events exceed "
-                f"the prediction by more than both {limits.calibration[0] / 2:.0%} and twice the model's own standard error."
+                "Grades are"
+                f" {f'the values of “{monitor.grade}”' if monitor.grade else 'the bands of the score in development'}."
+                " The Jeffreys test is one-sided: a small p-value means that the model understates the risk. A grade"
+                f" is amber or red where p times the number of grades is under {limits.jeffreys[0]:g} or"
+                f" {limits.jeffreys[1]:g}, and events exceed the prediction by more than both"
+                f" {limits.calibration[0] / 2:.0%} and twice the model's own standard error."
             ),
         }
 
@@ -129,7 +140,8 @@ class MonitorNarrator:
                 yield Finding(
                     "drift",
                     _severity([drift.light for _, drift in lit]),
-                    f"{movement(worst, self.words, self.baseline)[:-1]} in {period.name}.{_also(period, [p for p, _ in lit])}",
+                    f"{movement(worst, self.words, self.baseline)[:-1]} in"
+                    f" {period.name}.{_also(period, [p for p, _ in lit])}",
                     f"The model is being used on {self.words.cases} unlike those that it was fitted to.",
                     "Check whether the population or the way the data are recorded has changed.",
                     worst.psi / self.monitor.limits.psi[0],
@@ -170,7 +182,10 @@ class MonitorNarrator:
             for grade in test.grades
             if grade.light != "green"
         ]
-        return f"More events occurred than predicted in {'grade' if self.monitor.grade else 'score band'}{'s' * (len(lit) > 1)} {formats.listed(lit, 4)}"
+        return (
+            "More events occurred than predicted in"
+            f" {'grade' if self.monitor.grade else 'score band'}{'s' * (len(lit) > 1)} {formats.listed(lit, 4)}"
+        )
 
 
 def _severity(lights: list[str]) -> Severity:

@@ -21,8 +21,9 @@ def segment_sentences(column: str, fitted: list[dict[str, Any]], effects: list[d
     for effect in differing[:8]:
         low, high = effect["lowest"], effect["highest"]
         yield (
-            f"The odds ratio for {effect['subject']} differs between segments by more than noise: from "
-            f"{formats.ratio(low['odds_ratio'])} in “{low['name']}” to {formats.ratio(high['odds_ratio'])} in “{high['name']}”."
+            f"The odds ratio for {effect['subject']} differs between segments by more than noise: from"
+            f" {formats.ratio(low['odds_ratio'])} in “{low['name']}” to {formats.ratio(high['odds_ratio'])} in"
+            f" “{high['name']}”."
         )
     if not differing:
         yield "There is no clear evidence that any odds ratio differs between segments."
@@ -50,4 +51,7 @@ def segment_findings(segments: list[dict[str, Any]]) -> Iterator[Finding]:
 
 
 def too_small(events: int, cases: int, least: int) -> str:
-    return f"Too small: {formats.counted(events, 'events')} in {formats.counted(cases, 'cases')}, where a fit needs {least} with the event and {least} without."
+    return (
+        f"Too small: {formats.counted(events, 'events')} in {formats.counted(cases, 'cases')}, where a fit needs"
+        f" {least} with the event and {least} without."
+    )

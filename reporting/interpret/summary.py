@@ -38,8 +38,11 @@ def scope(analysis: Analysis, words: Vocabulary) -> str:
     predictors = words.labels(names) if len(names) <= 6 else f"{len(names)} predictors"
     sentences = [
         f"A logistic regression relates {words.outcome} to {predictors}.",
-        f"It was fitted to {words.cases_of(sample.case_count)} from {formats.listed(dataset.files, 3)}, of which "
-        f"{formats.count(sample.event_count)} ({formats.percent(sample.event_count / sample.case_count)}) had the event.",
+        (
+            f"It was fitted to {words.cases_of(sample.case_count)} from {formats.listed(dataset.files, 3)}, of which"
+            f" {formats.count(sample.event_count)} ({formats.percent(sample.event_count / sample.case_count)}) had the"
+            " event."
+        ),
     ]
     if sample.weights is not None:
         sentences.append(f"With sampling weights, the event rate is {formats.percent(sample.event_rate)}.")
@@ -47,7 +50,8 @@ def scope(analysis: Analysis, words: Vocabulary) -> str:
         sentences.append(f"Probabilities are corrected to a population rate of {formats.percent(rate)}.")
     if left_out := sum(dataset.left_out.values()):
         sentences.append(
-            f"Of the {formats.count(dataset.rows_read)} rows read, {formats.count(left_out)} {'was' if left_out == 1 else 'were'} left out."
+            f"Of the {formats.count(dataset.rows_read)} rows read, {formats.count(left_out)}"
+            f" {'was' if left_out == 1 else 'were'} left out."
         )
     tests = {
         "holdout": "held out at random",
@@ -94,11 +98,15 @@ def quality(analysis: Analysis, words: Vocabulary) -> list[str]:
     spread = (
         ""
         if math.isnan(auc.low)
-        else f" ({formats.confidence(analysis.settings.model.confidence)} {formats.auc(auc.low)} to {formats.auc(auc.high)})"
+        else (
+            f" ({formats.confidence(analysis.settings.model.confidence)} {formats.auc(auc.low)} to"
+            f" {formats.auc(auc.high)})"
+        )
     )
     ranking = (
-        f"In the {name} sample the AUC is {formats.auc(auc.estimate)}{spread}: of two {words.cases}, one with the event and "
-        f"one without, the model ranks the first higher {formats.percent(auc.estimate)} of the time, against 50% by chance."
+        f"In the {name} sample the AUC is {formats.auc(auc.estimate)}{spread}: of two {words.cases}, one with the event"
+        f" and one without, the model ranks the first higher {formats.percent(auc.estimate)} of the time, against 50%"
+        " by chance."
     )
     if not auc.low > 0.5:
         ranking += " There is no clear evidence that it does better than chance."
@@ -115,9 +123,9 @@ def _flagging(result: Performance, words: Vocabulary) -> str:
         return f"At a threshold of {threshold} the model flags no {words.cases} at all."
     accuracy, nobody = formats.percent_pair(table.accuracy, table.accuracy_flagging_nobody)
     return (
-        f"At a threshold of {threshold} it flags {formats.percent(table.flagged)} of {words.cases}. That catches "
-        f"{formats.percent(table.recall)} of the events (recall), and {formats.percent(table.precision)} of the flags are right "
-        f"(precision). Accuracy is {accuracy}, against {nobody} for flagging nobody."
+        f"At a threshold of {threshold} it flags {formats.percent(table.flagged)} of {words.cases}. That catches"
+        f" {formats.percent(table.recall)} of the events (recall), and {formats.percent(table.precision)} of the flags"
+        f" are right (precision). Accuracy is {accuracy}, against {nobody} for flagging nobody."
     )
 
 
@@ -140,13 +148,17 @@ def challenger_sentence(challenge: Challenge, analysis: Analysis) -> str:
         else "shows no clear difference in ranking from"
     )
     sentence = (
-        f"“{challenge.name}” {verdict} the main model in the {challenge.sample} sample: AUC {formats.auc(challenge.auc.estimate)} "
-        f"against {formats.auc(own)} (DeLong's test, {formats.p_clause(challenge.delong_p_value)})."
+        f"“{challenge.name}” {verdict} the main model in the {challenge.sample} sample: AUC"
+        f" {formats.auc(challenge.auc.estimate)} against {formats.auc(own)} (DeLong's test,"
+        f" {formats.p_clause(challenge.delong_p_value)})."
     )
     if test := challenge.likelihood_ratio:
         larger = "the challenger" if challenge.parameters > analysis.overall.parameters else "the main model"
         evidence = "evidence" if test.p_value < 1 - analysis.settings.model.confidence else "no clear evidence"
-        sentence += f" The models are nested, and there is {evidence} that the extra terms of {larger} improve the fit ({formats.p_clause(test.p_value)})."
+        sentence += (
+            f" The models are nested, and there is {evidence} that the extra terms of {larger} improve the fit"
+            f" ({formats.p_clause(test.p_value)})."
+        )
     return sentence
 
 
@@ -173,6 +185,9 @@ def scenario_description(scenario: Scenario, words: Vocabulary) -> str:
 def scorecard_sentence(card: Scorecard, analysis: Analysis, words: Vocabulary) -> str:
     has_numbers = any(predictor.kind == "number" for predictor in analysis.model.encoding.predictors)
     return (
-        f"Add the points for each predictor to the base. At {formats.amount(card.points)} points there are {formats.amount(card.odds)} "
-        f"{words.cases} without the event for each one with it, and every {formats.amount(card.double)} more points halve the odds of {words.outcome}."
-    ) + " Numbers that are not binned are shown at a few values only; scoring uses their exact values." * has_numbers
+        f"Add the points for each predictor to the base. At {formats.amount(card.points)} points there are"
+        f" {formats.amount(card.odds)} {words.cases} without the event for each one with it, and every"
+        f" {formats.amount(card.double)} more points halve the odds of {words.outcome}."
+        + " Numbers that are not binned are shown at a few values only; scoring uses their exact values."
+        * has_numbers
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ from reporting.load.spellings import BLANK_WORDS, decimal_marks, is_blank
 
 # A `code` is a level in the model and a number in SQL. A `time` is a date with a time of day.
 Kind = Literal["number", "text", "code", "date", "time"]
-Values = np.ndarray | pd.Categorical
+Values: TypeAlias = np.ndarray | pd.Categorical
 
 
 @dataclass

@@ -54,7 +54,8 @@ class Dataset:
 def read_dataset(tables: list[Table], needs: Needs, data: Data) -> Dataset:
     reader = _Reader(tables, needs, data)
     pieces: dict[str, list[pa.ChunkedArray]] = {name: [] for name in reader.columns}
-    sizes, notices = [], []
+    sizes: list[int] = []
+    notices: list[Notice] = []
     for table, positions in zip(tables, reader.positions, strict=True):
         raw = _cases_of(table, sorted(set(positions.values())), notices)
         sizes.append(len(next(iter(raw.values()))))
@@ -137,7 +138,8 @@ class _Reader:
         holders = [
             (table, found[name]) for table, found in zip(self.tables, self.positions, strict=True) if name in found
         ]
-        decimal = self.data.decimal or next((table.decimal for table, _ in holders if table.decimal), None)
+        marks = [self.data.decimal, *(table.decimal for table, _ in holders)]
+        decimal = next(filter(None, marks), None)
         return ColumnReader(
             need.name,
             need.kind or self.needs.stored_kinds.get(name),

@@ -36,7 +36,7 @@ _FUNCTION_NAMES = """
     year to_days to_hours to_minutes to_months to_weeks to_years
 """
 _FUNCTIONS = frozenset(_FUNCTION_NAMES.split())
-_SEALED = {
+_SEALED: dict[str, Any] = {
     "enable_external_access": False,
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
@@ -77,7 +77,7 @@ def evaluated(expression: str, columns: Any, *, as_condition: bool, blank_on_err
 
 @cache
 def _database() -> duckdb.DuckDBPyConnection:
-    return duckdb.connect(config=dict(_SEALED))
+    return duckdb.connect(config=_SEALED)
 
 
 def _only_expression(tree: dict[str, Any]) -> dict[str, Any]:

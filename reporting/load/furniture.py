@@ -59,4 +59,6 @@ def _is_sum(column: pa.ChunkedArray, row: int, decimal: str | None) -> bool:
         above = numbers(column.slice(0, row))
     except InputError:
         return False
-    return np.count_nonzero(np.nan_to_num(above)) > 1 and bool(np.isclose(np.nansum(above), total, rtol=1e-4, atol=0))
+    return bool(np.count_nonzero(np.nan_to_num(above)) > 1) and bool(
+        np.isclose(np.nansum(above), total, rtol=1e-4, atol=0)
+    )

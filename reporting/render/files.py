@@ -32,7 +32,7 @@ def rendered(results: Results, house: House, formats: Collection[str]) -> dict[s
 
 def warm_up(house: House, formats: Collection[str]) -> None:
     """Loads libraries, fonts and templates before there is anything to render."""
-    Chart("", "", 10, 10, lambda canvas: (canvas.text(0, 0, "a"), canvas.text(0, 0, "a", bold=True))[0]).svg("#000000")
+    Chart("", "", 10, 10, lambda canvas: canvas.text(0, 0, "a")).svg("#000000")
     for name in built_in():
         environment(tuple(house.files.items())).get_template(name)
     if "pdf" in formats:

@@ -109,18 +109,14 @@ def _probabilities(results: Results) -> Table:
     columns = [Column("Predictor"), Column("Comparison"), Column("Before", "percent"), Column("After", "percent")]
     columns += [Column("Risk ratio", "ratio", True), Column("Risk difference, % points", "points", True)]
     rows = [
-        [
-            p["label"],
-            e["label_per"],
-            e["probability"]["from"],
-            e["probability"]["to"],
-            e["risk_ratio"],
-            e["risk_difference"],
-        ]
+        [p["label"], e["label_in_full"], *(e["stated_risk"][key] for key in ("before", "after", "ratio", "difference"))]
         for p, effects in effects_by_predictor(results)
         for e in effects
     ]
-    note = "Average probabilities with every case given one value, then the other. A step is added to each case's own value."
+    note = (
+        "Average probabilities with every case given one value, then the other. A step is added to each case's own"
+        " value."
+    )
     return Table("The effects as probabilities", columns, rows, f"{note} {_brackets(results)}", grouped=True)
 
 
@@ -173,14 +169,14 @@ def _performance(samples: dict[str, Any]) -> Table:
         Column("Sample"),
         Column("Cases", "count"),
         Column("Event rate", "percent"),
-        Column("Mean probability", "percent"),
+        Column("Predicted", "percent"),
     ]
     columns += [
         Column("AUC", "auc", True),
         Column("KS", "three"),
         Column("Brier score", "figure"),
         Column("Log loss", "figure"),
-        Column("Hosmer-Lemeshow p", "p"),
+        Column("H-L p", "p"),
     ]
     keys = ("rows", "event_rate", "mean_probability", "auc", "ks", "brier", "log_loss")
     rows = [
@@ -188,10 +184,11 @@ def _performance(samples: dict[str, Any]) -> Table:
         for name, one in samples.items()
     ]
     return Table(
-        "Performance",
+        "Ranking and accuracy of the probabilities",
         columns,
         rows,
-        "Higher is better for AUC and KS; lower is better for the Brier score and log loss.",
+        "Higher is better for AUC and KS; lower is better for the Brier score and log loss. H-L is the Hosmer-Lemeshow"
+        " test.",
     )
 
 
@@ -326,7 +323,10 @@ def _challengers(results: Results) -> Table:
         NOT_APPLICABLE,
         NOT_APPLICABLE,
     ]
-    note = f"AUC is measured in the {sample} sample. The likelihood-ratio test needs nested models, fitted by maximum likelihood with standard errors."
+    note = (
+        f"AUC is measured in the {sample} sample. The likelihood-ratio test needs nested models, fitted by maximum"
+        " likelihood with standard errors."
+    )
     return Table("Challengers", columns, [main, *rows] if rows else [], note)
 
 
@@ -343,7 +343,10 @@ def _stability(results: Results) -> Table:
         for name, drifts in results["stability"].items()
         for d in drifts
     ]
-    note = "PSI is the population stability index. It is amber from 0.1 and red from 0.25, where the change is also beyond chance."
+    note = (
+        "PSI is the population stability index. It is amber from 0.1 and red from 0.25, where the change is also beyond"
+        " chance."
+    )
     return Table("Change from the development sample", columns, rows, note, grouped=True, most_printed=300)
 
 
@@ -390,7 +393,10 @@ def _segments(comparison: dict[str, Any]) -> dict[str, Table]:
         if len(e["by_segment"]) > 1
     ]
     each = [[e["subject"], name, ratio] for e in comparison["effects"] for name, ratio in e["by_segment"].items()]
-    note = "p is from Cochran's test that the segments share one odds ratio. The extremes of many small segments differ even when they do."
+    note = (
+        "p is from Cochran's test that the segments share one odds ratio. The extremes of many small segments differ"
+        " even when they do."
+    )
     return {
         "segments": Table(f"Segments by {comparison['by']}", columns, rows),
         "segment_spread": Table("Odds ratios across segments", spread, effects, note, most_printed=300),

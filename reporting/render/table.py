@@ -7,8 +7,10 @@ from itertools import groupby
 from typing import Any
 
 from reporting.interpret import formats
+from reporting.render.labels import text_width
 
 NOT_APPLICABLE = ""
+_PAGE_WIDTH, _PADDING = 462, 7  # In the units of `text_width`.
 
 # For each kind of column: how a page writes it, and its spreadsheet format.
 KINDS: dict[str, tuple[Callable[[Any], str], str]] = {
@@ -52,9 +54,9 @@ class Column:
         if value is None:
             return formats.UNDEFINED
         ends = value["estimate"], value["low"], value["high"]
-        if self.kind == "ratio":
-            write = partial(formats.ratio, decimals=formats.ratio_decimals(*ends))
-        return "{} ({}\u00a0to\u00a0{})".format(*map(write, ends))
+        return "{} ({}\u00a0to\u00a0{})".format(
+            *(formats.ratio_interval(*ends) if self.kind == "ratio" else map(write, ends))
+        )
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,24 @@ class Table:
             (name, [self._written(row)[self.grouped :] for row in rows[:most]], max(len(rows) - most, 0))
             for name, rows in groups
         ]
+
+    def widths(self) -> list[float]:
+        """Each printed column's share of the page, in percent. WeasyPrint's own measuring is a third of its layout."""
+        columns, cells = self.columns[self.grouped :], []
+        for group, rows, _ in self.printed():
+            cells += [[f"{group}, {row[0]}" if group and len(rows) == 1 else f"    {row[0]}", *row[1:]] for row in rows]
+        wide = [max(map(text_width, column)) + _PADDING for column in zip(*cells, strict=True)]
+        words = [max(map(text_width, column.heading.split() or [""])) * 1.1 + _PADDING for column in columns]
+        # Figures never wrap; text and headings do, where there is no room.
+        least = [
+            max(word, min(width, 75) if c.is_text else width)
+            for c, width, word in zip(columns, wide, words, strict=True)
+        ]
+        for wishes in ([min(width, 300) for width in wide], [text_width(c.heading) * 1.1 + _PADDING for c in columns]):
+            extra = [max(wish - width, 0) for wish, width in zip(wishes, least, strict=True)]
+            granted = min(max(_PAGE_WIDTH - sum(least), 0) / (sum(extra) or 1), 1)
+            least = [width + more * granted for width, more in zip(least, extra, strict=True)]
+        return [round(100 * width / sum(least), 1) for width in least]
 
     def flat(self) -> tuple[list[Column], list[list[Any]]]:
         """One number a cell, with intervals spread over three columns."""

@@ -27,7 +27,7 @@ def model_results(
     body = {
         "summary": {
             "scope": summary.scope(analysis, words),
-            "drivers": [" ".join(narrator.brief(effect)) for effect in summary.leading_effects(analysis, 3)],
+            "drivers": [narrator.brief(effect) for effect in summary.leading_effects(analysis, 4)],
             "leading": [analysis.effects.index(effect) for effect in summary.leading_effects(analysis, 6)],
             "quality": summary.quality(analysis, words),
             "sample": summary.headline_sample(analysis),
@@ -151,9 +151,9 @@ def _effect(effect: Effect, narrator: Narrator) -> Results:
         "given": comparison.given,
         "odds_ratio": effect.odds_ratio,
         "p_value": effect.estimate.p_value,
-        "probability": {"from": effect.probabilities[0], "to": effect.probabilities[1]},
-        "risk_ratio": effect.risk_ratio,
-        "risk_difference": effect.risk_difference,
+        "probability": {"from": effect.risk.before, "to": effect.risk.after},
+        "risk_ratio": effect.risk.ratio,
+        "risk_difference": effect.risk.difference,
         "sentence": " ".join(narrator.sentences(effect)),
         "label": row_label(comparison, effect.step, narrator.words),
         "label_per": row_label(comparison, comparison.per, narrator.words, with_reference=True),
@@ -164,6 +164,8 @@ def _effect(effect: Effect, narrator: Narrator) -> Results:
         "standard_error": effect.estimate.error,
         "step": effect.step,
         "stated_odds_ratio": effect.stated_ratio,
+        "stated_risk": effect.stated_risk,
+        "label_in_full": row_label(comparison, effect.step, narrator.words, with_reference=True),
         "unadjusted_odds_ratio": effect.unadjusted and effect.in_stated_steps(effect.unadjusted),
     }
 

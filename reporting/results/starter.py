@@ -36,7 +36,7 @@ def starter_config(config: Config, folder: Path | None, outcome: str, event: str
     with opened(config, ("data",), [outcome]) as tables:
         outcome = tables[0].names[tables[0].position(outcome)].strip()
         names = [name.strip() for name in tables[0].names if name.strip() and fold(name) != fold(outcome)]
-        dataset, unreadable = _read(tables, config.sources()[("data",)], outcome, names)
+        dataset, unreadable = _read(tables, config.sources()["data",], outcome, names)
     outcome_lines, sample = _outcome(dataset, outcome, event)
     notes = {
         name: f"{unreadable[name]}" if name in unreadable else _why_left_out(name, sample)
@@ -69,7 +69,7 @@ def starter_config(config: Config, folder: Path | None, outcome: str, event: str
 def _source_keys(config: Config, folder: Path | None) -> dict[str, str]:
     keys = {
         key: str(value)
-        for key, value in config.sources()[("data",)].model_dump(exclude_none=True, exclude={"missing"}).items()
+        for key, value in config.sources()["data",].model_dump(exclude_none=True, exclude={"missing"}).items()
     }
     key, prefix = ("path", "") if "path" in keys else ("url", "sqlite:///")
     if keys[key].startswith(prefix) and "${" not in keys[key]:
@@ -166,7 +166,10 @@ def _settings(column: pd.Series, sample: Sample) -> str:
         return f"{{}}  # {column.min():.10g} to {column.max():.10g}{blanks}{few}"
     counts = level_counts(as_levels(column))
     rare = sum(count < 20 for count in counts.values())
-    return f"{'{pool: 20}' if rare > 1 and len(sample) >= 200 and rare < len(counts) else '{}'}  # {len(counts)} levels{blanks}"
+    return (
+        f"{'{pool: 20}' if rare > 1 and len(sample) >= 200 and rare < len(counts) else '{}'}  # {len(counts)}"
+        f" levels{blanks}"
+    )
 
 
 def _is_placeholder(column: pd.Series, value: float) -> bool:

@@ -111,9 +111,11 @@ def rows_dropped(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
             f"Dropping blanks removed {words.cases_of(dropped.cases)} ({formats.percent(share)}) and "
             f"{formats.count(dropped.events)} of the {formats.counted(dropped.events + kept_events, 'events')}. "
             f"The event rate went from {rates[0]} to {rates[1]}. The blanks are in {words.labels(blanks, 4)}.",
-            "The rows left are not like the rows removed, so the model misstates the risk of the whole book."
-            if biased
-            else f"The model describes only {words.cases} with complete records.",
+            (
+                "The rows left are not like the rows removed, so the model misstates the risk of the whole book."
+                if biased
+                else f"The model describes only {words.cases} with complete records."
+            ),
             "Set missing: keep, which gives blanks an effect of their own.",
             max(shift, share) / 0.1,
         )
@@ -123,7 +125,8 @@ def rows_dropped(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
         yield Finding(
             "blank_outcome",
             "warning" if share > 0.1 else "info",
-            f"The outcome is blank in {formats.counted(unknown, 'rows')} ({formats.percent(share)}), which were left out.",
+            f"The outcome is blank in {formats.counted(unknown, 'rows')} ({formats.percent(share)}), which were left"
+            " out.",
             "If a blank means that nothing happened, or is likelier for some cases, the event rate is wrong.",
             "Confirm that a blank means unknown. If not, fill it with derive.",
             share / 0.1,
@@ -169,8 +172,14 @@ def leakage(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
         advice = f"Confirm that {label} is known before the outcome is. If it is not, remove it."
         alone = f"(AUC {formats.auc(giveaway.auc)} by itself)"
         if giveaway.is_copy:
-            seen = f"The predictor {label} may be the outcome in disguise: it gives the outcome away for most events {alone}."
-            why = "If it is recorded after the event, the model will fail in use, and every other odds ratio is distorted."
+            seen = (
+                f"The predictor {label} may be the outcome in disguise: it gives the outcome away for most events"
+                f" {alone}."
+            )
+            why = (
+                "If it is recorded after the event, the model will fail in use, and every other odds ratio is"
+                " distorted."
+            )
             yield Finding("leakage", "critical", seen, why, advice, 100 * giveaway.auc, name)
         elif giveaway.auc >= 0.98 and min(sample.event_count, sample.case_count - sample.event_count) >= 20:
             seen = f"The predictor {label} all but decides the outcome {alone}."

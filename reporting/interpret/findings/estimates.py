@@ -1,6 +1,7 @@
 """Findings about the odds ratios."""
 
 from collections.abc import Iterator
+from dataclasses import astuple
 from itertools import groupby
 
 import numpy as np
@@ -31,10 +32,13 @@ def separation(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     yield Finding(
         "separation",
         "warning",
-        f"The data are separated: every outcome is the same {formats.listed(pure, 3)}."
-        if pure
-        else f"The data are separated: some outcomes are predicted perfectly by {words.labels(involved, 4)}.",
-        "Maximum likelihood has no finite answer, so Firth's method was used. The ratios affected show a direction more than a size.",
+        (
+            f"The data are separated: every outcome is the same {formats.listed(pure, 3)}."
+            if pure
+            else f"The data are separated: some outcomes are predicted perfectly by {words.labels(involved, 4)}."
+        ),
+        "Maximum likelihood has no finite answer, so Firth's method was used. The ratios affected show a direction more"
+        " than a size.",
         "Check that these values are not recorded after the event. Pool small levels with pool or groups.",
         3,
     )
@@ -46,7 +50,8 @@ def impossible_comparisons(analysis: Analysis, words: Vocabulary) -> Iterator[Fi
         yield Finding(
             "not_estimable",
             "warning",
-            f"No odds ratio can be estimated for {formats.listed([subject(c, c.per, words) for c in analysis.impossible], 4)}.",
+            "No odds ratio can be estimated for"
+            f" {formats.listed([subject(c, c.per, words) for c in analysis.impossible], 4)}.",
             "Either no cases have that combination, or it repeats a predictor listed earlier.",
             "Merge levels with groups, or remove the overlap.",
         )
@@ -61,8 +66,8 @@ def collinearity(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
         yield Finding(
             "collinearity",
             "warning",
-            f"The predictor {words.label(worst.term)} overlaps heavily with others, most of all {words.label(worst.closest or '')} "
-            f"(variance inflation {formats.fixed(worst.vif, 1)})."
+            f"The predictor {words.label(worst.term)} overlaps heavily with others, most of all"
+            f" {words.label(worst.closest or '')} (variance inflation {formats.fixed(worst.vif, 1)})."
             + f" Also affected: {words.labels(others)}."
             * bool(others),
             "Their separate odds ratios are imprecise and may swing between samples. Predictions suffer little.",
@@ -86,9 +91,11 @@ def unexpected_sign(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
                 "warning" if worst.is_clear else "info",
                 f"The odds were expected to {expect[:-1]} as {words.label(name)} rises, but the odds ratio for "
                 f"{subject(worst.comparison, worst.step, words)} is {_stated(worst)}.",
-                "A sign against experience often points to a coding error or to overlap with another predictor."
-                if worst.is_clear
-                else "Its interval includes 1, so this may be chance.",
+                (
+                    "A sign against experience often points to a coding error or to overlap with another predictor."
+                    if worst.is_clear
+                    else "Its interval includes 1, so this may be chance."
+                ),
                 "Check how the column is coded, and compare with the unadjusted odds ratio.",
                 3,
                 name,
@@ -105,10 +112,12 @@ def sign_flip(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
             yield Finding(
                 "sign_flip",
                 "warning",
-                f"The odds ratio for {subject(effect.comparison, effect.step, words)} is "
-                f"{formats.ratio(effect.in_stated_steps(effect.unadjusted).estimate)} on its own, but {_stated(effect)} once "
-                f"the other predictors are held constant. The reversal comes mostly from {words.label(confounder(analysis.model, effect.comparison))}.",
-                f"Both are true: the first compares {words.cases} as they come, the second compares ones that are otherwise alike.",
+                f"The odds ratio for {subject(effect.comparison, effect.step, words)} is"
+                f" {formats.ratio(effect.in_stated_steps(effect.unadjusted).estimate)} on its own, but"
+                f" {_stated(effect)} once the other predictors are held constant. The reversal comes mostly from"
+                f" {words.label(confounder(analysis.model, effect.comparison))}.",
+                f"Both are true: the first compares {words.cases} as they come, the second compares ones that are"
+                " otherwise alike.",
                 f"Do not quote the adjusted ratio for {words.label(name)} without saying what is held constant.",
                 2,
                 name,
@@ -156,7 +165,7 @@ def influential_outliers(analysis: Analysis, words: Vocabulary) -> Iterator[Find
 
 
 def _stated(effect: Effect) -> str:
-    return formats.ratio(effect.stated_ratio.estimate, formats.ratio_decimals(effect.stated_ratio.estimate))
+    return formats.ratio_interval(*astuple(effect.stated_ratio))[0]
 
 
 def _direction(effect: Effect, analysis: Analysis) -> int:

@@ -23,10 +23,13 @@ def poor_calibration(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]
                 "warning",
                 f"In the {name} sample the probabilities are off. In the worst band of the score, the model gives "
                 f"{predicted} where the event rate is {observed}.",
-                "The ranking may still serve, but prices, provisions or cutoffs built on the probabilities would be wrong.",
-                "Look for a missed curve or interaction."
-                if name == "development"
-                else "Find out what changed between the samples, and refit on recent data.",
+                "The ranking may still serve, but prices, provisions or cutoffs built on the probabilities would be"
+                " wrong.",
+                (
+                    "Look for a missed curve or interaction."
+                    if name == "development"
+                    else "Find out what changed between the samples, and refit on recent data."
+                ),
                 result.calibration_gap / 0.15,
                 name,
             )
@@ -52,7 +55,8 @@ def performance_drop(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]
             yield Finding(
                 "untestable_sample",
                 "warning",
-                f"The {name} sample has {formats.counted(result.events, 'events')} in {words.cases_of(result.rows)}, so it has no AUC.",
+                f"The {name} sample has {formats.counted(result.events, 'events')} in {words.cases_of(result.rows)}, so"
+                " it has no AUC.",
                 "It cannot show whether the model ranks new cases well.",
                 "Use a larger sample, or one whose outcomes have had time to show.",
             )
@@ -66,7 +70,8 @@ def population_shift(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]
             yield Finding(
                 "drift",
                 "warning",
-                f"The {name} sample differs from development. {' '.join(movement(d, words, analysis.baseline) for d in moved[:3])}",
+                f"The {name} sample differs from development."
+                f" {' '.join(movement(d, words, analysis.baseline) for d in moved[:3])}",
                 "The model is being tested on a different population from the one that it was fitted to.",
                 "Check that the columns are defined in the same way in both samples.",
                 min(moved[0].psi / 0.1, 3),

@@ -32,7 +32,9 @@ class Query(Table):
         return [joined(list(pieces)) for pieces in zip(*self.batches(columns), strict=True)]
 
     def batches(self, columns: list[int]) -> Iterator[list[pa.ChunkedArray]]:
-        chosen = sql.select(*(sql.column(self.names[column]) for column in columns)).select_from(self._subquery())
+        chosen: sql.Select = sql.select(*(sql.column(self.names[column]) for column in columns)).select_from(
+            self._subquery()
+        )
         with self._connection() as connection:
             streaming = connection.execution_options(stream_results=True, max_row_buffer=_FETCH_ROWS)
             result = streaming.execute(chosen) if self.nests else streaming.execute(self.query).columns(*columns)

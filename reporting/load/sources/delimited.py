@@ -79,7 +79,9 @@ class Delimited(Table):
             arrow_csv.ReadOptions(
                 column_names=names, skip_rows=self.header_lines, encoding=self.encoding, block_size=_BLOCK_BYTES
             ),
-            arrow_csv.ParseOptions(delimiter=self.separator, newlines_in_values=self.quotes > 0, invalid_row_handler=skip_ragged),
+            arrow_csv.ParseOptions(
+                delimiter=self.separator, newlines_in_values=self.quotes > 0, invalid_row_handler=skip_ragged
+            ),
             arrow_csv.ConvertOptions(
                 include_columns=[names[column] for column in columns],
                 column_types=dict.fromkeys(names, pa.string()),

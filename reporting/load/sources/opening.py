@@ -22,7 +22,8 @@ _READERS = {
 @contextmanager
 def opened(config: Config, key: tuple[str, ...], wanted: Collection[str]) -> Iterator[list[Table]]:
     """One table for each file of the source under this config key."""
-    data, tables, problems = config.sources()[key], [], Problems()
+    data, problems = config.sources()[key], Problems()
+    tables: list[Table] = []
     with TemporaryDirectory(prefix="oddsreport-") as scratch:
         with problems.gathered(*key):
             if data.url:

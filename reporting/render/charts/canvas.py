@@ -4,8 +4,9 @@ It puts matplotlib's artists straight on the figure: an Axes, with its ticks, ta
 """
 
 import io
+import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 import matplotlib
 import numpy as np
@@ -16,8 +17,8 @@ from matplotlib.patches import Polygon
 from matplotlib.text import Text
 from matplotlib.transforms import IdentityTransform
 
-from reporting.render.charts.labels import FONT_SIZE, shortened, text_width, wrapped
 from reporting.render.charts.scale import Scale
+from reporting.render.labels import FONT_SIZE, shortened, text_width, wrapped
 from reporting.render.text import printable
 
 STYLE: dict[Any, Any] = {
@@ -29,6 +30,8 @@ STYLE: dict[Any, Any] = {
 }
 INK, GREY, RULE = "#1c2127", "#5d6670", "#dfe3e7"
 _PAGE_FONTS = b"'Liberation Sans', Arial, Helvetica, sans-serif"
+# Groups and turns of no degrees change nothing, but cost WeasyPrint a fifth of its time on a chart.
+_NEEDLESS = re.compile(rb'\s*(?:<g(?: id="\w+")?>|</g>)| transform="rotate\(-0 [-\d. ]+\)"(?=>)')
 _COLOURS = ("#c2570c", "#5d6670", "#00876c", "#a1508f", "#1c2127")
 _DASHES = ("-", (0, (4, 1.6)), (0, (1, 1.4)), (0, (6, 1.5, 1, 1.5)), (0, (2.2, 2.2)), (0, (9, 2)))
 _MARKERS = "os^Dvp"
@@ -87,7 +90,7 @@ class Canvas:
 
     def dots(self, x: Numbers, y: Numbers, series: int = 0, *, hollow: bool = False, colour: str | None = None) -> None:
         colour = colour or self.colours[series]
-        look = {"color": colour, "linestyle": "none", "markerfacecolor": "white" if hollow else colour}
+        look: dict[str, Any] = {"color": colour, "linestyle": "none", "markerfacecolor": "white" if hollow else colour}
         self._add(Line2D(self.x(x), self.y(y), **self._look(series, True) | look))
 
     def band(self, x: Numbers, low: Numbers, high: Numbers) -> None:
@@ -96,9 +99,11 @@ class Canvas:
         outline = np.column_stack([self.x([*x, *x[::-1]]), self.y([*low, *high[::-1]])])
         self._add(Polygon(outline, facecolor=pale, linewidth=0, zorder=0.5))
 
-    def bars(self, ends: Sequence[tuple[Any, Any, Any, Any]], series: int = 0) -> None:
+    def bars(self, ends: Sequence[tuple[Any, Any, Any, Any]], series: int = 0, width: float = 0.9) -> None:
         """Straight strokes between pairs of data points."""
-        self.segments([(self.x(a), self.y(b), self.x(c), self.y(d)) for a, b, c, d in ends], self.colours[series], 0.9)
+        self.segments(
+            [(self.x(a), self.y(b), self.x(c), self.y(d)) for a, b, c, d in ends], self.colours[series], width
+        )
 
     def guide(self, x0: float, y0: float, x1: float, y1: float) -> None:
         self._add(
@@ -109,7 +114,16 @@ class Canvas:
         points = np.array([((a, b), (c, d), (np.nan, np.nan)) for a, b, c, d in ends], dtype=float).reshape(-1, 2)
         self._add(Line2D(*points.T, color=colour, linewidth=width, solid_capstyle="butt", zorder=1))
 
-    def text(self, x: Any, y: Any, text: str, align: str = "left", colour: str = INK, *, bold: bool = False) -> None:
+    def text(
+        self,
+        x: Any,
+        y: Any,
+        text: str,
+        align: Literal["left", "center", "right"] = "left",
+        colour: str = INK,
+        *,
+        bold: bool = False,
+    ) -> None:
         weight = "bold" if bold else "normal"
         self._add(
             Text(
@@ -127,7 +141,9 @@ class Canvas:
         drawn = io.BytesIO()
         FigureCanvasSVG(self.figure).print_svg(drawn, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
         svg = drawn.getvalue()
-        return svg[svg.index(b"<svg") :].replace(b"font-family: 'DejaVu Sans'", b"font-family: " + _PAGE_FONTS)
+        return _NEEDLESS.sub(b"", svg[svg.index(b"<svg") :]).replace(
+            b"font-family: 'DejaVu Sans'", b"font-family: " + _PAGE_FONTS
+        )
 
     def _legend(self, names: Sequence[str], markers: bool) -> float:
         x, y = 1.0, self.height - 9

@@ -8,8 +8,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from reporting.render.charts.chart import FULL_WIDTH, HALF_WIDTH, THIRD_WIDTH, Chart, charts
-from reporting.render.charts.labels import wrapped
 from reporting.render.charts.scale import Scale
+from reporting.render.labels import text_width, wrapped
 from reporting.render.model_tables import effects_by_predictor, leading_ladder
 from reporting.render.table import Column
 from reporting.results.outputs import Results
@@ -118,14 +118,15 @@ def _forest_rows(predictor: dict[str, Any], effects: list[dict[str, Any]]) -> li
     strongest = sorted(effects, key=lambda effect: effect["p_value"])[:_MOST_EFFECTS]
     heading = predictor["label"] + f" ({len(strongest)} of {len(effects)})" * (len(strongest) < len(effects))
     rows = [_Row(wrapped(heading, FULL_WIDTH * 0.85, 2), is_heading=True)]
-    rows += [
-        _Row(wrapped(b["label"], _LABEL_WIDTH - 8, 2), is_reference=True)
-        for b in predictor["bands"]
-        if b["name"] == predictor["reference"]
-    ]
-    return (
-        rows + [_Row(wrapped(e["label"], _LABEL_WIDTH - 8, 3), e) for e in effects if e in strongest] if effects else []
-    )
+    body = [_Row(wrapped(e["label"], _LABEL_WIDTH - 8, 3), e) for e in effects if e in strongest]
+    levels = [band["name"] for band in predictor["bands"]]
+    if predictor["reference"] in levels:
+        earlier = levels[: levels.index(predictor["reference"])]
+        place = 0 if predictor["interacts_with"] else sum(effect["to"] in earlier for effect in strongest)
+        body.insert(
+            place, _Row(wrapped(predictor["bands"][len(earlier)]["label"], _LABEL_WIDTH - 8, 2), is_reference=True)
+        )
+    return rows + body if effects else []
 
 
 def _forest(rows: list[_Row], on_axis: list[dict[str, Any]], caption: str, results: Results) -> Chart:
@@ -135,18 +136,26 @@ def _forest(rows: list[_Row], on_axis: list[dict[str, Any]], caption: str, resul
     )
     ends = [end for effect in on_axis for end in effect["stated_odds_ratio"].values() if end]
     # One runaway interval should not squeeze the rest: bars stop at the edge, and the figures stand beside them.
+    ends = ends or [1]
     low, high = max(min(0.9, *ends) / 1.08, 1e-3), min(max(1.1, *ends) * 1.08, 1e3)
+    label_width = min(max(text_width(effect["subject"]) for effect in on_axis) + 14, _LABEL_WIDTH)
     height = sum(len(row.lines) for row in rows) * _LINE_HEIGHT + 32
     return Chart(
-        caption, alt, FULL_WIDTH, height, partial(_draw_forest, rows, low, high, results["model"]["confidence"])
+        caption,
+        alt,
+        FULL_WIDTH,
+        height,
+        partial(_draw_forest, rows, label_width, (low, high), results["model"]["confidence"]),
     )
 
 
-def _draw_forest(rows: list[_Row], low: float, high: float, confidence: float, canvas: Canvas) -> None:
-    lines = sum(len(row.lines) for row in rows)
+def _draw_forest(
+    rows: list[_Row], label_width: float, ends: tuple[float, float], confidence: float, canvas: Canvas
+) -> None:
+    lines, (low, high) = sum(len(row.lines) for row in rows), ends
     title = f"Odds ratio and {confidence * 100:g}% interval (log scale)"
     canvas.frame(
-        Scale.logarithmic(low, high, 7), Scale(0, lines, []), title, left=_LABEL_WIDTH + 6, right=_FIGURES_WIDTH + 8
+        Scale.logarithmic(low, high, 8), Scale(0, lines, []), title, left=label_width + 6, right=_FIGURES_WIDTH + 8
     )
     canvas.guide(1, 0, 1, lines)
     indent, line, bars = 8 * any(row.is_heading for row in rows), lines - 0.5, []
@@ -184,7 +193,7 @@ def _draw_curve(curve: dict[str, Any], canvas: Canvas) -> None:
     heights = [
         point["estimate" if len(lines) > 1 else "high"] for line in lines for point in line["probability"] if point
     ]
-    top = max([*heights, *(rate for _, rate in curve["observed"])], default=1)
+    top = max([*heights, *(band["event_rate"] for band in curve["observed"])], default=1)
     legend = [line["label"] for line in lines]
     canvas.frame(
         _x_scale(curve["values"], curve["log_axis"], canvas.width),
@@ -198,8 +207,10 @@ def _draw_curve(curve: dict[str, Any], canvas: Canvas) -> None:
         if len(lines) == 1 and all(line["probability"]):
             canvas.band(x, *([point[end] for point in line["probability"]] for end in ("low", "high")))
         canvas.line(x, [point and point["estimate"] for point in line["probability"]], series, markers=is_named)
+    bands = curve["observed"]
+    canvas.bars([(band["low"], band["event_rate"], band["high"], band["event_rate"]) for band in bands], 2, 0.5)
     canvas.dots(
-        [at for at, _ in curve["observed"]], [rate for _, rate in curve["observed"]], hollow=True, colour="#1c2127"
+        [band["middle"] for band in bands], [band["event_rate"] for band in bands], hollow=True, colour="#1c2127"
     )
 
 

@@ -37,7 +37,10 @@ def performance(results: Results) -> Iterator[Chart]:
     ):
         yield Chart(caption, caption, HALF_WIDTH, _HEIGHT, partial(draw, samples))
     for name, one in samples.items():
-        caption = f"Score distribution in {name}. The less the two overlap, the better. The last step includes all higher scores."
+        caption = (
+            f"Score distribution in {name}. The less the two overlap, the better. The last step includes all higher"
+            " scores."
+        )
         yield Chart(caption, caption, HALF_WIDTH, _HEIGHT - 15, partial(_draw_distribution, one["histogram"]))
 
 

@@ -37,9 +37,9 @@ class Scale:
         from matplotlib.ticker import MaxNLocator
 
         high = high if high > low else low + (abs(low) or 1) * 0.1
-        ticks = MaxNLocator(count, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high).tolist()
-        ends = (low, high) if tight else (ticks[0], ticks[-1])
-        return cls(*ends, [(tick, (write or short)(float(f"{tick:.12g}"))) for tick in ticks])
+        ticks = list(map(float, MaxNLocator(count, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high)))
+        low, high = (low, high) if tight else (ticks[0], ticks[-1])
+        return cls(low, high, [(tick, (write or short)(float(f"{tick:.12g}"))) for tick in ticks])
 
     @classmethod
     def shares(cls, high: float, low: float = 0) -> "Scale":

@@ -7,8 +7,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from reporting.render.charts.chart import HALF_WIDTH, Chart, charts
-from reporting.render.charts.labels import text_width
 from reporting.render.charts.scale import Scale
+from reporting.render.labels import text_width
 from reporting.results.outputs import Results
 
 if TYPE_CHECKING:

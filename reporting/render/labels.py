@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 FONT_SIZE = 7.5
 
 
+@lru_cache(4096)
 def text_width(text: str) -> float:
     return FONT_SIZE * sum(map(_ems, text))
 
@@ -26,8 +28,8 @@ def wrapped(text: str, width: float, most_lines: int) -> list[str]:
 
 
 def _ems(character: str) -> float:
-    if character in " .,:;'|il1tfjr()-":
-        return 0.56 if character == "1" else 0.33
+    if character in " \u00a0.,:;'|iltfjr()-":
+        return 0.31
     if character in "MW%@mw" or unicodedata.east_asian_width(character) in "WF":
         return 1.0
     return 0.74 if character.isupper() else 0.58

@@ -1,0 +1,4 @@
+# The smallest config. The data are synthetic.
+data: data/synthetic_payments.csv
+outcome: fraud
+predictors: [day, channel, minutes]
