@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -113,29 +112,28 @@ def ladders_of(model: Model, profiles: Mapping[str, Profile]) -> list[Ladder]:
         lively = [value for value, size in zip(fine, np.abs(log_odds), strict=True) if size < 9]
         if len(lively) >= 3:
             fine = _grid(predictor, lively[0], lively[-1])
-        rungs = round_values(predictor, fine[0], fine[-1])
+        rungs = round_values(predictor, fine[0], fine[-1], whole=profiles[predictor.name].is_whole)
         shape = "spline" if predictor.knots else "log" if predictor.log else "line"
         at = predictions_at(model, [{predictor.name: value} for value in (*rungs, *fine)])
         ladders.append(Ladder(predictor.name, shape, rungs, at[: len(rungs)], fine, at[len(rungs) :]))
     return ladders
 
 
-def round_values(predictor: Number, low: float, high: float) -> list[float]:
+def round_values(predictor: Number, low: float, high: float, *, whole: bool) -> list[float]:
     """A few evenly spaced round values in the range, or doublings for a logged number."""
     if predictor.log and high >= 8 * low:
         first = rounded(low * 1.5, 1)
         values = [first * 2**power for power in range(int(np.log2(high / first)) + 1)]
         return values[:: len(values) // 10 + 1]
-    step = round_step((high - low) / 4.5)
+    step = max(round_step((high - low) / 4.5), whole)
     return [
         rounded(multiple * step, 12) for multiple in range(int(np.ceil(low / step)), int(np.floor(high / step)) + 1)
     ]
 
 
 def _observed(profile: Profile) -> list[Observed]:
-    ends = pairwise([profile.usual_range[0], *profile.edges, profile.usual_range[1]])
-    bands = zip(ends, profile.centres.tolist(), profile.event_mass, profile.mass, strict=False)
-    return [Observed(low, middle, high, events / cases) for (low, high), middle, events, cases in bands if cases]
+    bands = zip(profile.extents.tolist(), profile.event_mass, profile.mass, strict=False)
+    return [Observed(low, middle, high, events / cases) for (low, middle, high), events, cases in bands if cases]
 
 
 def _varies(model: Model, predictor: Encoder) -> bool:

@@ -24,7 +24,8 @@ class Profile:
     events: np.ndarray
     mass: np.ndarray
     event_mass: np.ndarray
-    centres: np.ndarray  # A number's typical value in each band.
+    extents: np.ndarray  # A number's lowest, middle and highest value in each band.
+    is_whole: bool
     landmarks: list[tuple[float, float]]  # Pairs of round values inside the data, from the quartiles outwards.
     usual_range: tuple[float, float]
 
@@ -69,15 +70,17 @@ def banded(predictor: Encoder, edges: Sequence[float], column: pd.Series) -> tup
 
 def profile_of(predictor: Encoder, sample: Sample) -> Profile:
     column, edges, landmarks, usual = sample.column(predictor.name), [], [], (0.0, 0.0)
-    centres = np.empty(0)
+    extents, is_whole = np.empty((0, 3)), False
     if not isinstance(predictor, Category):
         spread = Distribution.of(capped(column.to_numpy(float), predictor.cap), sample.frequencies)
         edges = spread.round_cuts(band_count(sample.case_count)).tolist()
-        landmarks = _landmarks(spread)
+        is_whole = not (spread.values[:: len(spread.values) // 500 + 1] % 1).any()
+        landmarks = _landmarks(spread, is_whole)
         low, high = spread.quantiles([0.005, 0.995]).tolist()
         usual = (low, high) if low < high else predictor.span
         bounds = np.concatenate([[0], np.searchsorted(spread.values, edges), [len(spread.values)]])
-        centres = spread.values[(bounds[:-1] + bounds[1:] - 1) // 2]
+        firsts, lasts = bounds[:-1], bounds[1:] - 1
+        extents = np.clip(spread.values[np.column_stack([firsts, (firsts + lasts) // 2, lasts])], *usual)
     names, codes = banded(predictor, edges, column)
     wide = codes.astype(np.intp)
     cases, events = (np.bincount(wide, x, len(names)).astype(float) for x in (sample.frequencies, sample.events))
@@ -86,12 +89,13 @@ def profile_of(predictor: Encoder, sample: Sample) -> Profile:
         if sample.is_weighted
         else [cases, events]
     )
-    return Profile(predictor.name, names, edges, codes, cases, events, masses[0], masses[1], centres, landmarks, usual)
+    return Profile(
+        predictor.name, names, edges, codes, cases, events, masses[0], masses[1], extents, is_whole, landmarks, usual
+    )
 
 
-def _landmarks(spread: Distribution) -> list[tuple[float, float]]:
+def _landmarks(spread: Distribution, whole: bool) -> list[tuple[float, float]]:
     smallest, largest = spread.values[[0, -1]].tolist()
-    whole = not (spread.values[:: len(spread.values) // 500 + 1] % 1).any()
     pairs = []
     for tail in (0.25, 0.1, 0.01, 0):
         ends = spread.quantiles([tail, 1 - tail]).tolist()

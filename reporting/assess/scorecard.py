@@ -47,4 +47,6 @@ def _values(predictor: Encoder, profile: Profile) -> Sequence[Value]:
     if isinstance(predictor, Category):
         return predictor.levels
     low, high = profile.usual_range
-    return sorted({predictor.median, *(round_values(predictor, low, high) if low < high else ())})
+    return sorted(
+        {predictor.median, *(round_values(predictor, low, high, whole=profile.is_whole) if low < high else ())}
+    )

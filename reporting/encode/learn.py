@@ -98,10 +98,16 @@ class Learner:
             raise InputError(f"'{name}' has values too large to model, such as {max(map(abs, seen)):g}.")
         varies = spread.values[-1] - spread.values[0] > 1e-13 * abs(spread.values[0]) and scale > 0
         return Number(
-            name=name, median=median, quartiles=(lower, upper), range=seen, scale=scale if varies else max(abs(median), 1) * 1e30,
-            cap=settings.cap or (None, None), log=bool(settings.transform), knots=tuple(knots),
+            name=name,
+            median=median,
+            quartiles=(lower, upper),
+            range=seen,
+            scale=scale if varies else max(abs(median), 1) * 1e30,
+            cap=settings.cap or (None, None),
+            log=bool(settings.transform),
+            knots=tuple(knots),
             has_blank_effect=blanks >= BLANKS_FOR_AN_EFFECT,
-        )  # fmt: skip
+        )
 
     def _bins(
         self, name: str, settings: Predictor, spread: Distribution, seen: tuple[float, float], blanks: int
@@ -123,10 +129,15 @@ class Learner:
         typical = levels[int(np.searchsorted(edges, spread.quantiles(0.5), "right"))]
         levels += [MISSING] * (blanks >= BLANKS_FOR_AN_EFFECT)
         return Category(
-            name=name, levels=tuple(levels), reference=self._reference(name, settings, levels, levels[0]),
-            blank_level=MISSING if MISSING in levels else typical, unseen_level=typical,
-            edges=tuple(edges), cap=cap, range=seen,
-        )  # fmt: skip
+            name=name,
+            levels=tuple(levels),
+            reference=self._reference(name, settings, levels, levels[0]),
+            blank_level=MISSING if MISSING in levels else typical,
+            unseen_level=typical,
+            edges=tuple(edges),
+            cap=cap,
+            range=seen,
+        )
 
     def _category(self, name: str, settings: Predictor) -> Category | None:
         values = as_levels(self.sample.column(name))
@@ -164,10 +175,13 @@ class Learner:
         if words := tuple(level for level in found if is_blank(level)):
             self.notices.append(Notice("blank_words", name, round(sum(found[word] for word in words)), words))
         return Category(
-            name=name, levels=tuple(levels), reference=self._reference(name, settings, levels, default), members=members,
+            name=name,
+            levels=tuple(levels),
+            reference=self._reference(name, settings, levels, default),
+            members=members,
             blank_level=MISSING if MISSING in counts else members.get(MISSING, most_frequent),
             unseen_level=OTHER if OTHER in counts else most_frequent,
-        )  # fmt: skip
+        )
 
     def _reference(self, name: str, settings: Predictor, levels: list[str], default: str) -> str:
         shared = self._shared(name)

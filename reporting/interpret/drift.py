@@ -8,7 +8,7 @@ from reporting.interpret.vocabulary import Vocabulary
 
 
 def drift_label(drift: Drift, words: Vocabulary) -> str:
-    return words.label(drift.predictor) if drift.predictor else "the score"
+    return words.label(drift.predictor) if drift.predictor else "the model's score"
 
 
 def score_band(position: int, baseline: Baseline) -> str:
@@ -40,6 +40,6 @@ def shares(drift: Drift, words: Vocabulary, baseline: Baseline) -> str:
 
 def movement(drift: Drift, words: Vocabulary, baseline: Baseline) -> str:
     directions = ("towards lower risk", "", "towards higher risk") if drift.predictor is None else ("down", "", "up")
-    name = f"The predictor {words.label(drift.predictor)}" if drift.predictor else "The score"
+    name = f"The predictor {words.label(drift.predictor)}" if drift.predictor else "The model's score"
     moved = f"{name} has moved {directions[drift.direction + 1]}".strip()
     return f"{moved} (PSI {formats.fixed(drift.psi)}): {shares(drift, words, baseline)}."

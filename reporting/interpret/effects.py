@@ -8,6 +8,7 @@ from reporting.assess.comparisons import Comparison
 from reporting.assess.effects import Effect
 from reporting.assess.interval import Interval
 from reporting.config.names import MISSING
+from reporting.encode.distribution import rounded
 from reporting.encode.predictors import Number
 from reporting.interpret import formats
 from reporting.interpret.vocabulary import Vocabulary
@@ -20,6 +21,8 @@ def row_label(comparison: Comparison, step: float | None, words: Vocabulary, *, 
     name = comparison.predictor
     if comparison.kind == "step":
         own = f"per {words.quantity(name, step or 1)}"
+    elif comparison.kind == "blank":
+        own = "blank against the median"
     elif comparison.kind == "span" or (comparison.kind == "level" and with_reference):
         own = f"{words.value(name, comparison.end or 0.0)} against {words.value(name, comparison.start or 0.0)}"
     else:
@@ -185,13 +188,10 @@ class Narrator:
         name, words = comparison.predictor, self.words
         predictor = self.analysis.model.encoding[name]
         if comparison.kind == "blank" and isinstance(predictor, Number):
-            median = (
-                "at its median of"
-                f" {words.quantity(name, float(f'{predictor.median:.4g}') if predictor.median % 1 else predictor.median)}"
-            )
+            median = words.quantity(name, rounded(predictor.median, 4) if predictor.median % 1 else predictor.median)
             if reverse:
                 return f"when {words.label(name)} is at its median", ""
-            return words.when(name, MISSING), f"when it is {median}"
+            return words.when(name, MISSING), f"when it is at its median of {median}"
         first, second = (comparison.start, comparison.end) if reverse else (comparison.end, comparison.start)
         assert first is not None and second is not None
         return words.when(name, first), words.when(name, second, again=not words.own_phrase(name, first))

@@ -34,9 +34,14 @@ def optimism_note(analysis: Analysis, words: Vocabulary) -> str | None:
 def _rows(analysis: Analysis, words: Vocabulary) -> list[str]:
     settings, rule = analysis.settings, analysis.study.rule
     validation = settings.validation
-    event = f"“{rule.column}” counts the events among “{rule.trials}”." if rule.trials else (
-        f"A case has the event where “{rule.column}” is {formats.listed([f'“{value}”' for value in rule.events], 10, 'or')}."
-    )  # fmt: skip
+    event = (
+        f"“{rule.column}” counts the events among “{rule.trials}”."
+        if rule.trials
+        else (
+            f"A case has the event where “{rule.column}” is"
+            f" {formats.listed([f'“{value}”' for value in rule.events], 10, 'or')}."
+        )
+    )
     sentences = [event, *(f"“{name}” was derived as {expression}." for name, expression in settings.derive.items())]
     if settings.where:
         sentences.append(f"Rows were kept where {settings.where}.")

@@ -150,10 +150,25 @@ class MonitorNarrator:
 
     def _back_tests(self) -> Iterator[Finding]:
         checks = {
-            "auc": ("performance_drop", self._auc, "The model ranks cases less well than when it was approved.", "Look for drift that explains it, and consider a refit."),
-            "calibration": ("poor_calibration", lambda test: f"The {self._rates(test)}", "Figures built on these probabilities would be wrong.", "Check that outcomes are complete, then consider recalibrating."),
-            "grades": ("grade_understated", self._grades, "By the Jeffreys test, the model understates the risk there.", "Review the probabilities used for those grades."),
-        }  # fmt: skip
+            "auc": (
+                "performance_drop",
+                self._auc,
+                "The model ranks cases less well than when it was approved.",
+                "Look for drift that explains it, and consider a refit.",
+            ),
+            "calibration": (
+                "poor_calibration",
+                lambda test: f"The {self._rates(test)}",
+                "Figures built on these probabilities would be wrong.",
+                "Check that outcomes are complete, then consider recalibrating.",
+            ),
+            "grades": (
+                "grade_understated",
+                self._grades,
+                "By the Jeffreys test, the model understates the risk there.",
+                "Review the probabilities used for those grades.",
+            ),
+        }
         for key, (code, describe, why, action) in checks.items():
             lit = [period for period in self.periods if period.lights[key] in ("amber", "red")]
             if lit:

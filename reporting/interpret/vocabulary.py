@@ -56,7 +56,8 @@ class Vocabulary(Section):
         """A level or an amount, as a table or chart shows it."""
         if not isinstance(value, str):
             return MISSING if math.isnan(value) else self.quantity(name, value)
-        return self.predictors[name].levels.get(fold(value), value)
+        phrase = self.predictors[name].levels.get(fold(value))
+        return re.sub("^(for|on|among) ", "", phrase) if phrase else value
 
     def quantity(self, name: str, value: float) -> str:
         unit, text = self.predictors[name].unit, formats.amount(value)

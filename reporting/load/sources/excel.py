@@ -1,9 +1,11 @@
 """Excel and OpenDocument workbooks."""
 
+import re
 import zipfile
 from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 from python_calamine import CalamineSheet, CalamineWorkbook
@@ -15,6 +17,7 @@ from reporting.load.files import check_unpacked_size
 from reporting.load.notice import Notice
 from reporting.load.sources.layout import HEAD_ROWS, Layout, find_layout
 from reporting.load.sources.table import BATCH_ROWS, Table, arrow_column, joined
+from reporting.load.spellings import evident_decimal
 
 
 class Workbook(Table):
@@ -39,7 +42,7 @@ class Workbook(Table):
         rows = islice(self.sheet.iter_rows(), self.layout.first_data_row, None)
         while True:
             piece = list(islice(rows, BATCH_ROWS))
-            yield [arrow_column([None if row[column] == "" else row[column] for row in piece]) for column in columns]
+            yield [_column([row[column] for row in piece]) for column in columns]
             if len(piece) < BATCH_ROWS:
                 return
 
@@ -47,6 +50,18 @@ class Workbook(Table):
         rows = (number for number, row in enumerate(self.sheet.iter_rows(), 1) if str(row[column]).strip() == text)
         number = next((number for number in rows if number > self.layout.first_data_row), None)
         return f"{self.name}, sheet '{self.sheet.name}'" + (f", row {number}" if number else "")
+
+
+def _column(cells: list[Any]) -> pa.ChunkedArray:
+    """Where only some numbers were typed as text, the others are spelled to match, and beyond doubt."""
+    texts = [cell for cell in cells if isinstance(cell, str) and cell]
+    if texts:
+        decimal = evident_decimal([texts[:200]]) or "."
+        cells = [
+            re.sub(r"\.\d{3}$", r"\g<0>0", repr(cell)).replace(".", decimal) if isinstance(cell, float) else cell
+            for cell in cells
+        ]
+    return arrow_column([None if cell == "" else cell for cell in cells])
 
 
 def _sheet_names(book: CalamineWorkbook, choice: str | None, name: str) -> list[str]:

@@ -69,7 +69,7 @@ def curves(results: Results) -> Iterator[Chart]:
     )
     for curve in plain:
         alt = f"Probability of {results['outcome']} against {curve['label']}, with its band and the observed rates."
-        width, height = (THIRD_WIDTH, 125) if len(plain) > 2 else (HALF_WIDTH, 150)
+        width, height = (THIRD_WIDTH, 125) if len(plain) not in (1, 2, 4) else (HALF_WIDTH, 150)
         yield Chart(f"Probability by {curve['label']}.", alt, width, height, partial(_draw_curve, curve))
 
 

@@ -1,0 +1,80 @@
+import re
+
+import pandas as pd
+import pytest
+from support import book, effect, report
+
+TABLE = pd.DataFrame({"day": ["weekday", "weekend"], "fraud": [70, 40], "payments": [100, 100]})
+COUNTS = {"column": "fraud", "trials": "payments", "label": "fraud"}
+FRAME = book(4000)
+
+
+@pytest.mark.parametrize(
+    ("wording", "reference", "start"),
+    [
+        (
+            "likely",
+            "weekend",
+            "In terms of odds, fraud is 3.50 times as likely on weekdays as on weekends (95% CI 1.95 to 6.29). The",
+        ),
+        (
+            "odds",
+            "weekend",
+            "The odds of fraud on weekdays are 3.50 times those on weekends (95% CI 1.95 to 6.29). The",
+        ),
+        (
+            "likely",
+            "weekday",
+            (
+                "In terms of odds, fraud is 0.29 times as likely on weekends as on weekdays (95% CI 0.16 to 0.51). Put"
+                " the other way, it is 3.50 times as likely on weekdays."
+            ),
+        ),
+    ],
+)
+def test_both_wordings(wording, reference, start):
+    (sentence,) = report(
+        TABLE, outcome=COUNTS, predictors={"day": {"reference": reference}}, report={"wording": wording}
+    ).sentences
+    assert sentence.startswith(start) and "70.0% on weekdays" in sentence and "40.0% on weekends" in sentence
+
+
+@pytest.mark.parametrize(
+    ("settings", "phrase"),
+    [
+        ({}, "for each 10,000-unit increase in income"),
+        ({"per": 5000, "unit": "dollars", "label": "pay"}, "for each increase of 5,000 dollars in pay"),
+        ({"per": 5000, "unit": "€"}, "for each decrease of €5,000."),
+        ({"transform": "log"}, "for each doubling of income"),
+        ({"spline": 3, "compare": [20_000, 60_000]}, "when income is 60,000 as when it is 20,000"),
+        ({"bins": [30_000]}, "when income is 30000 and over as when it is below 30000"),
+        ({"cap": [None, 80_000]}, "Values above 80,000 count as that limit."),
+    ],
+)
+def test_numbers(settings, phrase):
+    assert phrase in report(FRAME, predictors={"income": settings}).sentences[0]
+
+
+def test_a_round_step_leaves_the_stored_odds_ratio_per_unit():
+    one = effect(report(FRAME).results, "income")
+    assert one["per"] == 1 and f"is {one['odds_ratio']['estimate'] ** 10_000:.2f} times" in one["sentence"]
+
+
+def test_an_interval_that_spans_one_is_not_an_effect():
+    one = effect(report(FRAME).results, "region", "West")
+    assert one["odds_ratio"]["low"] < 1 < one["odds_ratio"]["high"]
+    assert "no clear evidence" in one["sentence"] and "times" not in one["sentence"]
+
+
+def test_a_predictor_that_interacts_has_only_conditional_sentences():
+    found = report(FRAME, interactions=[["age", "region"]]).results
+    own = [one for one in found["effects"] if one["predictor"] in ("age", "region")]
+    assert len(own) == 3 + 2 * 3
+    assert all(one["sentence"].startswith("Where ") and one["unadjusted_odds_ratio"] is None for one in own)
+
+
+def test_no_reader_meets_nan_or_inf():
+    frame = book(40).assign(copy=lambda f: f.bad * 1e-9, huge=lambda f: f.income * 1e30)
+    fitted = report(frame, predictors={"copy": {"per": 1}, "huge": {}, "region": {}}, validation={"holdout": 0.05})
+    text = re.sub(r"<style>.*?</style>|src=\"[^\"]*\"", "", fitted.html(), flags=re.DOTALL)
+    assert not re.findall(r"\b(nan|inf|None)\b(?! of)", text + " ".join(fitted.sentences))

@@ -1,0 +1,83 @@
+import hashlib
+
+import numpy as np
+import pytest
+from scipy import stats
+from support import book, cli, findings
+
+import reporting
+
+LATER = book(8000, 5)
+LAST = LATER.opened >= "2025-10-01"
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("model")
+    reporting.run(
+        {"outcome": "bad", "predictors": ["income", "age", "region"]}, data=book(8000), output=folder, formats="json"
+    )
+    return folder / "report/model.json"
+
+
+def monitored(model, frame, as_of=None, **keys):
+    return reporting.run(
+        {"monitor": {"model": model, "period": {"date": "opened"}} | keys}, data=frame, as_of=as_of
+    ).results
+
+
+def test_stable_periods_are_green_and_grades_get_the_jeffreys_test(model):
+    found = monitored(model, LATER, grade="region")
+    assert [period["name"] for period in found["monitoring"]][::7] == ["2024-Q1", "2025-Q4"]
+    assert {light for period in found["monitoring"] for light in period["lights"].values()} == {"green"} and not found[
+        "findings"
+    ]
+    own = reporting.score(model, LATER[LAST & (LATER.region == "North")])
+    expected = stats.beta.cdf(own.probability.mean(), own.bad.sum() + 0.5, (1 - own.bad).sum() + 0.5)
+    assert found["monitoring"][-1]["grades"][0]["jeffreys_p_value"] == pytest.approx(expected)
+
+
+def test_drift_is_named_and_measured(model):
+    frame = LATER.assign(region=LATER.region.mask(LAST & (LATER.index % 2 == 0), "West"))
+    found = monitored(model, frame)
+    was, now = (part.region.value_counts(normalize=True) for part in (book(8000), frame[LAST]))
+    assert found["monitoring"][-1]["drift"][3]["psi"] == pytest.approx(((now - was) * np.log(now / was)).sum())
+    assert findings(found)["drift"]["severity"] == "critical" and "region" in findings(found)["drift"]["message"]
+    assert not findings(monitored(model, frame, limits={"psi": [5, 6]}))
+
+
+def test_worse_outcomes_are_found(model):
+    found = findings(monitored(model, LATER.assign(bad=LATER.bad.mask(LAST, LATER.index % 2))))
+    assert {"poor_calibration", "performance_drop", "grade_understated"} <= set(found)
+
+
+def test_a_period_without_outcomes_gets_drift_alone(model):
+    *earlier, last = monitored(model, LATER.assign(bad=LATER.bad.mask(LAST)))["monitoring"]
+    assert earlier[0]["auc"] and last["rows"] == LAST.sum() and last["psi"] > 0
+    assert (last["auc"], last["events"], last["grades"]) == (None, None, [])
+    assert monitored(model, LATER.drop(columns="bad"))["rows"]["used"] == 8000
+
+
+def test_a_window_keeps_young_cases_out_of_the_back_test(model):
+    frame = LATER.assign(bad=LATER.bad.mask(LAST & (LATER.index % 3 > 0), 0))
+    assert "2025-Q4" in findings(monitored(model, frame))["immature_periods"]["message"]
+    found = monitored(model, frame, window="3 months")
+    assert found["monitoring"][-1]["back_tested"] == 0 and set(findings(found)) == {"no_outcomes"}
+    later = monitored(model, frame, as_of="2026-02-15", window="3 months")["monitoring"][-1]
+    assert later["back_tested"] == (LAST & (LATER.opened <= "2025-11-15")).sum()
+
+
+def test_files_are_periods_and_red_reaches_fail_on(tmp_path, model):
+    LATER.to_csv(tmp_path / "m9.csv", index=False)
+    LATER.assign(age=LATER.age + 20).drop(columns="bad").to_csv(tmp_path / "m10.csv", index=False)
+    digest = hashlib.sha256(model.read_bytes()).hexdigest()
+    (tmp_path / "watch.yaml").write_text(
+        f"data: m*.csv\nmonitor: {{model: {model}, sha256: {digest}}}\nfail_on: critical"
+    )
+    done = cli("run", "watch.yaml", "--format", "pdf,xlsx", cwd=tmp_path)
+    assert done.returncode == 3 and "age has moved up" in done.stderr and "in m10" in done.stderr
+
+
+def test_another_model_than_the_pinned_one_is_refused(model):
+    with pytest.raises(reporting.InputError, match="not the approved model"):
+        monitored(model, LATER, sha256="0" * 64)

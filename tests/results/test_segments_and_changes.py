@@ -1,0 +1,75 @@
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import book, cli, figures, findings, report, results, with_outcome
+
+import reporting
+
+FRAME = book(6000)
+CONFIG = {"outcome": "bad", "predictors": ["income", "age", "region"]}
+
+
+def test_a_segment_equals_its_own_report_with_the_whole_books_references():
+    frame = FRAME[(FRAME.owner == "no") | (FRAME.region != "North") | (FRAME.index % 3 == 0)]
+    own = results(frame[frame.owner == "yes"], predictors={"income": {}, "age": {}, "region": {"reference": "North"}})
+    assert figures(report(frame, segment_by="owner").segments["yes"].results) == pytest.approx(figures(own))
+
+
+def test_an_effect_that_differs_between_segments_is_named():
+    frame = with_outcome(
+        FRAME, -1 + (FRAME.age - 45) * np.where(FRAME.owner == "yes", 0.05, -0.05), np.random.default_rng(0)
+    )
+    differing = [text for text in results(frame, segment_by="owner")["segments"]["sentences"] if "differs" in text]
+    assert len(differing) == 1 and "age" in differing[0]
+
+
+def test_segment_folders_are_safe_and_distinct_and_small_ones_are_named(tmp_path):
+    names = np.array(["../../up", "a/b", "a b", "北京", "上海", "CON", None] * 857 + ["tiny"])
+    fitted = reporting.run(
+        CONFIG | {"segment_by": "branch"}, data=FRAME.assign(branch=names), output=tmp_path, formats="json"
+    )
+    folders = list((tmp_path / "report/segments").iterdir())
+    assert len(folders) == 7 and all(
+        folder.name.replace("-", "").isalnum() and folder.name.isascii() for folder in folders
+    )
+    assert "“tiny”" in findings(fitted.results)["segment_skipped"]["message"]
+
+
+def changes(tmp_path, frame, **keys):
+    found = reporting.run(CONFIG | keys, data=frame, output=tmp_path, formats="json").results["changes"]
+    return found and " ".join(found["sentences"])
+
+
+def test_what_changed(tmp_path):
+    assert changes(tmp_path, FRAME) is None
+    later = book(5000, 1)
+    said = changes(
+        tmp_path,
+        later.assign(age=90 - later.age),
+        predictors={"income": {}, "age": {"expect": "decreases"}, "region": {}},
+    )
+    assert "went from 6,000 to 5,000" in said and "predictors.age.expect" in said and "New finding (warning)" in said
+    assert said.count("which is more than noise") == 1 and "odds ratio for age" in said
+
+
+def test_a_new_reference_is_not_a_moved_effect(tmp_path):
+    changes(tmp_path, FRAME)
+    said = changes(tmp_path, FRAME, predictors={"income": {"per": 1000}, "age": {}, "region": {"reference": "Süd"}})
+    assert "No odds ratio moved" in said and "cannot be compared" not in said
+
+
+@pytest.mark.parametrize("stored", sorted((Path(__file__).parent / "stored").iterdir()), ids=lambda path: path.name)
+def test_files_from_each_released_format_still_open(tmp_path, stored):
+    old, frame = json.loads((stored / "results.json").read_text(encoding="utf-8")), book()
+    probability = reporting.score(stored / "model.json", frame).probability
+    assert ((probability - frame.bad) ** 2).mean() == pytest.approx(old["performance"]["development"]["brier"])
+    assert (
+        reporting.run({"monitor": {"model": stored / "model.json"}}, data=frame).results["monitoring"][0]["psi"] < 1e-9
+    )
+    shutil.copytree(stored, tmp_path / "report/history/old")
+    (tmp_path / "report/.current").symlink_to("history/old")
+    assert "No odds ratio moved" in changes(tmp_path, frame, **old["provenance"]["config"], title="Again")
+    assert cli("verify", stored).returncode == 0
