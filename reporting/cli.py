@@ -1,6 +1,7 @@
 """The `oddsreport` command. Each subcommand imports what it needs, so that help and errors come at once."""
 
 import argparse
+import gc
 import os
 import sys
 from datetime import date
@@ -27,7 +28,7 @@ _EXIT_CODES = (
 def main() -> NoReturn:
     arguments = _parser().parse_args()
     from reporting.batch.job import explained
-    from reporting.batch.processes import exit_quickly, tune_process
+    from reporting.batch.processes import tune_process
 
     tune_process()
     try:
@@ -38,7 +39,7 @@ def main() -> NoReturn:
     except Exception as error:
         print(explained(error), file=sys.stderr)
         code = getattr(error, "exit_code", 1)
-    exit_quickly(code)
+    gc.freeze()  # Spares a last sweep over everything that the libraries hold.
     sys.exit(code)
 
 
@@ -78,7 +79,7 @@ def _init(arguments: argparse.Namespace) -> int:
     if output:
         output.parent.mkdir(parents=True, exist_ok=True)
         output.write_text(text, encoding="utf-8")
-        edit = " Edit the lines marked REQUIRED first." * ("# REQUIRED" in text)
+        edit = " Edit the lines marked REQUIRED first." if "# REQUIRED" in text else ""
         print(f"Wrote {output}.{edit} Then: oddsreport run {output}", file=sys.stderr)
     else:
         sys.stdout.buffer.write(text.encode())

@@ -7,7 +7,7 @@ from reporting.assess.challengers import Challenge, challenge
 from reporting.assess.comparisons import Comparison
 from reporting.assess.curves import Curve, Ladder, curves_of, ladders_of
 from reporting.assess.diagnostics import Diagnostics, diagnostics_of
-from reporting.assess.drift import Baseline, Drift, baseline_of, drift_of, unseen_levels
+from reporting.assess.drift import Baseline, Drift, baseline_of, drift_of, stand_ins
 from reporting.assess.effects import Effect, effects_of
 from reporting.assess.performance import Performance, performance_of
 from reporting.assess.profiles import Profile, profile_of
@@ -39,6 +39,7 @@ class Analysis:
     ladders: list[Ladder]
     scenarios: list[tuple[Scenario, Prediction]]
     performance: dict[str, Performance]
+    headline: str  # The sample that best shows how the model will do on new cases.
     baseline: Baseline
     stability: dict[str, list[Drift]]
     challenges: list[Challenge]
@@ -59,18 +60,19 @@ def analyse(
     profiles = {predictor.name: profile_of(predictor, development) for predictor in encoding.predictors}
     diagnostics = diagnostics_of(model, study.development, profiles)
     rankings = {"development": Ranking(model.design.log_odds(model.coefficients), development)}
-    baseline, stability = baseline_of(rankings["development"], profiles), {}
+    baseline, stability = baseline_of(rankings["development"], profiles, settings.where), {}
     for name, sample in samples.items():
         log_odds = Design.of(encoding, sample.frame).log_odds(model.coefficients)
         rankings[name] = Ranking(log_odds, sample)
         stability[name] = drift_of(baseline, encoding, sample, log_odds, Limits().psi)
-        notices = notices + [notice._replace(sample=name) for notice in unseen_levels(encoding, sample)]
+        notices = notices + [notice._replace(sample=name) for notice in stand_ins(encoding, sample)]
     costs = settings.threshold if isinstance(settings.threshold, Costs) else None
     threshold = _threshold(settings, development)
     performance = {
         name: performance_of(one, rankings["development"], threshold, costs, model.z) for name, one in rankings.items()
     }
-    challenges = [challenge(name, model, other, rankings) for name, other in challengers.items()]
+    headline = next(n for n in ("validation", "holdout", "development") if n in rankings and rankings[n].has_both)
+    challenges = [challenge(name, model, other, headline, rankings[headline]) for name, other in challengers.items()]
     population = Population(model, model.design, development.mass)
     thinned = population.thinned(rankings["development"].order)
     del rankings
@@ -91,6 +93,7 @@ def analyse(
         ladders=ladders_of(model, profiles),
         scenarios=list(zip(scenarios, predictions, strict=True)),
         performance=performance,
+        headline=headline,
         baseline=baseline,
         stability=stability,
         challenges=challenges,
@@ -102,10 +105,8 @@ def analyse(
 def _as_population(name: str, study: Study, settings: Settings) -> Sample:
     """Oversampled events are weighted back down, or averaged probabilities would overstate the risk."""
     sample, rate = study.samples[name], settings.model.population_rate
-    if rate is None:
+    if rate is None or (name == "validation" and settings.validation.data):
         return sample
-    if name == "validation" and settings.validation.data:
-        return sample.at_rate(rate)
     return replace(sample, event_tilt=study.development.at_rate(rate).event_tilt)
 
 

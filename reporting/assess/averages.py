@@ -91,7 +91,9 @@ class Population:
             before.probability,
             after.probability,
             Interval.around(np.log(after.probability / before.probability), self._margin(log_gradient)).ratio(),
-            Interval.around(after.probability - before.probability, self._margin(after.gradient - before.gradient)),
+            Interval.around(
+                after.probability - before.probability, self._margin(after.gradient - before.gradient)
+            ).within(-1, 1),
         )
 
     def _margin(self, gradient: np.ndarray) -> float:

@@ -1,11 +1,11 @@
 """An approved model against the outcomes of one later period."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import betainc, expit, ndtr
 
-from reporting.assess.drift import FALSE_ALARM_RATE, Baseline, Drift, light
+from reporting.assess.drift import FALSE_ALARM_RATE, Baseline, light
 from reporting.assess.interval import Interval
 from reporting.assess.performance import auc_interval
 from reporting.assess.ranking import Ranking
@@ -16,7 +16,7 @@ _Z = 1.959963984540054
 _EVENTS_TO_JUDGE_AUC = 10
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Grade:
     name: str
     rows: int
@@ -27,7 +27,7 @@ class Grade:
     light: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class BackTest:
     rows: int
     events: int
@@ -39,17 +39,6 @@ class BackTest:
     grades: list[Grade]
 
 
-@dataclass(frozen=True)
-class PeriodResult:
-    name: str
-    rows: int
-    mean_probability: float
-    too_young: int
-    drift: list[Drift]
-    test: BackTest | None
-    lights: dict[str, str] = field(default_factory=dict)
-
-
 def back_test(
     sample: Sample,
     log_odds: np.ndarray,
@@ -59,51 +48,44 @@ def back_test(
     limits: Limits,
 ) -> BackTest:
     ranking, probability = Ranking(log_odds, sample), expit(log_odds)
-    cases, observed, expected = sample.case_count, float(sample.event_mass.sum()), float(sample.mass @ probability)
-    # The model's own level is an estimate too, which matters when a period is larger than development was.
-    variance = (
-        sample.mass @ (probability * (1 - probability)) + expected**2 * (1 - baseline.event_rate) / baseline.events
-    )
-    p_value = max(
-        2 * ndtr(-abs(observed - expected) / np.sqrt(variance + 1e-12)),
-        _two_sided_binomial(observed, cases, expected / cases),
-    )
-    by_grade = [
-        np.bincount(grade_codes, x, len(grade_names))
-        for x in (sample.mass, sample.event_mass, sample.mass * probability)
-    ]
-    present = [(name, n, o, e) for name, n, o, e in zip(grade_names, *by_grade, strict=True) if n]
+    predicted, size = float(sample.mass @ probability / sample.case_count), sample.case_count * sample.effective_share
     return BackTest(
-        cases,
-        sample.event_count,
-        expected / cases,
-        Interval.for_rate(observed, cases, _Z),
-        auc_interval(ranking, _Z),
-        _auc_light(ranking, baseline, limits),
-        light(_gap(observed, expected), limits.calibration, p_value),
-        [_grade(*grade, len(present), baseline, limits) for grade in present],
+        rows=sample.case_count,
+        events=sample.event_count,
+        predicted=predicted,
+        observed=Interval.for_rate(sample.event_rate * size, size, _Z),
+        auc=auc_interval(ranking, _Z),
+        auc_light=_auc_light(ranking, baseline, limits),
+        calibration_light=_calibration_light(sample.event_rate, predicted, size, baseline, limits),
+        grades=_grades(sample, probability, grade_names, grade_codes, baseline, limits),
     )
 
 
-def worst_light(lights: list[str]) -> str:
-    return max(lights, key=("none", "green", "amber", "red").index, default="none")
-
-
-def immature_periods(periods: list[PeriodResult]) -> list[str]:
-    """The latest periods, if they show far fewer events for their risk than the earlier ones or the model."""
-    tests = [(period.name, period.test) for period in periods if period.test]
-    names: list[str] = []
-    for index in range(len(tests) - 1, -1, -1):
-        recent, earlier = ([test for _, test in part] for part in (tests[index:], tests[:index]))
-        earlier_events = sum(test.events for test in earlier)
-        usual = earlier_events / sum(test.predicted * test.rows for test in earlier) if earlier_events else 1
-        if recent[0].events >= 0.8 * usual * recent[0].predicted * recent[0].rows or (not earlier and len(tests) > 1):
+def immature_from(tests: list[BackTest]) -> int:
+    """Where the run of latest periods starts that show far fewer events for their risk than earlier ones did."""
+    observed = np.array([test.observed.estimate * test.rows for test in tests])
+    predicted = np.array([test.predicted * test.rows for test in tests])
+    start = len(tests)
+    # A lone period has only the model to be compared with.
+    for index in reversed(range(1, len(tests))) if len(tests) != 1 else [0]:
+        earlier = observed[:index].sum()
+        expected = predicted[index:] * (earlier / predicted[:index].sum() if earlier else 1)
+        if observed[index] >= 0.8 * expected[0]:
             break
-        expected = usual * sum(test.predicted * test.rows for test in recent)
-        error = np.sqrt(expected + expected**2 / (earlier_events or np.inf))
-        if ndtr((sum(test.events for test in recent) - expected) / error) < FALSE_ALARM_RATE / 2:
-            names = [name for name, _ in tests[index:]]
-    return names
+        error = np.sqrt(expected.sum() + expected.sum() ** 2 / (earlier or np.inf))
+        if ndtr((observed[index:].sum() - expected.sum()) / error) < FALSE_ALARM_RATE / 2:
+            start = index
+    return start
+
+
+def _calibration_light(observed: float, predicted: float, size: float, baseline: Baseline, limits: Limits) -> str:
+    events = observed * size
+    at_least = betainc(events, size - events + 1, predicted) if observed > 0 else 1
+    at_most = 1 - betainc(events + 1, size - events, predicted) if observed < 1 else 1
+    # The model's own level is an estimate too, which matters when a period is larger than development was.
+    variance = predicted * (1 - predicted) / size + predicted**2 * (1 - baseline.event_rate) / baseline.events
+    p_value = 2 * max(min(at_least, at_most), ndtr(-abs(observed - predicted) / np.sqrt(variance + 1e-300)))
+    return light(abs(observed - predicted) / max(min(observed, predicted), 1e-300), limits.calibration, p_value)
 
 
 def _auc_light(ranking: Ranking, baseline: Baseline, limits: Limits) -> str:
@@ -114,23 +96,31 @@ def _auc_light(ranking: Ranking, baseline: Baseline, limits: Limits) -> str:
     return light(drop, limits.auc_drop, ndtr(-drop / (error + 1e-12)))
 
 
-def _grade(
-    name: str, cases: float, events: float, expected: float, grades: int, baseline: Baseline, limits: Limits
-) -> Grade:
-    predicted = expected / cases
-    p_value = float(betainc(events + 0.5, max(cases - events, 0) + 0.5, predicted))
+def _grades(
+    sample: Sample, probability: np.ndarray, names: list[str], codes: np.ndarray, baseline: Baseline, limits: Limits
+) -> list[Grade]:
+    present = np.flatnonzero(np.bincount(codes))
+
+    def by_grade(values: np.ndarray) -> np.ndarray:
+        return np.bincount(codes, values)[present]
+
+    mass, cases, events = by_grade(sample.mass), by_grade(sample.cases), by_grade(sample.events)
+    observed, predicted = by_grade(sample.event_mass) / mass, by_grade(sample.mass * probability) / mass
+    size = mass**2 / by_grade(sample.squared_mass)
+    p_values = betainc(observed * size + 0.5, (1 - observed) * size + 0.5, predicted)
     # A grade must be understated by enough to matter, and by more than the model's own error.
-    matters = events > expected * (1 + max(limits.calibration[0] / 2, 2 / np.sqrt(baseline.events)))
-    adjusted = p_value * grades if matters else 1
-    colour = "red" if adjusted < limits.jeffreys[1] else "amber" if adjusted < limits.jeffreys[0] else "green"
-    return Grade(name, round(cases), round(events), predicted, events / cases, p_value, colour)
-
-
-def _gap(observed: float, expected: float) -> float:
-    return abs(observed - expected) / max(min(observed, expected), 1e-12)
-
-
-def _two_sided_binomial(events: float, cases: float, rate: float) -> float:
-    at_least = betainc(events, cases - events + 1, rate) if events else 1
-    at_most = 1 - betainc(events + 1, cases - events, rate) if events < cases else 1
-    return float(2 * min(at_least, at_most))
+    matters = observed > predicted * (1 + max(limits.calibration[0] / 2, 2 / np.sqrt(baseline.events)))
+    adjusted = np.where(matters, p_values * len(present), 1)
+    lights = np.select([adjusted < limits.jeffreys[1], adjusted < limits.jeffreys[0]], ["red", "amber"], "green")
+    return [
+        Grade(
+            name=names[code],
+            rows=round(cases[index]),
+            events=round(events[index]),
+            predicted=predicted[index],
+            observed=observed[index],
+            jeffreys_p_value=p_values[index],
+            light=str(lights[index]),
+        )
+        for index, code in enumerate(present)
+    ]

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chdtrc, ndtr
+from scipy.special import ndtr
 
-from reporting.assess.interval import Interval
-from reporting.assess.performance import Test, auc_interval
+from reporting.assess.interval import ChiSquare, Interval
+from reporting.assess.performance import auc_interval
 from reporting.assess.ranking import Ranking
 from reporting.encode.design import Design
 from reporting.fit.model import Model
@@ -23,38 +23,35 @@ class Challenge:
     auc: Interval
     auc_difference: Interval
     delong_p_value: float
-    likelihood_ratio: Test | None
+    likelihood_ratio: ChiSquare | None
 
 
-def challenge(name: str, main: Model, other: Model, rankings: dict[str, Ranking]) -> Challenge:
-    """AUCs are compared on cases that neither model was fitted to, where there are any."""
-    sample = next(key for key in ("validation", "holdout", "development") if key in rankings and rankings[key].has_both)
-    own = rankings[sample]
+def challenge(name: str, main: Model, other: Model, sample: str, own: Ranking) -> Challenge:
     design = other.design if sample == "development" else Design.of(other.encoding, own.sample.frame)
     theirs = Ranking(design.log_odds(other.coefficients), own.sample)
     difference, error = theirs.auc - own.auc, theirs.error_of_difference(own)
     parameters = len(other.likelihood.kept)
     return Challenge(
-        name,
-        [p.name for p in main.encoding.predictors if p.name not in other.encoding.by_name],
-        [p.name for p in other.encoding.predictors if p not in main.encoding.predictors],
-        parameters,
-        2 * (parameters - other.top.log_likelihood),
-        sample,
-        auc_interval(theirs, main.z),
-        Interval.around(difference, main.z * error),
-        1.0 if error < 1e-12 else float(2 * ndtr(-np.abs(difference) / error)),
-        _likelihood_ratio(main, other),
+        name=name,
+        dropped=[p.name for p in main.encoding.predictors if p.name not in other.encoding.by_name],
+        added=[p.name for p in other.encoding.predictors if p not in main.encoding.predictors],
+        parameters=parameters,
+        aic=2 * (parameters - other.top.log_likelihood),
+        sample=sample,
+        auc=auc_interval(theirs, main.z),
+        auc_difference=Interval.around(difference, main.z * error),
+        delong_p_value=1.0 if error < 1e-12 else float(2 * ndtr(-np.abs(difference) / error)),
+        likelihood_ratio=_likelihood_ratio(main, other),
     )
 
 
-def _likelihood_ratio(main: Model, other: Model) -> Test | None:
+def _likelihood_ratio(main: Model, other: Model) -> ChiSquare | None:
     small, large = sorted((main, other), key=lambda model: len(model.likelihood.kept))
     df = len(large.likelihood.kept) - len(small.likelihood.kept)
     if not df or main.robust or "firth" in (main.method, other.method) or not _is_nested(small, large):
         return None
     chi2 = max(2 * (large.top.log_likelihood - small.top.log_likelihood), 0)
-    return Test(chi2, df, float(chdtrc(df, chi2)))
+    return ChiSquare.of(chi2, df)
 
 
 def _is_nested(small: Model, large: Model) -> bool:

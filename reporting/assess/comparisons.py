@@ -27,11 +27,27 @@ class Comparison:
     end: Value | None = None
     per: float | None = None
     given: dict[str, Value] = field(default_factory=dict)
+    spans_the_curve: bool = False  # Its values were picked after the fit.
+
+    @property
+    def is_slope(self) -> bool:
+        return self.kind in ("step", "doubling")
+
+    @property
+    def ends(self) -> tuple[Value, Value]:
+        assert self.start is not None and self.end is not None
+        return self.start, self.end
+
+    def beyond_the_data(self, encoding: Encoding) -> list[str]:
+        """The numbers that it names a value of, outside their range in development."""
+        named = [*self.given.items(), *((self.predictor, end) for end in (self.start, self.end))]
+        ranges = [(name, value, encoding[name].range) for name, value in named if isinstance(value, float)]
+        return list(dict.fromkeys(name for name, value, seen in ranges if seen and not seen[0] <= value <= seen[1]))
 
     def settings(self, encoding: Encoding) -> tuple[Setting, Setting]:
         predictor = encoding[self.predictor]
         ends: tuple[Value | Shift | None, Value | Shift | None] = (self.start, self.end)
-        if self.kind in ("step", "doubling"):
+        if self.is_slope:
             ends = Shift(0), Shift(self.per or math.log(2))
         elif self.kind == "blank" and not isinstance(predictor, Category):
             ends = predictor.median, math.nan
@@ -98,9 +114,8 @@ def _own_comparisons(predictor: Encoder, settings: Predictor) -> list[Comparison
 def _kinds(predictor: Encoder) -> list[str]:
     if isinstance(predictor, Category):
         return ["level"]
-    return ["span" if predictor.knots else "doubling" if predictor.log else "step"] + [
-        "blank"
-    ] * predictor.has_blank_effect
+    shape = "span" if predictor.knots else "doubling" if predictor.log else "step"
+    return [shape, "blank"] if predictor.has_blank_effect else [shape]
 
 
 def _spelled(predictor: Encoder, value: Value | None) -> Value | None:

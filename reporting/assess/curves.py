@@ -58,46 +58,45 @@ class Ladder:
 
 def curves_of(thinned: Population, profiles: Mapping[str, Profile], settings: Mapping[str, Predictor]) -> list[Curve]:
     model, encoding = thinned.model, thinned.model.encoding
-    pairs: list[tuple[Encoder, Encoder | None]] = [
-        (p, None) for p in encoding.predictors if _varies(model, p) and not encoding.partners(p.name)
-    ]
+    alone = [p for p in encoding.predictors if _varies(model, p) and not encoding.partners(p.name)]
+    curves = [_curve(thinned, predictor, None, profiles, settings) for predictor in alone]
     for names in encoding.interactions:
-        first, second = sorted((encoding[name] for name in names), key=lambda p: (isinstance(p, Category), -p.width))
-        pairs.append((first, second))
-    curves = []
-    for predictor, partner in pairs:
-        profile = profiles[predictor.name]
-        values = (
-            _grid(predictor, *profile.usual_range)
-            if isinstance(predictor, Number)
-            else _commonest(predictor.levels, profile, _MOST_LEVELS)
-        )
-        stated = stated_values(partner, settings[partner.name]) if partner else []
-        givens: Sequence[Value | None] = _commonest(stated, profiles[partner.name], _MOST_LINES) if partner else [None]
-        grid = [
-            {predictor.name: v} | ({partner.name: g} if partner and g is not None else {})
-            for g in givens
-            for v in values
-        ]
-        known = [not partner or not model.redundancy.confounded(row) for row in rows_at(encoding, grid)]
-        points = [
-            thinned.interval(average) if ok else None for average, ok in zip(thinned.averages(grid), known, strict=True)
-        ]
-        lines = [Line(given, points[i * len(values) : (i + 1) * len(values)]) for i, given in enumerate(givens)]
-        observed = [] if partner else _observed(profile)
-        partial = len(givens) < len(stated) or (isinstance(predictor, Category) and len(values) < len(predictor.levels))
-        curves.append(
-            Curve(
-                predictor.name,
-                partner.name if partner else None,
-                values,
-                getattr(predictor, "log", False),
-                lines,
-                observed,
-                partial,
-            )
-        )
+        # A number, or else the category with more levels, runs along the axis.
+        along, partner = sorted((encoding[name] for name in names), key=lambda p: (isinstance(p, Category), -p.width))
+        curves.append(_curve(thinned, along, partner, profiles, settings))
     return curves
+
+
+def _curve(
+    thinned: Population,
+    predictor: Encoder,
+    partner: Encoder | None,
+    profiles: Mapping[str, Profile],
+    settings: Mapping[str, Predictor],
+) -> Curve:
+    model, profile = thinned.model, profiles[predictor.name]
+    every: Sequence[Value] = (
+        _grid(predictor, *profile.usual_range) if isinstance(predictor, Number) else predictor.levels
+    )
+    values = every if isinstance(predictor, Number) else _commonest(every, profile, _MOST_LEVELS)
+
+    def line(given: dict[str, Value]) -> Line:
+        grid = [{predictor.name: value, **given} for value in values]
+        unknown = [bool(given and model.redundancy.confounded(row)) for row in rows_at(model.encoding, grid)]
+        points = zip(thinned.averages(grid), unknown, strict=True)
+        return Line(next(iter(given.values()), None), [None if gap else thinned.interval(one) for one, gap in points])
+
+    stated = stated_values(partner, settings[partner.name]) if partner else []
+    givens = [{partner.name: v} for v in _commonest(stated, profiles[partner.name], _MOST_LINES)] if partner else [{}]
+    return Curve(
+        predictor=predictor.name,
+        partner=partner.name if partner else None,
+        values=values,
+        log_axis=isinstance(predictor, Number) and predictor.log,
+        lines=[line(given) for given in givens],
+        observed=[] if partner else _observed(profile),
+        is_partial=len(givens) < len(stated) or len(values) < len(every),
+    )
 
 
 def ladders_of(model: Model, profiles: Mapping[str, Profile]) -> list[Ladder]:
@@ -132,7 +131,7 @@ def round_values(predictor: Number, low: float, high: float, *, whole: bool) -> 
 
 
 def _observed(profile: Profile) -> list[Observed]:
-    bands = zip(profile.extents.tolist(), profile.event_mass, profile.mass, strict=False)
+    bands = zip(profile.extents, profile.event_mass, profile.mass, strict=False)
     return [Observed(low, middle, high, events / cases) for (low, middle, high), events, cases in bands if cases]
 
 

@@ -12,6 +12,7 @@ from reporting.encode.predictors import Category, Encoder, Number
 from reporting.fit.likelihood import Likelihood, logistic
 from reporting.fit.model import Model
 from reporting.load.sample import Sample
+from reporting.load.study import Dropped
 
 _FAR_IN_QUARTILE_RANGES = 6
 
@@ -48,6 +49,23 @@ class Diagnostics:
     outliers: Outliers | None
 
 
+@dataclass(frozen=True)
+class DroppingBias:
+    share: float
+    before: float
+    after: float
+    shift: float  # In the event rate, as a share of the rarer outcome's rate.
+    z: float
+
+
+def dropping_bias(dropped: Dropped) -> DroppingBias:
+    total = dropped.cases + dropped.cases_kept
+    before, after = (dropped.events + dropped.events_kept) / total, dropped.events_kept / dropped.cases_kept
+    error = np.sqrt(before * (1 - before) * (1 / dropped.cases + 1 / dropped.cases_kept))
+    shift, z = abs(after - before) / min(before, 1 - before), abs(dropped.events / dropped.cases - after) / error
+    return DroppingBias(dropped.cases / total, before, after, shift, float(z))
+
+
 def diagnostics_of(model: Model, sample: Sample, profiles: dict[str, Profile]) -> dict[str, Diagnostics]:
     probability, variance, _ = logistic(model.design.log_odds(model.likelihood.expanded(model.top.coefficients)))
     expected, curvature = sample.mass * probability, sample.mass * variance
@@ -61,14 +79,14 @@ def diagnostics_of(model: Model, sample: Sample, profiles: dict[str, Profile]) -
             and model.is_kept[model.encoding.main_term(predictor.name).columns.start]
         )
         found[predictor.name] = Diagnostics(
-            _giveaway(predictor, profile, sample),
+            giveaway_of(predictor, profile, sample),
             _curvature(profile, sample, expected, curvature, noise) if is_line else None,
             _outliers(model, predictor, sample) if is_line and isinstance(predictor, Number) else None,
         )
     return found
 
 
-def grouped_giveaway(events: np.ndarray, cases: np.ndarray) -> Giveaway:
+def _grouped_giveaway(events: np.ndarray, cases: np.ndarray) -> Giveaway:
     events, cases = events[cases > 0], cases[cases > 0]
     rarer = events if events.sum() * 2 <= cases.sum() else cases - events
     order = np.argsort(rarer / cases)
@@ -79,7 +97,7 @@ def grouped_giveaway(events: np.ndarray, cases: np.ndarray) -> Giveaway:
     return Giveaway(auc, bool(enough and (auc >= 0.95 or (one_sided and rarer.sum() >= 20))))
 
 
-def number_giveaway(values: np.ndarray, sample: Sample) -> Giveaway:
+def _number_giveaway(values: np.ndarray, sample: Sample) -> Giveaway:
     """A recovery amount gives itself away by being one value, or blank, for nearly all of one outcome."""
     blank, best = np.isnan(values), Giveaway(0.5, False)
     stride = len(values) // 20_000 + 1
@@ -88,17 +106,17 @@ def number_giveaway(values: np.ndarray, sample: Sample) -> Giveaway:
         usual = np.median(own) if len(own) else np.nan
         if blank.any() or np.mean(own == usual if len(own) else 0) > 0.5:
             groups = (values == usual) + 2 * blank
-            found = grouped_giveaway(np.bincount(groups, sample.events), np.bincount(groups, sample.cases))
+            found = _grouped_giveaway(np.bincount(groups, sample.events), np.bincount(groups, sample.cases))
             best = max(best, found, key=lambda giveaway: (giveaway.is_copy, giveaway.auc))
     return best
 
 
-def _giveaway(predictor: Encoder, profile: Profile, sample: Sample) -> Giveaway:
-    by_band = grouped_giveaway(profile.events, profile.cases)
+def giveaway_of(predictor: Encoder, profile: Profile, sample: Sample) -> Giveaway:
+    by_band = _grouped_giveaway(profile.events, profile.cases)
     if isinstance(predictor, Category) and not predictor.edges:
         return by_band
     values = sample.column(predictor.name).to_numpy(float)
-    by_value = number_giveaway(values, sample) if by_band.auc > 0.7 else Giveaway(by_band.auc, False)
+    by_value = _number_giveaway(values, sample) if by_band.auc > 0.7 else Giveaway(by_band.auc, False)
     if by_value.is_copy or by_band.auc < 0.9:
         return Giveaway(max(by_value.auc, by_band.auc), by_value.is_copy)
     auc = Ranking(np.nan_to_num(values, nan=np.nanmedian(values)), sample).auc

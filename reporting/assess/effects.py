@@ -11,10 +11,11 @@ from reporting.assess.averages import Population, Risk
 from reporting.assess.comparisons import Comparison, comparisons_in, contrasts_of
 from reporting.assess.interval import Interval
 from reporting.assess.profiles import Profile
+from reporting.assess.terms import confounder, wald_test
 from reporting.assess.unadjusted import unadjusted_estimates
 from reporting.config.schema import Predictor
-from reporting.encode.design import Setting
-from reporting.encode.distribution import round_step
+from reporting.encode.design import Setting, rows_at
+from reporting.encode.distribution import round_near, round_step
 from reporting.encode.predictors import Number
 from reporting.fit.model import Estimate, Model
 from reporting.load.sample import Sample
@@ -32,8 +33,9 @@ class Effect:
     risk: Risk
     stated_risk: Risk  # For `step`.
     quoted_values: tuple[float, float] | None
-    quoted_probabilities: tuple[float, float]
+    quoted_probabilities: tuple[float, ...]
     unadjusted: Estimate | None
+    reversed_by: str | None  # Where the unadjusted effect clearly runs the other way, the predictor most to blame.
     mixed_with: list[str]  # Predictors whose effect this one cannot be told apart from.
 
     @property
@@ -65,7 +67,7 @@ def effects_of(
 ) -> tuple[list[Effect], list[Comparison]]:
     """The effects, and the comparisons that the data cannot make."""
     model, encoding = population.model, population.model.encoding
-    listed = comparisons_in(encoding, settings)
+    listed = [each for one in comparisons_in(encoding, settings) for each in _with_extremes(one, model, profiles)]
     possible, impossible = [], []
     for comparison, contrast in zip(listed, contrasts_of(listed, encoding), strict=True):
         if is_estimable(model, comparison, contrast):
@@ -74,17 +76,19 @@ def effects_of(
             impossible.append(comparison)
     comparisons = [comparison for comparison, _ in possible]
     estimates = _estimates(model, [contrast for _, contrast in possible])
-    steps = [_readable_step(c, e, model, settings[c.predictor]) for c, e in zip(comparisons, estimates, strict=True)]
+    steps = [
+        _readable_step(c, e, model, settings[c.predictor], profiles[c.predictor])
+        for c, e in zip(comparisons, estimates, strict=True)
+    ]
     quoted = _values_that_show_the_change(comparisons, thinned, profiles)
-    wanted: list[Setting] = []
-    for comparison, step, values in zip(comparisons, steps, quoted, strict=True):
-        own = comparison.settings(encoding)
-        wanted += [
-            *own,
-            *replace(comparison, per=step).settings(encoding),
-            *(_at(comparison, values) if values else own),
-        ]
-    averages, unadjusted = iter(population.averages(wanted)), unadjusted_estimates(model, sample, comparisons)
+    pairs = {}
+    for index, (comparison, step, values) in enumerate(zip(comparisons, steps, quoted, strict=True)):
+        pairs[index, "per"] = comparison.settings(encoding)
+        pairs[index, "step"] = replace(comparison, per=step).settings(encoding)
+        pairs[index, "quoted"] = _at(comparison, values) if values else pairs[index, "per"]
+    flat = population.averages([setting for pair in pairs.values() for setting in pair])
+    averages = dict(zip(pairs, zip(flat[::2], flat[1::2], strict=True), strict=True))
+    unadjusted = unadjusted_estimates(model, sample, comparisons)
     effects = [
         Effect(
             comparison=comparison,
@@ -92,11 +96,12 @@ def effects_of(
             interval_method="profile" if model.is_profiled(contrast) else "wald",
             is_separated=model.is_separated(contrast),
             step=steps[index],
-            risk=population.risk(next(averages), next(averages)),
-            stated_risk=population.risk(next(averages), next(averages)),
+            risk=population.risk(*averages[index, "per"]),
+            stated_risk=population.risk(*averages[index, "step"]),
             quoted_values=quoted[index],
-            quoted_probabilities=(next(averages).probability, next(averages).probability),
+            quoted_probabilities=tuple(average.probability for average in averages[index, "quoted"]),
             unadjusted=unadjusted[index],
+            reversed_by=_reversed_by(model, comparison, estimates[index], unadjusted[index]),
             mixed_with=_mixed_with(model, comparison, contrast),
         )
         for index, (comparison, contrast) in enumerate(possible)
@@ -104,11 +109,35 @@ def effects_of(
     return effects, impossible
 
 
+def _with_extremes(comparison: Comparison, model: Model, profiles: Mapping[str, Profile]) -> list[Comparison]:
+    """A U shape can have equal odds at the two values compared. Then its low and high points are compared too."""
+    name, encoding, profile = comparison.predictor, model.encoding, profiles[comparison.predictor]
+    if comparison.kind != "span" or not wald_test(model, encoding.mask([encoding.main_term(name)])).p_value < 0.01:
+        return [comparison]
+    gap = profile.usual_range[1] - profile.usual_range[0]
+    values = [round_near(middle, gap) for _, middle, _ in profile.extents]
+    curve = rows_at(encoding, [{**comparison.given, name: value} for value in values]) @ model.coefficients
+    if np.ptp(curve) < 4 * abs(contrasts_of([comparison], encoding)[0] @ model.coefficients):
+        return [comparison]
+    return [
+        comparison,
+        replace(comparison, start=values[curve.argmin()], end=values[curve.argmax()], spans_the_curve=True),
+    ]
+
+
 def is_estimable(model: Model, comparison: Comparison, contrast: np.ndarray) -> bool:
     """Where two predictors overlap, the one listed first keeps the shared effect, and its sentence says so."""
     if not contrast.any():
         return False
     return not model.redundancy.confounded(contrast) or not (comparison.given or contrast[~model.is_kept].any())
+
+
+def _reversed_by(model: Model, comparison: Comparison, adjusted: Estimate, alone: Estimate | None) -> str | None:
+    if alone is None or not (alone.high < 0 < adjusted.low or adjusted.high < 0 < alone.low):
+        return None
+    predictor = model.encoding[comparison.predictor]
+    typical = predictor.scale / comparison.per if isinstance(predictor, Number) and comparison.per else 1
+    return confounder(model, comparison) if min(abs(alone.value), abs(adjusted.value)) * typical > 0.05 else None
 
 
 def _mixed_with(model: Model, comparison: Comparison, contrast: np.ndarray) -> list[str]:
@@ -127,14 +156,16 @@ def _estimates(model: Model, contrasts: list[np.ndarray]) -> list[Estimate]:
     return estimates
 
 
-def _readable_step(comparison: Comparison, estimate: Estimate, model: Model, settings: Predictor) -> float | None:
+def _readable_step(
+    comparison: Comparison, estimate: Estimate, model: Model, settings: Predictor, profile: Profile
+) -> float | None:
     predictor = model.encoding[comparison.predictor]
     if comparison.kind != "step" or settings.per or not isinstance(predictor, Number):
         return comparison.per
     step = round_step(min(predictor.scale, predictor.quartiles[1] - predictor.quartiles[0] or np.inf))
     too_small = np.log(0.98) <= estimate.value <= np.log(1.02) and step >= 5
     # A one-unit increase in a share would run past the whole range of the data.
-    too_large = predictor.span[1] - predictor.span[0] <= 1 and settings.type != "numeric"
+    too_large = predictor.span[1] - predictor.span[0] <= 1 and not profile.is_whole
     return step if too_small or too_large else 1.0
 
 
@@ -142,7 +173,7 @@ def _values_that_show_the_change(
     comparisons: list[Comparison], thinned: Population, profiles: Mapping[str, Profile]
 ) -> list[tuple[float, float] | None]:
     """The quartiles, or values further out where the probability is nearly 0 or 1 at both."""
-    options = [profiles[c.predictor].landmarks if c.kind in ("step", "doubling") else [] for c in comparisons]
+    options = [profiles[c.predictor].landmarks if c.is_slope else [] for c in comparisons]
     settings = [
         s
         for comparison, pairs in zip(comparisons, options, strict=True)

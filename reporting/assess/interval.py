@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import chdtrc, expit
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,9 @@ class Interval:
         margin = z * np.sqrt(max(events * (1 - events / cases), 0) + z * z / 4) / (cases + z * z)
         return cls(events / cases, float(centre - margin), float(centre + margin))
 
+    def within(self, low: float, high: float) -> "Interval":
+        return Interval(*np.clip([self.estimate, self.low, self.high], low, high).tolist())
+
     def ratio(self, times: float = 1) -> "Interval":
         """From logarithms to ratios."""
         with np.errstate(over="ignore"):
@@ -29,3 +32,14 @@ class Interval:
     def probability(self) -> "Interval":
         """From log-odds to probabilities."""
         return Interval(*expit([self.estimate, self.low, self.high]).tolist())
+
+
+@dataclass(frozen=True)
+class ChiSquare:
+    chi2: float
+    df: int
+    p_value: float
+
+    @classmethod
+    def of(cls, chi2: float, df: int) -> "ChiSquare":
+        return cls(float(chi2), df, float(chdtrc(df, chi2)))

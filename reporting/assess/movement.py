@@ -28,3 +28,8 @@ def disagreement(estimates: Sequence[tuple[float, float]]) -> float:
     values, errors = np.array(usable).T
     centre = np.average(values, weights=(errors.min() / errors) ** 2)
     return float(chdtrc(len(values) - 1, np.sum(((values - centre) / errors) ** 2)))
+
+
+def differs(estimates: Sequence[tuple[float, float]], tests: int) -> bool:
+    """At 5%, allowing for the number of effects tested."""
+    return bool(disagreement(estimates) * tests < 0.05)

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chdtrc, expit, logit
+from scipy.special import expit, logit
 
-from reporting.assess.interval import Interval
+from reporting.assess.calibration import Calibration, calibration_of
+from reporting.assess.interval import ChiSquare, Interval
 from reporting.assess.profiles import band_count
 from reporting.assess.ranking import Ranking
 from reporting.config.schema import Costs
@@ -28,20 +29,6 @@ class Confusion:
 
 
 @dataclass(frozen=True)
-class CalibrationGroup:
-    rows: int
-    predicted: float
-    observed: Interval
-
-
-@dataclass(frozen=True)
-class Test:
-    chi2: float
-    df: int
-    p_value: float
-
-
-@dataclass(frozen=True)
 class Performance:
     rows: int
     events: int
@@ -53,10 +40,8 @@ class Performance:
     ks: float
     brier: float
     log_loss: float
-    hosmer_lemeshow: Test
-    calibration: list[CalibrationGroup]
-    calibration_gap: float  # The typical gap between observed and predicted beyond noise, as a share of the rate.
-    calibration_p_value: float
+    hosmer_lemeshow: ChiSquare
+    calibration: Calibration
     confusion: Confusion
     cutoffs: list[Confusion]
     roc: dict[str, list[float]]
@@ -64,8 +49,7 @@ class Performance:
 
 
 def auc_interval(ranking: Ranking, z: float) -> Interval:
-    low, high = np.clip([ranking.auc - z * ranking.auc_error, ranking.auc + z * ranking.auc_error], 0, 1).tolist()
-    return Interval(ranking.auc, low, high)
+    return Interval.around(ranking.auc, z * ranking.auc_error).within(0, 1)
 
 
 def performance_of(
@@ -74,58 +58,26 @@ def performance_of(
     sample, total = ranking.sample, ranking.event_total + ranking.other_total
     probability, _, small_odds = logistic(ranking.scores)
     mass = ranking.events + ranking.others
-    expected_below = np.append(0, np.cumsum(mass * probability))
     loss = mass @ (np.maximum(ranking.scores, 0) + np.log1p(small_odds)) - ranking.events @ ranking.scores
-    groups = _groups(ranking, expected_below, band_count(sample.case_count))
-    hosmer_lemeshow = _hosmer_lemeshow(_groups(ranking, expected_below, 10), fitted_here=ranking is development)
-    # Weights make a sample act like a smaller one.
-    shrink = total / float(np.sum(sample.cases * sample.unit_weights[1] ** 2)) if sample.weights is not None else 1
-    gap, gap_p_value = _calibration_gap(groups * shrink)
+    calibration = calibration_of(ranking, z, fitted_here=ranking is development)
     return Performance(
         rows=sample.case_count,
         events=sample.event_count,
         event_rate=sample.event_rate,
-        mean_probability=float(expected_below[-1] / total),
+        mean_probability=float(mass @ probability / total),
         auc=auc_interval(ranking, z),
         auc_error=ranking.auc_error,
         gini=2 * ranking.auc - 1,
         ks=ranking.ks,
         brier=float((ranking.events @ (1 - probability) ** 2 + ranking.others @ probability**2) / total),
         log_loss=float(loss / total),
-        hosmer_lemeshow=Test(np.nan, 0, np.nan) if sample.is_weighted else hosmer_lemeshow,
-        calibration=[
-            CalibrationGroup(round(n), e / n, Interval.for_rate(o * shrink, n * shrink, z))
-            for n, o, e in groups.T.tolist()
-        ],
-        calibration_gap=gap,
-        calibration_p_value=gap_p_value,
+        hosmer_lemeshow=calibration.hosmer_lemeshow,
+        calibration=calibration,
         confusion=_confusion(ranking, threshold, costs),
         cutoffs=[_confusion(ranking, cutoff, costs) for cutoff in _cutoffs(development, threshold)],
         roc=_roc(ranking),
         histogram=_histogram(ranking, development),
     )
-
-
-def _groups(ranking: Ranking, expected_below: np.ndarray, count: int) -> np.ndarray:
-    """Cases, observed events and expected events, for groups cut at quantiles of the score."""
-    cuts = np.unique([0, *ranking.cuts(np.arange(1, count) / count), len(ranking.scores)])
-    events = ranking.events_below[cuts]
-    return np.diff([events + ranking.others_below[cuts], events, expected_below[cuts]])
-
-
-def _hosmer_lemeshow(groups: np.ndarray, *, fitted_here: bool) -> Test:
-    cases, observed, expected = groups
-    chi2 = float(np.sum((observed - expected) ** 2 / np.maximum(expected * (1 - expected / cases), 1e-12)))
-    df = len(cases) - 2 * fitted_here
-    return Test(chi2, df, float(chdtrc(df, chi2))) if df > 0 else Test(np.nan, 0, np.nan)
-
-
-def _calibration_gap(groups: np.ndarray) -> tuple[float, float]:
-    cases, observed, expected = groups
-    variance = np.maximum(expected * (1 - expected / cases), 1)
-    beyond_noise = np.sqrt(np.maximum((observed - expected) ** 2 - variance, 0)).sum()
-    rarer = max(min(expected.sum(), (cases - expected).sum()), 1)
-    return float(beyond_noise / rarer), float(chdtrc(len(cases), np.sum((observed - expected) ** 2 / variance)))
 
 
 def _cutoffs(development: Ranking, threshold: float) -> list[float]:
@@ -167,6 +119,7 @@ def _roc(ranking: Ranking) -> dict[str, list[float]]:
         "flagged": flagged.tolist(),
         "events": (1 - events[points]).tolist(),
         "others": (1 - others[points]).tolist(),
+        "gap": (others - events)[points].tolist(),
     }
 
 

@@ -10,7 +10,7 @@ from reporting.encode.design import Design
 
 
 @dataclass(frozen=True)
-class Scale:
+class PointsScale:
     """Points fall by `double` each time that the event's odds double."""
 
     card: Scorecard

@@ -1,7 +1,9 @@
 """Each predictor on its own: cases and events by band, weight of evidence and information value."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +16,7 @@ from reporting.load.sample import Sample
 NEW = "(new)"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Profile:
     predictor: str
     names: list[str]
@@ -24,15 +26,19 @@ class Profile:
     events: np.ndarray
     mass: np.ndarray
     event_mass: np.ndarray
-    extents: np.ndarray  # A number's lowest, middle and highest value in each band.
-    is_whole: bool
-    landmarks: list[tuple[float, float]]  # Pairs of round values inside the data, from the quartiles outwards.
-    usual_range: tuple[float, float]
+    # The rest describe a number.
+    extents: Sequence[Sequence[float]] = ()  # The lowest, middle and highest value in each band.
+    is_whole: bool = False
+    landmarks: Sequence[tuple[float, float]] = ()  # Pairs of round values in the data, from the quartiles outwards.
+    usual_range: tuple[float, float] = (0, 0)
+    placeholder: tuple[float, int] | None = None
 
     @property
-    def recorded_event_rate(self) -> float:
-        recorded = np.array(self.names) != MISSING
-        return float(self.event_mass[recorded].sum() / self.mass[recorded].sum())
+    def recorded(self) -> dict[str, float]:
+        """The cases that are not blank, taken together."""
+        bands = np.array(self.names) != MISSING
+        rate = self.event_mass[bands].sum() / self.mass[bands].sum()
+        return {"rows": round(self.cases[bands].sum()), "events": round(self.events[bands].sum()), "event_rate": rate}
 
     @property
     def evidence(self) -> np.ndarray:
@@ -69,40 +75,62 @@ def banded(predictor: Encoder, edges: Sequence[float], column: pd.Series) -> tup
 
 
 def profile_of(predictor: Encoder, sample: Sample) -> Profile:
-    column, edges, landmarks, usual = sample.column(predictor.name), [], [], (0.0, 0.0)
-    extents, is_whole = np.empty((0, 3)), False
+    column, edges, shape = sample.column(predictor.name), [], {}
     if not isinstance(predictor, Category):
         spread = Distribution.of(capped(column.to_numpy(float), predictor.cap), sample.frequencies)
         edges = spread.round_cuts(band_count(sample.case_count)).tolist()
-        is_whole = not (spread.values[:: len(spread.values) // 500 + 1] % 1).any()
-        landmarks = _landmarks(spread, is_whole)
-        low, high = spread.quantiles([0.005, 0.995]).tolist()
-        usual = (low, high) if low < high else predictor.span
-        bounds = np.concatenate([[0], np.searchsorted(spread.values, edges), [len(spread.values)]])
-        firsts, lasts = bounds[:-1], bounds[1:] - 1
-        extents = np.clip(spread.values[np.column_stack([firsts, (firsts + lasts) // 2, lasts])], *usual)
+        shape = _shape(spread, edges)
     names, codes = banded(predictor, edges, column)
     wide = codes.astype(np.intp)
-    cases, events = (np.bincount(wide, x, len(names)).astype(float) for x in (sample.frequencies, sample.events))
-    masses = (
-        [np.bincount(wide, x, len(names)) for x in (sample.mass, sample.event_mass)]
-        if sample.is_weighted
-        else [cases, events]
-    )
+
+    def by_band(values: np.ndarray | None) -> np.ndarray:
+        return np.bincount(wide, values, len(names)).astype(float)
+
+    cases, events = by_band(sample.frequencies), by_band(sample.events)
     return Profile(
-        predictor.name, names, edges, codes, cases, events, masses[0], masses[1], extents, is_whole, landmarks, usual
+        predictor=predictor.name,
+        names=names,
+        edges=edges,
+        codes=codes,
+        cases=cases,
+        events=events,
+        mass=by_band(sample.mass) if sample.is_weighted else cases,
+        event_mass=by_band(sample.event_mass) if sample.is_weighted else events,
+        **shape,
     )
 
 
-def _landmarks(spread: Distribution, whole: bool) -> list[tuple[float, float]]:
-    smallest, largest = spread.values[[0, -1]].tolist()
-    pairs = []
-    for tail in (0.25, 0.1, 0.01, 0):
-        ends = spread.quantiles([tail, 1 - tail]).tolist()
-        near = [round_near(round(end) if whole else end, ends[1] - ends[0]) for end in ends]
-        low, high = (
-            value if smallest <= value <= largest else round_near(end, abs(end) * 0.1)
-            for value, end in zip(near, ends, strict=True)
-        )
-        pairs += [(low, high)] * (low < high)
-    return pairs
+def placeholder_in(spread: Distribution) -> tuple[float, int] | None:
+    """A run of nines that several cases share, far beyond every other value, with the number of those cases."""
+    values = spread.values
+    for end in values[[-1, 0]].tolist():
+        first, last = np.searchsorted(values, end), np.searchsorted(values, end, "right")
+        rest = values[[0, first - 1]] if first else values[last:][[0, -1]] if last < len(values) else values
+        cases = last - first if spread.counts is None else spread.counts[first:last].sum()
+        if re.fullmatch(r"-?9{3,}\.0", repr(end)) and cases > 1 and np.abs(rest).max() * 5 < abs(end):
+            return end, int(cases)
+    return None
+
+
+def _shape(spread: Distribution, edges: list[float]) -> dict[str, Any]:
+    values = spread.values
+    is_whole = not (values[:: len(values) // 500 + 1] % 1).any()
+    low, high = spread.quantiles([0.005, 0.995]).tolist()
+    usual = (low, high) if low < high else (float(values[0]), float(values[-1]))
+    return {
+        "extents": np.clip(spread.extents(edges), *usual).tolist(),
+        "is_whole": is_whole,
+        "landmarks": _landmarks(spread, is_whole),
+        "usual_range": usual,
+        "placeholder": placeholder_in(spread),
+    }
+
+
+def _landmarks(spread: Distribution, is_whole: bool) -> list[tuple[float, float]]:
+    def near(end: float, gap: float) -> float:
+        value = round_near(round(end) if is_whole else end, gap)
+        return value if spread.values[0] <= value <= spread.values[-1] else round_near(end, abs(end) * 0.1)
+
+    ends = [spread.quantiles([tail, 1 - tail]).tolist() for tail in (0.25, 0.1, 0.01, 0)]
+    pairs = [(near(low, high - low), near(high, high - low)) for low, high in ends]
+    return [(low, high) for low, high in pairs if low < high]

@@ -9,7 +9,7 @@ from reporting.load.sample import Sample
 
 class Ranking:
     def __init__(self, scores: np.ndarray, sample: Sample) -> None:
-        self.sample, self.order = sample, np.argsort(scores)
+        self.sample, self.row_scores, self.order = sample, scores, np.argsort(scores)
         ordered = scores[self.order]
         self._starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
         self.scores = ordered[self._starts]
@@ -55,6 +55,10 @@ class Ranking:
         """How many distinct scores it takes to reach each share of the cases."""
         running = self.events_below + self.others_below
         return np.searchsorted(running, shares * running[-1] * (1 - 1e-12))
+
+    def band_cuts(self, bands: int) -> np.ndarray:
+        """Where bands of about equal size start and end, among the distinct scores."""
+        return np.unique([0, *self.cuts(np.arange(1, bands) / bands), len(self.scores)])
 
     def _placements(self) -> tuple[np.ndarray, np.ndarray]:
         """At each score, the share of non-events that an event outranks, and of events that outrank a non-event."""

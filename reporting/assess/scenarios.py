@@ -50,7 +50,8 @@ def scenarios_in(config: Config, encoding: Encoding, *, skip_impossible: bool) -
             if predictor is not None:
                 with problems.gathered("scenarios", title, name):
                     values[predictor.name], is_outside = _value(predictor, text or MISSING)
-                    outside += [predictor.name] * is_outside
+                    if is_outside:
+                        outside.append(predictor.name)
         if len(problems) == known_problems:
             scenarios.append(Scenario(title, values, outside))
     if not skip_impossible:

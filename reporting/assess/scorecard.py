@@ -7,7 +7,7 @@ from itertools import product
 
 from reporting.assess.comparisons import Value
 from reporting.assess.curves import round_values
-from reporting.assess.points import Scale
+from reporting.assess.points import PointsScale
 from reporting.assess.profiles import Profile
 from reporting.config.schema import Scorecard
 from reporting.encode.design import Design
@@ -28,7 +28,7 @@ class PointsTable:
 
 
 def points_table(model: Model, card: Scorecard, profiles: Mapping[str, Profile]) -> PointsTable:
-    scale, encoding, rows = Scale(card), model.encoding, []
+    scale, encoding, rows = PointsScale(card), model.encoding, []
     for term in encoding.terms[1:]:
         choices = (
             [[math.nan]]

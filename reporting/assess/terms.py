@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-from scipy.special import chdtrc, xlogy
+from scipy.special import xlogy
 
 from reporting.assess.comparisons import Comparison, contrasts_of
-from reporting.assess.performance import Test
+from reporting.assess.interval import ChiSquare
 from reporting.config.names import MISSING
 from reporting.encode.encoding import Encoding, Term
 from reporting.encode.predictors import Category
@@ -41,18 +41,18 @@ class OverallFit:
     parameters: int
     aic: float
     mcfadden_r2: float
-    likelihood_ratio: Test | None  # Not valid with robust errors.
-    wald: Test
+    likelihood_ratio: ChiSquare | None  # Not valid with robust errors.
+    wald: ChiSquare
 
 
-def wald_test(model: Model, columns: np.ndarray) -> Test:
+def wald_test(model: Model, columns: np.ndarray) -> ChiSquare:
     columns = columns & model.is_kept
     values, covariance = model.coefficients[columns], model.covariance[np.ix_(columns, columns)]
     errors = np.sqrt(np.abs(np.diag(covariance))) + 1e-300
     solution, _, rank, _ = np.linalg.lstsq(covariance / errors / errors[:, None], values / errors, rcond=1e-12)
     # With fewer clusters than columns the covariance is singular, and there is no test.
     chi2 = float(values / errors @ solution) if 0 < rank == len(values) else np.nan
-    return Test(chi2, len(values), float(chdtrc(len(values), chi2)))
+    return ChiSquare.of(chi2, len(values))
 
 
 def overall_fit(model: Model, sample: Sample) -> OverallFit:
@@ -65,7 +65,7 @@ def overall_fit(model: Model, sample: Sample) -> OverallFit:
             if model.likelihood.firth
             else max(2 * (value - null), 0)
         )
-        ratio = Test(chi2, parameters - 1, float(chdtrc(parameters - 1, chi2)))
+        ratio = ChiSquare.of(chi2, parameters - 1)
     wald = wald_test(model, np.arange(model.encoding.width) > 0)
     return OverallFit(value, null, parameters, 2 * (parameters - value), 1 - value / null, ratio, wald)
 

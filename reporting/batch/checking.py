@@ -15,7 +15,7 @@ _REQUIRED = ("data", "outcome", "predictors")
 
 def sound_config(source: ConfigLike, as_of: date | None, *, has_frame: bool = False) -> Config:
     """A faulty config is also checked against the data's header, which is quick, so that one edit can fix all."""
-    config, problems = draft_config(source, as_of, _REQUIRED[has_frame:])
+    config, problems = draft_config(source, as_of, ("outcome", "predictors") if has_frame else _REQUIRED)
     if problems and not has_frame and _names_files(config):
         with suppress(ReportError), problems.gathered():
             needs = needs_of(config.settings)

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from reporting.batch.job import Options, Outcome, lost_job, run_job
+from reporting.batch.job import JobResult, Options, lost_job, run_job
 from reporting.errors import ReportError
 
 _WAIT_SECONDS = 60
 
 
-def run_on_cluster(paths: list[Path], options: Options, address: str) -> Iterator[Outcome]:
+def run_on_cluster(paths: list[Path], options: Options, address: str) -> Iterator[JobResult]:
     try:
         from distributed import Client, as_completed
     except ImportError:

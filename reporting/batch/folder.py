@@ -93,7 +93,8 @@ class ReportFolder:
 
     def _refuse_to_overwrite(self, names: list[str]) -> None:
         foreign = [name for name in names if os.path.lexists(self.path / name) and not self._is_our_link(name)]
-        foreign += [_CURRENT] * ((self.path / _CURRENT).exists() and not (self.path / _CURRENT).is_symlink())
+        if (self.path / _CURRENT).exists() and not (self.path / _CURRENT).is_symlink():
+            foreign.append(_CURRENT)
         if foreign:
             raise ReportError(
                 f"{self.path} holds {', '.join(foreign)}, which oddsreport did not put there and will not overwrite. "

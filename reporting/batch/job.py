@@ -36,7 +36,7 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class JobResult:
     name: str
     status: Literal["published", "skipped", "failed"]
     exit_code: int
@@ -46,26 +46,26 @@ class Outcome:
     worst_finding: dict[str, str] | None = None
 
 
-def run_job(path: Path, options: Options) -> Outcome:
+def run_job(path: Path, options: Options) -> JobResult:
     """Never raises: one report's failure must not stop the others."""
     started, folder = time.monotonic(), ReportFolder(options.output / path.stem)
     try:
         with _attempt(folder):
             manifest, outputs = _publish(Inputs(sound_config(path, options.as_of)), folder, options)
     except Exception as error:
-        return Outcome(
+        return JobResult(
             path.stem, "failed", getattr(error, "exit_code", 1), explained(error), time.monotonic() - started
         )
     summary, seconds = manifest["summary"], time.monotonic() - started
     status: Literal["published", "skipped"] = "published" if outputs else "skipped"
-    return Outcome(path.stem, status, manifest["exit_code"], "", seconds, summary["auc"], summary["worst_finding"])
+    return JobResult(path.stem, status, manifest["exit_code"], "", seconds, summary["auc"], summary["worst_finding"])
 
 
-def lost_job(path: Path, options: Options, reason: str) -> Outcome:
+def lost_job(path: Path, options: Options, reason: str) -> JobResult:
     """For a job whose worker died before it could say so."""
     with suppress(OSError), locked(options.output / path.stem):
         ReportFolder(options.output / path.stem).finish(reason)
-    return Outcome(path.stem, "failed", 1, reason)
+    return JobResult(path.stem, "failed", 1, reason)
 
 
 def publish_afresh(inputs: Inputs, options: Options) -> Outputs:

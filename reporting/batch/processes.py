@@ -3,10 +3,9 @@
 import atexit
 import gc
 import logging
-import multiprocessing.util
+import multiprocessing
 import os
 import signal
-import sys
 import threading
 from concurrent.futures import ProcessPoolExecutor
 
@@ -23,17 +22,6 @@ def tune_process() -> None:
     logging.getLogger("reporting").setLevel(logging.INFO)
 
 
-def exit_quickly(code: int) -> None:
-    """Skips Python's unloading of every library at exit, which takes a fifth of a second."""
-
-    def leave() -> None:
-        multiprocessing.util._exit_function()  # type: ignore[attr-defined]
-        sys.stdout.flush()
-        os._exit(code)
-
-    atexit.register(leave)
-
-
 def _start_worker() -> None:
     def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():
@@ -41,6 +29,6 @@ def _start_worker() -> None:
             os._exit(1)
 
     tune_process()
-    exit_quickly(0)
+    atexit.register(os._exit, 0)  # A worker has nothing to save, and its parent waits while it unloads libraries.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=exit_with_parent, daemon=True).start()

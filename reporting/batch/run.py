@@ -8,7 +8,7 @@ from pathlib import Path
 
 from reporting.batch.atomic import replacing
 from reporting.batch.index import write_index
-from reporting.batch.job import Options, Outcome, explained, run_job
+from reporting.batch.job import JobResult, Options, explained, run_job
 from reporting.errors import InputError
 from reporting.results.outputs import json_text
 
@@ -66,7 +66,7 @@ def worst_exit_code(codes: Iterable[int]) -> int:
     return min(filter(None, codes), default=0)
 
 
-def _outcomes(paths: list[Path], options: Options, jobs: int, scheduler: str | None) -> Iterator[Outcome]:
+def _outcomes(paths: list[Path], options: Options, jobs: int, scheduler: str | None) -> Iterator[JobResult]:
     if scheduler:
         from reporting.batch.cluster import run_on_cluster
 
@@ -79,7 +79,7 @@ def _outcomes(paths: list[Path], options: Options, jobs: int, scheduler: str | N
         yield from run_on_workers(paths, options, jobs)
 
 
-def _with_progress(outcomes: Iterator[Outcome], total: int) -> Iterator[Outcome]:
+def _with_progress(outcomes: Iterator[JobResult], total: int) -> Iterator[JobResult]:
     if total == 1 or not sys.stderr.isatty():
         yield from outcomes
         return
@@ -89,16 +89,15 @@ def _with_progress(outcomes: Iterator[Outcome], total: int) -> Iterator[Outcome]
         yield from bar
 
 
-def _line(outcome: Outcome, options: Options) -> str:
+def _line(outcome: JobResult, options: Options) -> str:
     if outcome.status == "failed":
         return f"{outcome.name}: failed" + "".join(f"\n  {line}" for line in outcome.message.splitlines())
     state = f"published in {outcome.seconds:.1f} s" if outcome.status == "published" else "unchanged, so skipped"
     worst = outcome.worst_finding
-    finding = f"\n  {worst['severity']}: {worst['seen']}" if worst and worst["severity"] != "info" else ""
-    return (
-        f"{outcome.name}: {state}{', and reached fail_on' * (outcome.exit_code == 3)}:"
-        f" {options.output / outcome.name}{finding}"
-    )
+    if outcome.exit_code == 3:
+        state += ", and reached fail_on"
+    line = f"{outcome.name}: {state}: {options.output / outcome.name}"
+    return f"{line}\n  {worst['severity']}: {worst['seen']}" if worst and worst["severity"] != "info" else line
 
 
 def _write_summary(path: Path, text: str) -> None:

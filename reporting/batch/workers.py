@@ -1,39 +1,54 @@
 """Runs jobs side by side. Each worker has a pool to itself, so that its death costs one job and no other."""
 
 import queue
-import threading
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from reporting.batch.job import Options, Outcome, lost_job, run_job
+from reporting.batch.job import JobResult, Options, lost_job, run_job
 from reporting.batch.processes import worker_pool
 
 _JOBS_PER_WORKER = 50  # Font and layout libraries hold on to a little memory with each report.
 _KILLED = "Its worker was killed, most likely for lack of memory. Try a lower --jobs."
 
 
-def run_on_workers(paths: list[Path], options: Options, workers: int) -> Iterator[Outcome]:
-    waiting, finished = iter(paths), queue.SimpleQueue[Outcome]()
+def run_on_workers(paths: list[Path], options: Options, workers: int) -> Iterator[JobResult]:
+    idle = queue.SimpleQueue[_Worker]()
+    for _ in range(workers):
+        idle.put(_Worker())
 
-    def serve() -> None:
-        pool, done = worker_pool(1), 0
-        for path in waiting:
-            done += 1
-            try:
-                outcome = pool.submit(run_job, path, options).result()
-            except (BrokenExecutor, OSError):
-                outcome, done = lost_job(path, options, _KILLED), _JOBS_PER_WORKER
-            finished.put(outcome)
-            if done == _JOBS_PER_WORKER:
-                pool.shutdown()
-                pool, done = worker_pool(1), 0
-        pool.shutdown()
+    def run(path: Path) -> JobResult:
+        worker = idle.get()
+        try:
+            return worker.run(path, options)
+        finally:
+            idle.put(worker)
 
-    threads = [threading.Thread(target=serve, daemon=True) for _ in range(min(workers, len(paths)))]
-    for thread in threads:
-        thread.start()
-    for _ in paths:
-        yield finished.get()
-    for thread in threads:
-        thread.join()
+    threads = ThreadPoolExecutor(workers)
+    try:
+        yield from (future.result() for future in as_completed([threads.submit(run, path) for path in paths]))
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+    while not idle.empty():
+        idle.get().retire()
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self.pool: ProcessPoolExecutor | None = None
+        self.jobs = 0
+
+    def run(self, path: Path, options: Options) -> JobResult:
+        if self.jobs == _JOBS_PER_WORKER:
+            self.retire()
+        self.pool, self.jobs = self.pool or worker_pool(1), self.jobs + 1
+        try:
+            return self.pool.submit(run_job, path, options).result()
+        except BrokenExecutor:
+            self.retire()
+            return lost_job(path, options, _KILLED)
+
+    def retire(self) -> None:
+        if self.pool:
+            self.pool.shutdown()
+        self.pool, self.jobs = None, 0

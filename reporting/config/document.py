@@ -11,8 +11,8 @@ import yaml
 from reporting.config import limits
 from reporting.errors import InputError, Key, Problem, Problems
 
+PLACEHOLDER = re.compile(r"\$\{(?P<name>\w+)\}|\{as_of(?::(?P<format>[^{}\n]*))?\}")
 # Braces would end a {...} mapping, so placeholders cross the parser in private-use characters.
-_PLACEHOLDER = re.compile(r"(?<=\$)\{\w+\}|\{as_of(?::[^{}\s]*)?\}")
 _HIDE, _SHOW = str.maketrans("{}:", "\ue000\ue001\ue002"), str.maketrans("\ue000\ue001\ue002", "{}:")
 
 
@@ -62,7 +62,7 @@ def from_file(path: Path) -> Document:
             raise InputError(f"{path} is over the limit of {limits.CONFIG_BYTES // 1024} KB for a config.")
         raw = path.read_bytes()
         text = raw.decode(yaml.reader.Reader(raw).encoding or "utf-8")
-        root = yaml.compose(_PLACEHOLDER.sub(lambda found: found[0].translate(_HIDE), text), yaml.BaseLoader)
+        root = yaml.compose(PLACEHOLDER.sub(lambda found: found[0].translate(_HIDE), text), yaml.BaseLoader)
     except OSError as error:
         raise InputError(f"Cannot read the config {path}: {error.strerror}.") from None
     except yaml.MarkedYAMLError as error:

@@ -13,7 +13,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from reporting.config import limits
-from reporting.config.document import Document, from_file, from_mapping
+from reporting.config.document import PLACEHOLDER, Document, from_file, from_mapping
 from reporting.config.messages import problems_in
 from reporting.config.names import fold
 from reporting.config.rules import problems_across
@@ -22,7 +22,6 @@ from reporting.config.secrets import public_values
 from reporting.errors import InputError, Key, Problems
 
 ConfigLike = str | os.PathLike[str] | Mapping[str, Any]
-_PLACEHOLDER = re.compile(r"\$\{(?P<name>\w+)\}|\{as_of(?::(?P<format>[^{}]*))?\}")
 
 
 @dataclass(frozen=True)
@@ -142,7 +141,7 @@ def _filled(text: str, as_of: date, key: Key) -> str:
             raise InputError(f"the environment variable {found['name']} is not set.", key)
         return os.environ[found["name"]]
 
-    return _PLACEHOLDER.sub(value, text)
+    return PLACEHOLDER.sub(value, text)
 
 
 def source_config(

@@ -64,8 +64,8 @@ def _check_names(settings: Settings, problems: Problems) -> None:
 
 
 def _check_predictor(name: str, predictor: Predictor, problems: Problems, *key: str) -> None:
-    numeric = predictor.number_keys or ["type: numeric"] * (predictor.type == "numeric")
-    categorical = predictor.category_keys or ["type: categorical"] * (predictor.type == "categorical")
+    numeric = predictor.number_keys or (["type: numeric"] if predictor.type == "numeric" else [])
+    categorical = predictor.category_keys or (["type: categorical"] if predictor.type == "categorical" else [])
     if numeric and categorical and not (predictor.bins and not predictor.category_keys):
         problems.add(f"'{name}' has `{numeric[0]}`, for numbers, and `{categorical[0]}`, for categories.", *key)
     clashes = [("bins", other) for other in ("spline", "transform", "per", "at")] + [
@@ -77,6 +77,8 @@ def _check_predictor(name: str, predictor: Predictor, problems: Problems, *key: 
             problems.add(f"'{name}' cannot have both `{first}` and `{second}`.", *key, second)
     if predictor.compare and (not predictor.spline or len(set(predictor.compare)) == 1):
         problems.add("`compare` needs `spline`, and two different values.", *key, "compare")
+    if predictor.transform and min((*predictor.at, *(predictor.compare or ())), default=1) <= 0:
+        problems.add(f"'{name}' is logged, so `at` and `compare` must be above zero.", *key)
     members = [fold(level) for levels in predictor.groups.values() for level in levels]
     if len(members) != len(set(members)):
         problems.add(f"a level of '{name}' is listed twice in `groups`.", *key, "groups")

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from datetime import date as Day
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
+
+from reporting.config.record import Record
 
 T = TypeVar("T")
 NOTHING = (None, "null", "~")
-_KEYS_THAT_HOLD_LEVELS = ("event", "reference", "missing")
+_KEYS_THAT_HOLD_ANY_TEXT = ("event", "reference", "missing", "separator")
 
 
 def _short_for(key: str, section: Any) -> BeforeValidator:
@@ -52,11 +54,7 @@ OpenEnd = Annotated[float | None, _text(lambda text: None if text in NOTHING els
 Blanks = Word[Literal["keep", "drop"]]
 
 
-class Section(BaseModel):
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True, defer_build=True
-    )
-
+class Section(Record):
     @model_validator(mode="before")
     @classmethod
     def _without_empty_keys(cls, value: Any) -> Any:
@@ -65,7 +63,7 @@ class Section(BaseModel):
         return {
             key: item
             for key, item in value.items()
-            if item not in NOTHING or (item is not None and key in _KEYS_THAT_HOLD_LEVELS)
+            if item not in NOTHING or (item is not None and key in _KEYS_THAT_HOLD_ANY_TEXT)
         }
 
 

@@ -13,8 +13,9 @@ def public_url(url: str) -> str:
     scheme, found, rest = url.partition("://")
     if not found:
         return url if re.fullmatch(r"\$\{\w+\}", url) else "(hidden)"
-    options_first = _NAMED_PASSWORD.sub("", rest) if re.match(r"[^@]*\?\w+=", rest) else rest
-    return f"{scheme}://{re.split('[?;]', options_first.rpartition('@')[2])[0]}"
+    login, _, place = rest.rpartition("@")
+    # With ? or ; before the last @, there is no telling a password from a host.
+    return f"{scheme}://{'(hidden)' if re.search('[?;]', login) else re.split('[?;]', place)[0]}"
 
 
 def scrubbed(message: str, url: str) -> str:

@@ -29,6 +29,13 @@ class Distribution:
         below, above = self._at(np.floor(position)), self._at(np.ceil(position))
         return below + (above - below) * (position % 1)
 
+    def extents(self, edges: Sequence[float]) -> np.ndarray:
+        """The lowest, middle and highest value in each band."""
+        ends = np.append(np.searchsorted(self.values, edges), len(self.values))
+        lasts = (ends if self.counts is None else self._cumulative[ends - 1]) - 1
+        firsts = np.append(0, lasts[:-1] + 1)
+        return self._at(np.column_stack([firsts, (firsts + lasts) // 2, lasts]))
+
     def round_cuts(self, pieces: int) -> np.ndarray:
         """Lower edges, without needless digits, that cut the cases into about equal pieces."""
         quantiles = self.quantiles(np.linspace(0, 1, pieces + 1))

@@ -8,7 +8,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from reporting.config.schema import Section
+from reporting.config.record import Record
 from reporting.encode.predictors import Category, Encoder, Number
 
 
@@ -27,7 +27,7 @@ class Term:
         return self.columns.stop - self.columns.start
 
 
-class Encoding(Section):
+class Encoding(Record):
     predictors: tuple[Annotated[Encoder, Field(discriminator="kind")], ...]
     interactions: tuple[tuple[str, str], ...] = ()
 

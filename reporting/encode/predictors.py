@@ -8,15 +8,17 @@ import pandas as pd
 from pydantic import Field
 
 from reporting.config.names import MISSING, fold
-from reporting.config.schema import Section
+from reporting.config.record import Record
 from reporting.encode.distribution import band_positions
 from reporting.encode.factors import Indicators, Numbers
 from reporting.load.levels import FLAGS, as_levels, flag_levels
 
-Limits = tuple[float | None, float | None]
+BLANKS_FOR_AN_EFFECT = 20
+UNSEEN, BLANK = -2, -1  # Positions that index the last two entries of a list of levels followed by their stand-ins.
+Cap = tuple[float | None, float | None]
 
 
-class Category(Section):
+class Category(Record):
     """Levels, a flag, or a number cut into bins."""
 
     kind: Literal["category"] = "category"
@@ -29,7 +31,7 @@ class Category(Section):
         default_factory=dict
     )  # Folded values that were grouped or pooled, and their levels.
     edges: tuple[float, ...] = ()
-    cap: Limits = (None, None)
+    cap: Cap = (None, None)
     range: tuple[float, float] | None = None
 
     @property
@@ -54,12 +56,12 @@ class Category(Section):
         return synonyms | known | {value: position[level] for value, level in self.members.items()}
 
     def positions(self, column: pd.Series) -> np.ndarray:
-        """Each row's place in `levels`; -1 for a blank, -2 for a level unseen in development."""
+        """Each row's place in `levels`; or else BLANK, or UNSEEN for a level that development lacked."""
         if self.range:
             return band_positions(capped(column.to_numpy(float), self.cap), self.edges)
         levels = as_levels(column)
-        found = [self.lookup.get(fold(name), -2) for name in levels.categories]
-        return np.array([*found, -1], dtype=np.int16).take(levels.codes)
+        found = [self.lookup.get(fold(name), UNSEEN) for name in levels.categories]
+        return np.array([*found, BLANK], dtype=np.int16).take(levels.codes)
 
     def filled(self, positions: np.ndarray) -> np.ndarray:
         """Positions with blanks and unseen levels given their stand-ins."""
@@ -68,12 +70,12 @@ class Category(Section):
 
     def factor(self, positions: np.ndarray) -> Indicators:
         reference = self.levels.index(self.reference)
-        codes = self.filled(np.array([*range(len(self.levels)), -2, -1]))
+        codes = self.filled(np.array([*range(len(self.levels)), UNSEEN, BLANK]))
         codes = np.where(codes == reference, 0, codes + (codes < reference))
         return Indicators(codes.astype(np.int8 if self.width < 127 else np.int16).take(positions), self.width)
 
 
-class Number(Section):
+class Number(Record):
     """Its columns are scaled, and are zero at the median, so that any units fit equally well."""
 
     kind: Literal["number"] = "number"
@@ -82,7 +84,7 @@ class Number(Section):
     quartiles: tuple[float, float]
     range: tuple[float, float]  # Before the cap.
     scale: float
-    cap: Limits = (None, None)
+    cap: Cap = (None, None)
     log: bool = False
     knots: tuple[float, ...] = ()  # After the logarithm.
     has_blank_effect: bool = False
@@ -129,5 +131,5 @@ class Number(Section):
 Encoder = Category | Number
 
 
-def capped(values: np.ndarray, cap: Limits) -> np.ndarray:
+def capped(values: np.ndarray, cap: Cap) -> np.ndarray:
     return values if cap == (None, None) else np.clip(values, *cap)

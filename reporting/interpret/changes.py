@@ -1,17 +1,10 @@
 """What changed since the last run, from its results and the new ones."""
 
 import json
-import math
 from collections.abc import Iterator
 from typing import Any
 
-from scipy.special import ndtri
-
-from reporting.assess.comparisons import Comparison
-from reporting.assess.effects import odds_ratio
-from reporting.fit.model import Estimate
 from reporting.interpret import formats
-from reporting.interpret.effects import subject
 from reporting.interpret.vocabulary import Vocabulary
 
 Results = dict[str, Any]
@@ -37,31 +30,18 @@ def changes_in_figures(old: Results, new: Results, words: Vocabulary) -> Iterato
         yield f"New periods: {formats.listed(added)}."
 
 
-def changes_in_effects(
-    pairs: list[tuple[dict[str, Any], Comparison, Estimate | None]], words: Vocabulary
-) -> Iterator[str]:
-    """Takes each old effect with the same comparison made in the new model."""
-    shared = [(old, comparison, new) for old, comparison, new in pairs if new]
-    limit, moved = ndtri(1 - 0.025 / max(len(shared), 1)), 0
-    for old, comparison, new in shared:
-        if abs(new.value - old["log_odds_ratio"]) > limit * math.hypot(new.error, old["standard_error"]):
-            moved += 1
-            now = odds_ratio(new, (old["step"] or 1) / (comparison.per or 1)).estimate
-            if moved <= 10:
-                yield (
-                    f"The odds ratio for {subject(comparison, old['step'], words)} moved from"
-                    f" {formats.ratio(old['stated_odds_ratio']['estimate'])} to {formats.ratio(now)}, which is more"
-                    " than noise."
-                )
-    if moved > 10:
-        yield f"Another {formats.counted(moved - 10, 'odds ratios')} moved by more than noise."
-    if shared and not moved:
+def changes_in_effects(moved: list[tuple[dict[str, Any], float]], compared: int, earlier: int) -> Iterator[str]:
+    """Takes each old effect that moved by more than noise, with its odds ratio in the new model."""
+    for old, now in moved[:10]:
+        ratios = f"from {formats.ratio(old['stated_odds_ratio']['estimate'])} to {formats.ratio(now)}"
+        yield f"The odds ratio for {old['subject']} moved {ratios}, which is more than noise."
+    if len(moved) > 10:
+        yield f"Another {formats.counted(len(moved) - 10, 'odds ratios')} moved by more than noise."
+    if compared and not moved:
         yield "No odds ratio moved by more than noise."
-    if len(shared) < len(pairs):
-        yield (
-            f"{formats.counted(len(pairs) - len(shared), 'earlier odds ratios')} cannot be compared, as the predictors"
-            " or levels differ."
-        )
+    if compared < earlier:
+        others = formats.counted(earlier - compared, "earlier odds ratios")
+        yield f"{others} cannot be compared, as the predictors or levels differ."
 
 
 def changes_in_findings(old: Results, new: Results) -> Iterator[str]:
@@ -82,8 +62,12 @@ def changes_in_config(old: Results, new: Results) -> Iterator[str]:
     edits = [
         f"{key} was {before[key]} and is now {value}" for key, value in after.items() if before.get(key, value) != value
     ]
-    edits += [f"{key}: {value} was added" for key, value in after.items() if key not in before]
-    edits += [f"{key} was removed" for key in before if key not in after]
+    edits += [
+        f"{key}: {value} was added"
+        for key, value in after.items()
+        if key not in before and not (value == "{}" and any(old.startswith(f"{key}.") for old in before))
+    ]
+    edits += [f"{key} was removed" for key in before if not any(f"{new}.".startswith(f"{key}.") for new in after)]
     yield f"In the config, {formats.listed(edits, 10)}." if edits else "The config is unchanged."
 
 

@@ -13,16 +13,10 @@ def drift_label(drift: Drift, words: Vocabulary) -> str:
 
 def score_band(position: int, baseline: Baseline) -> str:
     low, high = formats.percent_pair(*baseline.score_band_limits[position : position + 2])
-    last = position == len(baseline.score.edges)
-    return (
-        "any"
-        if last and not position
-        else f"{low} and over"
-        if last
-        else f"{low} to {high}"
-        if position
-        else f"below {high}"
-    )
+    is_last = position == len(baseline.score.edges)
+    if position == 0:
+        return "any" if is_last else f"below {high}"
+    return f"{low} and over" if is_last else f"{low} to {high}"
 
 
 def shares(drift: Drift, words: Vocabulary, baseline: Baseline) -> str:
@@ -31,7 +25,7 @@ def shares(drift: Drift, words: Vocabulary, baseline: Baseline) -> str:
     elif drift.band == NEW:
         band = "with a new level"
     elif baseline.predictors[drift.predictor].edges or drift.predictor in words.binned:
-        band = "where it is " + ("blank" if drift.band == MISSING else drift.band)
+        band = "where it is " + ("blank" if drift.band == MISSING else words.band(drift.predictor, drift.band))
     else:
         band = words.when(drift.predictor, drift.band, again=True, word="where")
     was, now = formats.percent_pair(drift.was, drift.now)
@@ -40,6 +34,6 @@ def shares(drift: Drift, words: Vocabulary, baseline: Baseline) -> str:
 
 def movement(drift: Drift, words: Vocabulary, baseline: Baseline) -> str:
     directions = ("towards lower risk", "", "towards higher risk") if drift.predictor is None else ("down", "", "up")
-    name = f"The predictor {words.label(drift.predictor)}" if drift.predictor else "The model's score"
+    name = f"the predictor {words.label(drift.predictor)}" if drift.predictor else "the model's score"
     moved = f"{name} has moved {directions[drift.direction + 1]}".strip()
-    return f"{moved} (PSI {formats.fixed(drift.psi)}): {shares(drift, words, baseline)}."
+    return f"{moved} (PSI {formats.fixed(drift.psi)}): {shares(drift, words, baseline)}"

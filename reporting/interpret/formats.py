@@ -88,11 +88,10 @@ def points(value: float | None) -> str:
 
 
 def auc(value: float | None) -> str:
-    return (
-        fixed(value, 4 if value is not None and 0.999 < value < 1 else 3)
-        if value is None or not 0.99995 <= value < 1
-        else "0.9999"
-    )
+    """Short of 1, it never rounds to 1."""
+    if value is not None and 0.999 < value < 1:
+        return fixed(min(value, 0.9999), 4)
+    return fixed(value, 3)
 
 
 def p_value(value: float | None) -> str:

@@ -1,24 +1,25 @@
 """The methods, written from what was done."""
 
+from collections.abc import Iterator
+
 from reporting.assess.analysis import Analysis
 from reporting.assess.averages import THINNED_ROWS
 from reporting.config.names import MISSING, OTHER
-from reporting.config.schema import Costs
-from reporting.encode.learn import BLANKS_FOR_AN_EFFECT
-from reporting.encode.predictors import Category, Number
+from reporting.config.schema import Costs, Predictor
+from reporting.encode.predictors import BLANKS_FOR_AN_EFFECT, Encoder, Number
 from reporting.interpret import formats
 from reporting.interpret.vocabulary import Vocabulary
 
 
 def methods(analysis: Analysis, words: Vocabulary) -> dict[str, str]:
     sections = {
-        "Rows": _rows(analysis, words),
-        "Predictors": _predictors(analysis, words),
-        "Estimation": _estimation(analysis),
-        "Probabilities": _probabilities(analysis),
-        "Performance": _performance(analysis),
+        "Rows": " ".join(_rows(analysis, words)),
+        "Predictors": " ".join(_predictors(analysis, words)),
+        "Estimation": " ".join(_estimation(analysis)),
+        "Probabilities": " ".join(_probabilities(analysis)),
+        "Performance": " ".join(_performance(analysis)),
     }
-    return {heading: " ".join(sentences) for heading, sentences in sections.items() if sentences}
+    return {heading: text for heading, text in sections.items() if text}
 
 
 def optimism_note(analysis: Analysis, words: Vocabulary) -> str | None:
@@ -31,124 +32,96 @@ def optimism_note(analysis: Analysis, words: Vocabulary) -> str | None:
     )
 
 
-def _rows(analysis: Analysis, words: Vocabulary) -> list[str]:
-    settings, rule = analysis.settings, analysis.study.rule
-    validation = settings.validation
-    event = (
-        f"“{rule.column}” counts the events among “{rule.trials}”."
-        if rule.trials
-        else (
-            f"A case has the event where “{rule.column}” is"
-            f" {formats.listed([f'“{value}”' for value in rule.events], 10, 'or')}."
-        )
-    )
-    sentences = [event, *(f"“{name}” was derived as {expression}." for name, expression in settings.derive.items())]
-    if settings.where:
-        sentences.append(f"Rows were kept where {settings.where}.")
-    if settings.weights:
-        sentences.append(f"“{settings.weights.column}” gave {settings.weights.kind} weights.")
-    if validation.date:
-        end = f" to {validation.end}" if validation.end else " onwards"
-        sentences.append(f"Rows with “{validation.date}” from {validation.start}{end} were kept back for validation.")
-    if validation.holdout:
-        unit = "clusters" if settings.model.cluster else words.cases
-        sentences.append(
-            f"A random {validation.holdout:.0%} of {unit} was held out, stratified by outcome, with seed"
-            f" {validation.seed}."
-        )
-    if len(analysis.performance) > 1:
-        sentences.append("Levels, medians, knots and bins were learned on the development rows alone.")
-    return sentences
-
-
-def _predictors(analysis: Analysis, words: Vocabulary) -> list[str]:
-    encoding, sentences = analysis.model.encoding, []
-    for predictor in encoding.predictors:
-        steps = [
-            f"was held at or {side} {formats.amount(end)}"
-            for side, end in zip(("above", "below"), predictor.cap, strict=True)
-            if end is not None
-        ]
-        if isinstance(predictor, Number):
-            steps += ["entered as its natural logarithm"] * predictor.log
-            knots = formats.listed([formats.amount(knot) for knot in predictor.knots], 7)
-            steps += [f"entered as Harrell's restricted cubic spline with knots at {knots}"] * bool(knots)
-        if isinstance(predictor, Category):
-            settings = analysis.settings.predictors[predictor.name]
-            steps += [f"was cut at {formats.listed([formats.amount(edge) for edge in predictor.edges], 12)}"] * bool(
-                predictor.edges
-            )
-            steps += [
-                f"had {formats.listed(levels, 10)} grouped as “{group}”" for group, levels in settings.groups.items()
-            ]
-            steps += [f"had levels of under {formats.count(settings.pool)} cases pooled as {OTHER}"] * (
-                OTHER in predictor.levels and bool(settings.pool)
-            )
-        sentences += [f"“{words.label(predictor.name)}” {formats.listed(steps, 20)}."] * bool(steps)
-    if any(profile.cases[profile.names.index(MISSING)] for profile in analysis.profiles.values()):
-        sentences.append(
-            f"A predictor with {BLANKS_FOR_AN_EFFECT} or more blanks has an effect for them, and a blank number takes"
-            " its median. Fewer blanks take the median or the most frequent level, with no effect."
-        )
-    if pairs := [" with ".join(map(words.label, pair)) for pair in encoding.interactions]:
-        sentences.append(f"The model lets these interact: {formats.listed(pairs, 20)}.")
-    if note := optimism_note(analysis, words):
-        sentences.append(
-            f"Automatic bins are monotone in the event rate and hold at least 5% of cases where they can. {note}"
-        )
-    return sentences
-
-
-def _estimation(analysis: Analysis) -> list[str]:
-    model, settings = analysis.model, analysis.settings
-    method = "Firth's penalised likelihood" if model.method == "firth" else "maximum likelihood"
-    sentences = [
-        f"The model was fitted by {method}{', because the data are separated' * (model.separation is not None)}, and"
-        " converged."
-    ]
-    if settings.model.cluster:
-        clusters = formats.count(analysis.study.development.cluster_count)
-        sentences.append(
-            f"Standard errors are clustered by “{settings.model.cluster}” ({clusters} clusters): the sandwich times"
-            " G/(G−1)."
-        )
-    elif model.robust:
-        sentences.append("Standard errors are robust: the sandwich times n/(n−1).")
-    profiled = [effect.interval_method == "profile" for effect in analysis.effects]
-    level = f"{settings.model.confidence * 100:g}%"
-    if any(profiled):
-        which = "Odds ratios have" if all(profiled) else "Separated odds ratios have"
-        widened = ", widened to the robust interval where that is wider" * model.robust
-        sentences.append(
-            f"{which} {level} profile-likelihood intervals and likelihood-ratio p-values{widened}. Other intervals are"
-            " Wald's."
-        )
+def _rows(analysis: Analysis, words: Vocabulary) -> Iterator[str]:
+    settings, rule, validation = analysis.settings, analysis.study.rule, analysis.settings.validation
+    if rule.trials:
+        yield f"“{rule.column}” counts the events among “{rule.trials}”."
     else:
-        sentences.append(f"Intervals are Wald's, at {level}.")
-    sentences.append(
-        "Each predictor has a joint Wald test, with its interactions. No p-value is adjusted for the number of tests."
-    )
-    sentences.append("Strength is the standard deviation of what a predictor adds to the log-odds.")
-    return sentences
+        values = formats.listed([f"“{value}”" for value in rule.events], 10, "or")
+        yield f"A case has the event where “{rule.column}” is {values}."
+    yield from (f"“{name}” was derived as {expression}." for name, expression in settings.derive.items())
+    if settings.where:
+        yield f"Rows were kept where {settings.where}."
+    if settings.weights:
+        yield f"“{settings.weights.column}” gave {settings.weights.kind} weights."
+    if validation.date:
+        end = f"to {validation.end}" if validation.end else "onwards"
+        yield f"Rows with “{validation.date}” from {validation.start} {end} were kept back for validation."
+    if validation.holdout:
+        share = f"{validation.holdout * 100:g}% of {'clusters' if settings.model.cluster else words.cases}"
+        yield f"A random {share} was held out, stratified by outcome, with seed {validation.seed}."
+    if len(analysis.performance) > 1:
+        yield "Levels, medians, knots and bins were learned on the development rows alone."
 
 
-def _probabilities(analysis: Analysis) -> list[str]:
-    sentences = [
-        "An effect's probabilities are averaged over the fitted rows with the predictor set to each value. For a"
-        " straight line, the risk ratio and difference compare the values as observed with the values plus the step."
-        " Intervals are by the delta method."
-    ]
+def _predictors(analysis: Analysis, words: Vocabulary) -> Iterator[str]:
+    encoding = analysis.model.encoding
+    for predictor in encoding.predictors:
+        if steps := list(_shaping(predictor, analysis.settings.predictors[predictor.name])):
+            yield f"“{words.label(predictor.name)}” {formats.listed(steps, 20)}."
+    if any(profile.cases[profile.names.index(MISSING)] for profile in analysis.profiles.values()):
+        yield f"A predictor with {BLANKS_FOR_AN_EFFECT} or more blanks has an effect for them."
+        yield "A blank number takes its median, and a blank with no effect of its own takes the most frequent level."
+    if pairs := [" with ".join(map(words.label, pair)) for pair in encoding.interactions]:
+        yield f"The model lets these interact: {formats.listed(pairs, 20)}."
+    if note := optimism_note(analysis, words):
+        yield f"Automatic bins are monotone in the event rate and hold at least 5% of cases where they can. {note}"
+
+
+def _shaping(predictor: Encoder, settings: Predictor) -> Iterator[str]:
+    def amounts(values: tuple[float, ...]) -> str:
+        return formats.listed([formats.amount(value) for value in values], 12)
+
+    for side, end in zip(("above", "below"), predictor.cap, strict=True):
+        if end is not None:
+            yield f"was held at or {side} {formats.amount(end)}"
+    if isinstance(predictor, Number):
+        if predictor.log:
+            yield "entered as its natural logarithm"
+        if predictor.knots:
+            yield f"entered as Harrell's restricted cubic spline with knots at {amounts(predictor.knots)}"
+        return
+    if predictor.edges:
+        yield f"was cut at {amounts(predictor.edges)}"
+    yield from (f"had {formats.listed(levels, 10)} grouped as “{group}”" for group, levels in settings.groups.items())
+    if settings.pool and OTHER in predictor.levels:
+        yield f"had levels of under {formats.count(settings.pool)} cases pooled as {OTHER}"
+
+
+def _estimation(analysis: Analysis) -> Iterator[str]:
+    model, options = analysis.model, analysis.settings.model
+    method = "Firth's penalised likelihood" if model.method == "firth" else "maximum likelihood"
+    reason = "" if model.separation is None else ", because the data are separated"
+    yield f"The model was fitted by {method}{reason}, and converged."
+    if options.cluster:
+        clusters = formats.counted(analysis.study.development.cluster_count, "clusters")
+        yield f"Standard errors are clustered by “{options.cluster}” ({clusters}): the sandwich times G/(G−1)."
+    elif model.robust:
+        yield "Standard errors are robust: the sandwich times n/(n−1)."
+    profiled = [effect.interval_method == "profile" for effect in analysis.effects]
+    if any(profiled):
+        which = "Odds ratios" if all(profiled) else "Separated odds ratios"
+        widened = ", widened to the robust interval where that is wider" if model.robust else ""
+        yield f"{which} have profile-likelihood intervals and likelihood-ratio p-values{widened}."
+    yield f"{'Other intervals' if any(profiled) else 'Intervals'} are Wald's. All are at {options.confidence * 100:g}%."
+    yield "Each predictor has a joint Wald test, with its interactions. No p-value is adjusted for the number of tests."
+    yield "Strength is the standard deviation of what a predictor adds to the log-odds."
+
+
+def _probabilities(analysis: Analysis) -> Iterator[str]:
+    yield "An effect's probabilities are averaged over the fitted rows with the predictor set to each value."
+    yield "For a straight line, the risk ratio and difference compare the values as observed with those plus the step."
+    yield "Their intervals are by the delta method."
     if analysis.model.design.rows > THINNED_ROWS:
-        sentences.append(f"Plotted curves average over {THINNED_ROWS:,} rows spaced evenly along the score.")
+        yield f"Plotted curves average over {THINNED_ROWS:,} rows spaced evenly along the score."
     if rate := analysis.settings.model.population_rate:
-        sentences.append(
-            f"The intercept was corrected to an event rate of {formats.percent(rate)}, which changes no odds ratio."
-            " Averages and performance, counts of flags included, weight the cases to that rate."
-        )
-    return sentences
+        yield f"The intercept was corrected to an event rate of {formats.percent(rate)}, which changes no odds ratio."
+        yield "Averages, event rates and performance, counts of flags included, weight the cases to that rate."
+        if analysis.settings.validation.data:
+            yield "The separate validation sample is not weighted: it is taken to come from the population."
 
 
-def _performance(analysis: Analysis) -> list[str]:
+def _performance(analysis: Analysis) -> Iterator[str]:
     threshold = analysis.settings.threshold
     origin = "is the development event rate" if threshold is None else "was set in the config"
     if isinstance(threshold, Costs):
@@ -156,10 +129,9 @@ def _performance(analysis: Analysis) -> list[str]:
             f"minimises the expected cost, at {formats.amount(threshold.false_positive_cost)} for a false flag and "
             f"{formats.amount(threshold.false_negative_cost)} for a missed event"
         )
-    clustered = ", which take cases as independent" * bool(analysis.settings.model.cluster)
-    sentences = [f"AUC intervals are DeLong's{clustered}. A case is flagged at or above the threshold, which {origin}."]
+    yield "AUC intervals are DeLong's, which take cases as independent."
+    yield f"A case is flagged at or above the threshold, which {origin}."
     if analysis.study.development.weights is not None:
-        sentences.append("Performance figures are weighted, and the log-likelihood and AIC are pseudo-values.")
-    elif not analysis.settings.model.population_rate:
-        sentences.append("Hosmer-Lemeshow groups are deciles of the score.")
-    return sentences
+        yield "Performance figures are weighted, and the log-likelihood and AIC are pseudo-values."
+    else:
+        yield "Hosmer-Lemeshow groups are deciles of the score."

@@ -13,7 +13,9 @@ def reason_texts(predictor: Encoder, words: Vocabulary) -> list[str]:
     label = words.label(predictor.name)
     if isinstance(predictor, Category):
         values = ["blank" if level == MISSING else words.value(predictor.name, level) for level in predictor.levels]
-        return [f"{label}: {value}" for value in (*values, "unseen level", "blank")]
+        return [
+            f"{label}: {value}" for value in (*values, f"unseen level, scored as {predictor.unseen_level}", "blank")
+        ]
     return [f"{label}: {value}" for value in ("low", "high", "blank")]
 
 

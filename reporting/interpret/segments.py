@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from reporting.interpret import formats
-from reporting.interpret.findings import Finding
 
 
 def segment_sentences(column: str, fitted: list[dict[str, Any]], effects: list[dict[str, Any]]) -> Iterator[str]:
@@ -29,25 +28,8 @@ def segment_sentences(column: str, fitted: list[dict[str, Any]], effects: list[d
         yield "There is no clear evidence that any odds ratio differs between segments."
 
 
-def segment_findings(segments: list[dict[str, Any]]) -> Iterator[Finding]:
-    if skipped := [f"“{segment['name']}”" for segment in segments if segment["skipped"]]:
-        yield Finding(
-            "segment_skipped",
-            "warning",
-            f"No report was made for {formats.counted(len(skipped), 'segments')}: {formats.listed(skipped)}.",
-            "The segment table gives the reason for each. Their rows are still in this report.",
-            "Merge small segments with derive.",
-        )
-    for severity in ("critical", "warning"):
-        if flagged := [f"“{segment['name']}”" for segment in segments if segment.get("worst") == severity]:
-            yield Finding(
-                "segment_findings",
-                severity,
-                f"There are findings at {severity} level in the segment reports for {formats.listed(flagged)}.",
-                "A model that suits the whole book may not suit each part of it.",
-                "Read those segments' reports.",
-                0.5,
-            )
+def segment_title(title: str, column: str, name: str) -> str:
+    return f"{title}: {column} {name}"
 
 
 def too_small(events: int, cases: int, least: int) -> str:

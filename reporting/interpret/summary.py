@@ -13,18 +13,25 @@ from reporting.config.schema import Scorecard
 from reporting.interpret import formats
 from reporting.interpret.vocabulary import Vocabulary
 
-_REASONS = {
+_ACCOUNT = {
+    "read": "Read",
     "where": "Left out by the filter (where)",
     "no_cases": "Left out: a weight or count of zero",
     "blank_outcome": "Left out: blank outcome",
     "blank_predictor": "Left out: blank predictor (missing: drop)",
     "blank_date": "Left out: blank date",
     "after_validation": "Left out: dated after the validation period",
+    "after_as_of": "Left out: dated after the report's date",
+    "development": "Development",
+    "holdout": "Holdout",
+    "split": "Development and holdout, split case by case",
+    "validation": "Validation",
+    "monitored": "Monitored",
 }
 
 
-def reason_label(reason: str) -> str:
-    return _REASONS[reason]
+def account_label(reason: str, *, is_separate: bool) -> str:
+    return f"Separate data. {_ACCOUNT[reason]}" if is_separate else _ACCOUNT[reason]
 
 
 def default_title(words: Vocabulary) -> str:
@@ -62,7 +69,9 @@ def scope(analysis: Analysis, words: Vocabulary) -> str:
         for name, how in tests.items()
         if name in analysis.performance
     ]
-    return " ".join(sentences + [f"It was tested on {formats.listed(tested)}."] * bool(tested))
+    if tested:
+        sentences.append(f"It was tested on {formats.listed(tested)}.")
+    return " ".join(sentences)
 
 
 def by_strength(analysis: Analysis) -> list[str]:
@@ -86,13 +95,16 @@ def leading_effects(analysis: Analysis, most: int) -> list[Effect]:
     return leading[:most]
 
 
-def headline_sample(analysis: Analysis) -> str:
-    tested = (name for name in ("validation", "holdout") if name in analysis.performance)
-    return next((name for name in tested if not math.isnan(analysis.performance[name].auc.estimate)), "development")
+def no_drivers(analysis: Analysis, words: Vocabulary) -> str:
+    """For when no single comparison stands out."""
+    limit = (1 - analysis.settings.model.confidence) / len(analysis.terms)
+    if names := [term.term for term in analysis.terms if len(term.predictors) == 1 and term.p_value < limit]:
+        return f"The odds of {words.outcome} vary with {words.labels(names)}, though no single comparison is clear."
+    return f"There is no clear evidence that any one predictor changes the odds of {words.outcome}."
 
 
 def quality(analysis: Analysis, words: Vocabulary) -> list[str]:
-    name = headline_sample(analysis)
+    name = analysis.headline
     result, development = analysis.performance[name], analysis.performance["development"]
     auc = result.auc
     spread = (
@@ -178,16 +190,17 @@ def coefficient_name(parts: tuple[tuple[str, str, str], ...], words: Vocabulary)
 
 def scenario_description(scenario: Scenario, words: Vocabulary) -> str:
     values = "; ".join(f"{words.label(name)}: {words.value(name, value)}" for name, value in scenario.values.items())
-    outside = f". Outside the range of the data: {words.labels(scenario.outside_range)}" * bool(scenario.outside_range)
-    return (values or "all references and medians") + outside
+    if outside := words.labels(scenario.outside_range):
+        return f"{values}. Outside the range of the data: {outside}"
+    return values or "all references and medians"
 
 
 def scorecard_sentence(card: Scorecard, analysis: Analysis, words: Vocabulary) -> str:
-    has_numbers = any(predictor.kind == "number" for predictor in analysis.model.encoding.predictors)
-    return (
-        f"Add the points for each predictor to the base. At {formats.amount(card.points)} points there are"
-        f" {formats.amount(card.odds)} {words.cases} without the event for each one with it, and every"
-        f" {formats.amount(card.double)} more points halve the odds of {words.outcome}."
-        + " Numbers that are not binned are shown at a few values only; scoring uses their exact values."
-        * has_numbers
+    points, odds, double = map(formats.amount, (card.points, card.odds, card.double))
+    text = (
+        f"Add the points for each predictor to the base. At {points} points there are {odds} {words.cases} without the "
+        f"event for each one with it, and every {double} more points halve the odds of {words.outcome}."
     )
+    if any(predictor.kind == "number" for predictor in analysis.model.encoding.predictors):
+        text += " Numbers that are not binned are shown at a few values only; scoring uses their exact values."
+    return text

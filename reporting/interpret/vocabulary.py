@@ -7,7 +7,8 @@ import re
 from pydantic import Field
 
 from reporting.config.names import MISSING, OTHER, fold
-from reporting.config.schema import Predictor, Section, Settings
+from reporting.config.record import Record
+from reporting.config.schema import Predictor, Settings
 from reporting.encode.encoding import Encoding
 from reporting.encode.predictors import Category
 from reporting.interpret import formats
@@ -26,16 +27,16 @@ _DAYS = {"weekday": "weekdays", "weekend": "weekends"} | {
 }
 
 
-class Term(Section):
+class Naming(Record):
     label: str
     unit: str | None = None
     levels: dict[str, str] = Field(default_factory=dict)  # By folded level.
 
 
-class Vocabulary(Section):
+class Vocabulary(Record):
     outcome: str
     cases: str
-    predictors: dict[str, Term]
+    predictors: dict[str, Naming]
     binned: tuple[str, ...] = ()
     calendar: tuple[str, ...] = ()  # Predictors whose levels are days of the week.
 
@@ -55,9 +56,19 @@ class Vocabulary(Section):
     def value(self, name: str, value: str | float) -> str:
         """A level or an amount, as a table or chart shows it."""
         if not isinstance(value, str):
-            return MISSING if math.isnan(value) else self.quantity(name, value)
+            return MISSING if math.isnan(value) else self.quantity(name, _trimmed(value))
         phrase = self.predictors[name].levels.get(fold(value))
-        return re.sub("^(for|on|among) ", "", phrase) if phrase else value
+        return (
+            re.sub("^(for|on|among) ", "", phrase)
+            if phrase
+            else self.band(name, value)
+            if name in self.binned
+            else value
+        )
+
+    def band(self, name: str, text: str) -> str:
+        """A range such as `5000 to below 15000`, with its numbers written as amounts."""
+        return re.sub(r"-?[\d.]+", lambda number: self.quantity(name, float(number[0])), text)
 
     def quantity(self, name: str, value: float) -> str:
         unit, text = self.predictors[name].unit, formats.amount(value)
@@ -70,7 +81,7 @@ class Vocabulary(Section):
     def change(self, name: str, size: float, direction: str) -> str:
         unit = self.predictors[name].unit
         if unit in ("%", "percent"):
-            return f"{direction} of {formats.amount(size)} percentage point{'s' * (size != 1)}"
+            return f"{direction} of {formats.amount(size)} percentage {'point' if size == 1 else 'points'}"
         return f"{direction} of {self.quantity(name, size)}" if unit else f"{formats.amount(size)}-unit {direction}"
 
     def when(self, name: str, value: str | float, *, again: bool = False, word: str = "when") -> str:
@@ -94,6 +105,11 @@ class Vocabulary(Section):
         return f"on {_DAYS[fold(value)]}" if name in self.calendar and fold(value) in _DAYS else None
 
 
+def _trimmed(value: float) -> float:
+    """Medians and quartiles need no more than four digits."""
+    return round(value) if abs(value) >= 1000 else float(f"{value:.4g}")
+
+
 def readable(name: str) -> str:
     return name.replace("_", " ").strip() or name
 
@@ -108,7 +124,7 @@ def vocabulary_of(
         outcome=(settings.outcome and settings.outcome.label) or _outcome_name(rule),
         cases=settings.cases or (readable(rule.trials) if rule.trials and rule.trials.endswith("s") else "cases"),
         predictors={
-            name: _term(name, one, code_labels.get(fold(name), {}))
+            name: _naming(name, one, code_labels.get(fold(name), {}))
             for name, one in (added | settings.predictors).items()
         },
         binned=tuple(predictor.name for predictor in categories if predictor.range),
@@ -116,9 +132,9 @@ def vocabulary_of(
     )
 
 
-def _term(name: str, settings: Predictor, code_labels: dict[str, str]) -> Term:
+def _naming(name: str, settings: Predictor, code_labels: dict[str, str]) -> Naming:
     levels = {fold(code_labels.get(level, level)): phrase for level, phrase in settings.levels.items()}
-    return Term(label=settings.label or readable(name), unit=settings.unit, levels=levels)
+    return Naming(label=settings.label or readable(name), unit=settings.unit, levels=levels)
 
 
 def _outcome_name(rule: EventRule) -> str:

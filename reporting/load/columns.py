@@ -11,10 +11,11 @@ import pyarrow.compute as pc
 
 from reporting.config.names import fold, spelling
 from reporting.errors import InputError
-from reporting.load.dates import LOOKS_LIKE_DATE, dates_from_numbers, parsed_dates
+from reporting.load.dates import LOOKS_LIKE_DATE, AmbiguousDate, dates_from_numbers, in_one_run_of_years, parsed_dates
 from reporting.load.levels import merged_levels
 from reporting.load.notice import Notice
-from reporting.load.numbers import AmbiguousMark, dressed_numbers, has_leading_zeros, plain_numbers
+from reporting.load.numbers import AmbiguousMark, MixedUnits, dressed_numbers, has_leading_zeros, plain_numbers
+from reporting.load.sources.table import is_number_type
 from reporting.load.spellings import BLANK_WORDS, decimal_marks, is_blank
 
 # A `code` is a level in the model and a number in SQL. A `time` is a date with a time of day.
@@ -22,7 +23,7 @@ Kind = Literal["number", "text", "code", "date", "time"]
 Values: TypeAlias = np.ndarray | pd.Categorical
 
 
-@dataclass
+@dataclass(kw_only=True)
 class ColumnReader:
     """Keeps what it has settled, so that every batch of a stream is read alike."""
 
@@ -38,42 +39,49 @@ class ColumnReader:
     notices: list[Notice] = field(default_factory=list)
 
     def read(self, raw: pa.ChunkedArray) -> Values:
-        if pa.types.is_dictionary(raw.type) and self._is_plainly_text(raw):
-            raw = raw.unify_dictionaries().combine_chunks()
-            return self._levels(raw.indices, raw.dictionary.cast(pa.string()))
         if pa.types.is_dictionary(raw.type):
+            if self._is_plainly_text(raw):
+                stored = raw.unify_dictionaries().combine_chunks()
+                return self._levels(stored.indices, stored.dictionary.cast(pa.string()))
             raw = raw.cast(raw.type.value_type)
         if self._is_labelled(raw):
             return self._labelled(raw)
-        is_number = pa.types.is_integer(raw.type) or pa.types.is_floating(raw.type) or pa.types.is_decimal(raw.type)
-        wants_levels = self.kind in ("text", "code") or (self.as_levels and self.kind is None)
-        if pa.types.is_boolean(raw.type):
-            raw = pc.if_else(raw, *(("1", "0") if self.kind == "number" else ("True", "False")))
-        elif is_number and not wants_levels:
+        if pa.types.is_duration(raw.type):
+            return self._from_numbers(raw.to_numpy() / np.timedelta64(1, "D"))
+        if is_number_type(raw.type) and not self._wants_levels:
             return self._from_numbers(raw.cast(pa.float64(), safe=False).to_numpy())
-        elif (pa.types.is_date(raw.type) or pa.types.is_timestamp(raw.type)) and self.kind in (None, "date", "time"):
-            dates = (pc.local_timestamp(raw) if getattr(raw.type, "tz", None) else raw).to_numpy()
-            return self._settled_dates(dates.astype("datetime64[s]"))
-        elif pa.types.is_floating(raw.type):
+        if (pa.types.is_date(raw.type) or pa.types.is_timestamp(raw.type)) and self.kind in (None, "date", "time"):
+            wall_clock = pc.local_timestamp(raw) if getattr(raw.type, "tz", None) else raw
+            return self._settled_dates(wall_clock.to_numpy().astype("datetime64[s]"))
+        return self._from_text(self._as_text(raw))
+
+    @property
+    def _wants_levels(self) -> bool:
+        return self.kind in ("text", "code") or (self.as_levels and self.kind is None)
+
+    def _as_text(self, raw: pa.ChunkedArray) -> pa.ChunkedArray:
+        if pa.types.is_boolean(raw.type):
+            return pc.if_else(raw, "1", "0") if self.kind == "number" else pc.if_else(raw, "True", "False")
+        if pa.types.is_floating(raw.type):
             # Arrow would spell a long code as 1.2e+10.
-            raw = raw.dictionary_encode().combine_chunks()
-            names = pa.array([repr(value) for value in raw.dictionary.to_pylist()], pa.string())
-            raw = pa.chunked_array([names.take(raw.indices)])
+            encoded = raw.dictionary_encode().combine_chunks()
+            names = pa.array([repr(value) for value in encoded.dictionary.to_pylist()], pa.string())
+            return pa.chunked_array([names.take(encoded.indices)])
         try:
-            text = raw.cast(pa.string())
+            return raw.cast(pa.string())
         except pa.ArrowException:
             raise InputError(f"column '{self.name}' holds {raw.type} values, which cannot be modelled.") from None
-        return self._from_text(text, wants_levels)
 
-    def _from_text(self, text: pa.ChunkedArray, wants_levels: bool) -> Values:
-        if self.kind == "number" or (self.kind is None and not wants_levels and _share_of_numbers(text) > 0.2):
+    def _from_text(self, text: pa.ChunkedArray) -> Values:
+        is_open = self.kind is None and not self.as_levels
+        if self.kind == "number" or (is_open and _share_of_numbers(text) > 0.2):
             numbers = self._numbers(text)
             if numbers is not None:
                 return self._from_numbers(numbers)
         encoded = text.dictionary_encode().combine_chunks()
         distinct = pc.utf8_trim_whitespace(encoded.dictionary)
         dated = pc.mean(pc.match_substring_regex(self._blanked(distinct[:200]), LOOKS_LIKE_DATE)).as_py() or 0
-        if self.kind in ("date", "time") or (self.kind is None and not wants_levels and dated > 0.5):
+        if self.kind in ("date", "time") or (is_open and dated > 0.5):
             return self._dates(encoded.indices, self._blanked(distinct))
         return self._levels(encoded.indices, distinct)
 
@@ -90,6 +98,12 @@ class ColumnReader:
                 raise InputError(
                     f"{self.place(str(example))}: '{example}' in column '{self.name}' could have a decimal mark or "
                     "a thousands mark. Set `decimal: '.'` or `decimal: ','` under `data`."
+                ) from None
+            except MixedUnits as examples:
+                first, second = examples.args
+                raise InputError(
+                    f"{self.place(second)}: column '{self.name}' mixes units, as in '{first}' and '{second}'. "
+                    "Put every value in one unit."
                 ) from None
             strays = text.filter(pa.array(np.isnan(numbers))).drop_null()
             if self.kind is None and len(strays) * 2 > len(text) - text.null_count:
@@ -136,9 +150,16 @@ class ColumnReader:
         dates = np.full(len(distinct) + 1, "NaT", "datetime64[s]")
         try:
             dates[text.index] = parsed_dates(text, self.date_format)
-        except InputError as error:
-            raise InputError(f"column '{self.name}' {error}" if str(error).startswith("has") else str(error)) from None
+        except AmbiguousDate as example:
+            raise InputError(
+                f"column '{self.name}' has dates such as '{example}', whose day and month cannot be told apart. "
+                "Set `date_format: '%d/%m/%Y'` or `'%m/%d/%Y'` under `data`."
+            ) from None
         self._refuse_non_dates(text[np.isnat(dates[text.index])][:1].tolist())
+        if len(text) and not text.str.contains(r"\d{4}").any():
+            dates = in_one_run_of_years(dates)
+            ends = (str(end.astype("datetime64[Y]")) for end in (np.nanmin(dates), np.nanmax(dates)))
+            self.notices.append(Notice("two_digit_years", self.name, stand_in=" to ".join(ends)))
         return self._settled_dates(dates[indices.fill_null(-1).to_numpy()])
 
     def _refuse_non_dates(self, strays: list[Any]) -> None:

@@ -15,6 +15,18 @@ _UNAMBIGUOUS = ("%Y %m %d", "%Y %m", "%m %Y", "%d %b %Y", "%b %d %Y", "%b %Y", "
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "s")
 
 
+class AmbiguousDate(Exception):
+    """Day and month could be either way round. Holds an example."""
+
+
+def in_one_run_of_years(dates: np.ndarray) -> np.ndarray:
+    """Two-digit years from 69 are read as the 1900s. Birth dates run across that line, so cut at the widest gap."""
+    series = pd.Series(dates)
+    years = np.unique(series.dt.year.dropna())
+    gaps = np.diff(years, append=years[0] + 100)
+    return series.mask(series.dt.year > years[gaps.argmax()], series - pd.DateOffset(years=100)).to_numpy()
+
+
 def parsed_dates(text: pd.Series, date_format: str | None) -> np.ndarray:
     """NaT for text that is not a date. A time keeps its wall-clock value."""
     if date_format:
@@ -55,10 +67,7 @@ def _days(text: pd.Series) -> np.ndarray:
     lead = day_first.notna().sum() - month_first.notna().sum()
     doubtful = text[rest][day_first.notna() & month_first.notna() & (day_first != month_first)]
     if lead == 0 and len(doubtful) and "." not in doubtful.iloc[0]:  # Dates with points put the day first.
-        raise InputError(
-            f"has dates such as '{doubtful.iloc[0]}', whose day and month cannot be told apart. "
-            "Set `date_format: '%d/%m/%Y'` or `'%m/%d/%Y'` under `data`."
-        )
+        raise AmbiguousDate(doubtful.iloc[0])
     return dates.fillna(day_first if lead >= 0 else month_first).to_numpy()
 
 

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-import duckdb
-
 from reporting.config import limits
 from reporting.config.names import nearest
 from reporting.errors import InputError
@@ -25,7 +23,7 @@ _NODES = {
 }
 _CLOCKS = {"current_date", "current_time", "current_timestamp", "localtime", "localtimestamp"}
 _FUNCTION_NAMES = """
-    + - * / // % ** ^ || ~~ !~~ ~~* !~~* ~ !~ like_escape not_like_escape
+    + - * / % ** ^ || ~~ !~~ ~~* !~~* ~ !~ like_escape not_like_escape
     abs cbrt ceil ceiling cos exp floor greatest least ln log log10 log2 mod pi pow power round sign sin sqrt trunc
     if ifnull isfinite isnan nullif list_value list_contains
     concat concat_ws contains ends_with instr lcase left len length lower ltrim position regexp_extract
@@ -64,9 +62,11 @@ def columns_in(expression: str) -> tuple[str, ...]:
 _QUOTING = "Put text in 'single quotes', and a column name with spaces, or one such as \"default\", in double quotes."
 
 
-def evaluated(expression: str, columns: Any, *, as_condition: bool, blank_on_error: bool = False) -> Any:
+def evaluated(expression: str, columns: Any, *, as_condition: bool = False, blank_on_error: bool = False) -> Any:
     """One Arrow column from an Arrow table."""
     columns_in(expression)
+    import duckdb
+
     wrapped = f"cast(({expression}\n) as boolean)" if as_condition else f"({expression}\n)"
     try:
         rows = _database().cursor().from_arrow(columns)
@@ -76,7 +76,9 @@ def evaluated(expression: str, columns: Any, *, as_condition: bool, blank_on_err
 
 
 @cache
-def _database() -> duckdb.DuckDBPyConnection:
+def _database() -> Any:
+    import duckdb  # Late, as most configs have no expression.
+
     return duckdb.connect(config=_SEALED)
 
 
@@ -96,6 +98,8 @@ def _checked_columns(node: Any) -> Iterator[str]:
         raise InputError('needs double quotes around the column name "default".')
     if kind and kind not in _NODES:
         raise InputError(f"may use only the columns of one row, not a {kind.lower().replace('_', ' ')}.")
+    if kind == "FUNCTION" and node["function_name"] == "//":
+        raise InputError("uses //, which rounds only some kinds of number. Write floor(a / b).")
     if kind == "FUNCTION" and node["function_name"].lower() not in _FUNCTIONS:
         close = nearest(node["function_name"], _FUNCTIONS, 0.8)
         advice = (

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from reporting.config.names import fold
 from reporting.config.schema import Settings
 from reporting.errors import InputError, Key, Problems
-from reporting.load.sources.table import Table
+from reporting.load.expressions import columns_in
+from reporting.load.sources.table import SourceTable
 
 if TYPE_CHECKING:
     from reporting.load.columns import Kind
@@ -43,8 +44,6 @@ class Needs:
         for name, expression in [*self.derive.items(), *([("", self.where)] if self.where else [])]:
             key: Key = ("derive", name) if name else ("where",)
             with problems.gathered(*key), naming_expression(name):
-                from reporting.load.expressions import columns_in
-
                 used = [column for column in columns_in(expression) if fold(column) not in derived]
                 wanted |= {fold(column): Need(column, key) for column in used}
             derived.add(fold(name))
@@ -83,11 +82,12 @@ def needs_of(settings: Settings, *, for_development: bool = True) -> Needs:
     return needs
 
 
-def positions_in(table: Table, wanted: dict[str, Need], needs: Needs, problems: Problems) -> dict[str, int]:
+def positions_in(table: SourceTable, wanted: dict[str, Need], needs: Needs, problems: Problems) -> dict[str, int]:
     positions = {}
     for folded, need in wanted.items():
         with problems.gathered(*need.key):
-            found = table.find(need.name) if need.optional else table.position(need.name, list(needs.derive))
+            derived = [] if need.key[:1] == ("derive",) else list(needs.derive)
+            found = table.find(need.name) if need.optional else table.position(need.name, derived)
             if found is not None:
                 positions[folded] = found
     return positions

@@ -4,11 +4,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reporting.load.spellings import UNDRESSING, number_pattern
+from reporting.load.spellings import CURRENCY, UNDRESSING, number_pattern
 
 
 class AmbiguousMark(Exception):
     """Every mark in the column could be a decimal mark or a thousands mark. Holds an example."""
+
+
+class MixedUnits(Exception):
+    """Two values have different currencies, or only one is a percentage. Holds both."""
 
 
 def plain_numbers(text: pa.ChunkedArray, decimal: str | None) -> np.ndarray | None:
@@ -26,6 +30,7 @@ def dressed_numbers(text: pa.ChunkedArray, usual: str | None, *, fixed: bool) ->
     """Numbers, with NaN for text that is not one, and the decimal mark if the column settles it."""
     fits = {usual or ".": _fitting(text, usual or ".")}
     if not _all(fits[usual or "."]):
+        _refuse_mixed_units(text)
         text = pc.utf8_normalize(text, "NFKC") if not _all(pc.string_is_ascii(text)) else text
         for pattern, replacement in UNDRESSING:
             if pc.any(pc.match_substring_regex(text, pattern)).as_py():
@@ -55,6 +60,16 @@ def has_leading_zeros(text: pa.ChunkedArray, numbers: np.ndarray) -> bool:
     starting = pc.sum(pc.starts_with(text, "0")).as_py() or 0
     suspects = starting > np.count_nonzero(np.abs(numbers) < 1) or (starting and "00" in text.slice(0, 200).to_pylist())
     return bool(suspects) and _all(pc.utf8_is_digit(text))
+
+
+def _refuse_mixed_units(text: pa.ChunkedArray) -> None:
+    amounts = text.filter(pc.match_substring_regex(text, rf"^(?:{CURRENCY}|[^\pL])*[1-9](?:{CURRENCY}|[^\pL])*$"))
+    signs = pc.struct_field(pc.extract_regex(amounts, f"(?P<sign>{CURRENCY}|%)"), "sign").fill_null("")
+    found = signs.unique().to_pylist()
+    # An amount may well be typed without its currency, but 0.1 beside 10% is another matter.
+    found = found if "%" in found else list(filter(None, found))
+    if len(found) > 1:
+        raise MixedUnits(*(amounts.filter(pc.equal(signs, sign))[0].as_py() for sign in found[:2]))
 
 
 def _fitting(text: pa.ChunkedArray, decimal: str) -> pa.ChunkedArray:

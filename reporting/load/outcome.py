@@ -4,15 +4,17 @@ import numpy as np
 
 from reporting.config.names import fold, natural_order, nearest, quoted, suggestion
 from reporting.config.reading import Config
-from reporting.config.schema import Outcome, Section, Weights
+from reporting.config.record import Record
+from reporting.config.schema import Outcome, Weights
 from reporting.errors import InputError
 from reporting.load.dataset import Dataset
 from reporting.load.levels import FLAGS, as_levels, flag_levels, level_counts
+from reporting.load.notice import Notice
 from reporting.load.sample import Sample
 from reporting.load.spellings import is_blank
 
 
-class EventRule(Section):
+class EventRule(Record):
     """Which values of the outcome column are events. Learned once, then replayed on later data."""
 
     column: str
@@ -38,14 +40,16 @@ def learn_rule(dataset: Dataset, outcome: Outcome, *, listed: bool) -> EventRule
     counts = filled if len(filled) >= 2 or flag_levels(filled) else counts
     names = sorted(counts, key=lambda name: (-counts[name], natural_order(name)))
     tally = ", ".join(f"'{name[:40]}' ({counts[name]:,.0f} rows)" for name in names[:8]).replace("(1 rows", "(1 row")
-    tally += f" and {len(names) - 8:,} more" * (len(names) > 8)
+    if len(names) > 8:
+        tally += f" and {len(names) - 8:,} more"
     subject = f"the outcome '{outcome.column}'"
     if not names:
         raise InputError(f"{subject} is blank in every row.", ("outcome",))
     if len(names) > 2 and not listed:
         raise InputError(
             f"{subject} has {len(names):,} values, not two: {tally}. Remove the extra ones with `where` or "
-            "`data: {missing: [...]}`, list the events as `event: [a, b]`, or give `trials` if it is a count.",
+            "`data: {missing: [...]}`, list the events as `event: [a, b]`, give `trials` if it is a count, or "
+            "`derive` a flag from it.",
             ("outcome",),
         )
     flag = flag_levels(names)
@@ -60,6 +64,8 @@ def learn_rule(dataset: Dataset, outcome: Outcome, *, listed: bool) -> EventRule
         raise InputError(
             f"{subject} never has the value '{absent[0]}'. {suggestion(absent[0], names)}", ("outcome", "event")
         )
+    if absent and listed:
+        dataset.notices.append(Notice("absent_events", outcome.column, values=tuple(absent)))
     events = tuple(spelled.get(fold(event), event) for event in wanted)
     others = tuple(name for name in names if name not in events)
     return EventRule(column=outcome.column, events=events, others=others[:50], rest_are_others=listed)
@@ -100,38 +106,29 @@ def outcome_counts(dataset: Dataset, rule: EventRule) -> tuple[np.ndarray, np.nd
 
 def sample_of(dataset: Dataset, rule: EventRule, weights: Weights | None, cluster: str | None = None) -> Sample:
     """Rows with a blank outcome stay, with NaN events."""
-    counts = weights is not None and weights.kind == "frequency"
-    weight = dataset.frame[fold(weights.column)].to_numpy(float) if weights else None
-    if weights and weight is not None and np.isnan(weight).all():
-        weight = None
-    if weights and weight is not None:
-        if counts:
-            _require_counts(weight, weights.column, ("weights", "column"), " For other weights, use `kind: sampling`.")
-        if faulty := np.count_nonzero(~(weight >= 0)):
-            raise InputError(
-                f"the weight '{weights.column}' is blank or negative in {faulty:,} of the rows. "
-                "Correct them, or remove them with `where`.",
-                ("weights", "column"),
-            )
-        dataset.leave_out(weight == 0, "no_cases")
-        weight = weight[weight > 0]
     events, cases = outcome_counts(dataset, rule)
-    if counts and weight is not None:
+    weight = _weights(dataset, weights) if weights and fold(weights.column) not in dataset.absent else None
+    if weights and weights.kind == "frequency" and weight is not None:
         events, cases, weight = events * weight, cases * weight, None
     clusters = as_levels(dataset.frame[fold(cluster)]).codes if cluster else None
     if clusters is not None and (blanks := np.count_nonzero(clusters < 0)):
         message = f"the cluster '{cluster}' is blank in {blanks:,} of the rows. Fill them, or remove them with `where`."
         raise InputError(message, ("model", "cluster"))
-    return leaving_out(Sample(dataset.frame, events, cases, weight, clusters), cases == 0, "no_cases", dataset)
+    is_empty = cases == 0 if weight is None else (cases == 0) | (weight == 0)
+    return dataset.leave_out(Sample(dataset.frame, events, cases, weight, clusters), is_empty, "no_cases")
 
 
-def leaving_out(sample: Sample, rows: np.ndarray, reason: str, dataset: Dataset) -> Sample:
-    if not rows.any():
-        return sample
-    kept = sample.rows(~rows)
-    dataset.left_out[reason] = dataset.left_out.get(reason, 0) + int(rows.sum())
-    dataset.frame = kept.frame
-    return kept
+def _weights(dataset: Dataset, weights: Weights) -> np.ndarray:
+    values, key = dataset.frame[fold(weights.column)].to_numpy(float), ("weights", "column")
+    if weights.kind == "frequency":
+        _require_counts(values, weights.column, key, " For other weights, use `kind: sampling`.")
+    if faulty := np.count_nonzero(~(values >= 0)):
+        raise InputError(
+            f"the weight '{weights.column}' is blank or negative in {faulty:,} of the rows. "
+            "Correct them, or remove them with `where`.",
+            key,
+        )
+    return values
 
 
 def _require_counts(values: np.ndarray, name: str, key: tuple[str, ...], advice: str = "") -> None:

@@ -57,6 +57,15 @@ class Sample:
         return weights * scale * self.event_tilt, weights * scale
 
     @cached_property
+    def squared_mass(self) -> np.ndarray:
+        """Mass over this is the share of its size that a weighted sample is worth (Kish's effective size)."""
+        return self.cases if self.weights is None else self.cases * np.square(self.unit_weights[1])
+
+    @cached_property
+    def effective_share(self) -> float:
+        return self.case_count / float(self.squared_mass.sum())
+
+    @cached_property
     def event_mass(self) -> np.ndarray:
         return self.events * self.unit_weights[0] if self.is_weighted else self.events
 
@@ -82,6 +91,9 @@ class Sample:
 
     def with_counts(self, events: np.ndarray, cases: np.ndarray) -> "Sample":
         return replace(self, events=events, cases=cases).rows(cases > 0)
+
+    def without_outcomes(self) -> "Sample":
+        return replace(self, events=np.zeros(len(self)))
 
     def at_rate(self, rate: float) -> "Sample":
         """Reweighted so that events make up this share."""

@@ -10,7 +10,7 @@ from reporting.config.schema import Data, Settings
 from reporting.errors import InputError
 from reporting.load.dataset import Dataset, read_dataset
 from reporting.load.needs import Needs, needs_of
-from reporting.load.outcome import EventRule, event_is_listed, learn_rule, leaving_out, sample_of
+from reporting.load.outcome import EventRule, event_is_listed, learn_rule, sample_of
 from reporting.load.sample import Sample
 from reporting.load.sources.frame import Frame
 from reporting.load.sources.opening import opened
@@ -32,7 +32,7 @@ class Study:
     dataset: Dataset
     rule: EventRule
     samples: dict[str, Sample]
-    dropped: Dropped
+    dropped: Dropped | None = None
     validation_dataset: Dataset | None = None
 
     @property
@@ -81,7 +81,7 @@ def study_of(config: Config, datasets: list[Dataset], rule: EventRule | None = N
 
 def _usable(dataset: Dataset, rule: EventRule, settings: Settings, cluster: str | None) -> tuple[Sample, Dropped]:
     sample = sample_of(dataset, rule, settings.weights, cluster)
-    sample = leaving_out(sample, np.isnan(sample.events), "blank_outcome", dataset)
+    sample = dataset.leave_out(sample, np.isnan(sample.events), "blank_outcome")
     blanks = {
         name: sample.column(name).isna().to_numpy() for name in settings.predictors if settings.drops_blanks(name)
     }
@@ -89,7 +89,7 @@ def _usable(dataset: Dataset, rule: EventRule, settings: Settings, cluster: str 
     counts = {name: round(sample.cases[blank].sum()) for name, blank in blanks.items() if blank.any()}
     if counts and rows.all():
         raise InputError("`missing: drop` leaves no rows, as each has a blank predictor.", ("missing",))
-    kept = leaving_out(sample, rows, "blank_predictor", dataset)
+    kept = dataset.leave_out(sample, rows, "blank_predictor")
     lost = sample.case_count - kept.case_count, sample.event_count - kept.event_count
     return kept, Dropped(*lost, kept.case_count, kept.event_count, counts)
 
@@ -97,7 +97,7 @@ def _usable(dataset: Dataset, rule: EventRule, settings: Settings, cluster: str 
 def _split_by_date(sample: Sample, settings: Settings, dataset: Dataset) -> dict[str, Sample]:
     validation = settings.validation
     assert validation.date
-    sample = leaving_out(sample, sample.column(validation.date).isna().to_numpy(), "blank_date", dataset)
+    sample = dataset.leave_out(sample, sample.column(validation.date).isna().to_numpy(), "blank_date")
     days = sample.column(validation.date).to_numpy().astype("datetime64[D]")
     later = days >= np.datetime64(validation.start)
     too_late = days > np.datetime64(validation.end or "9999-12-31")
@@ -106,7 +106,7 @@ def _split_by_date(sample: Sample, settings: Settings, dataset: Dataset) -> dict
         side = "development" if later.all() else "validation"
         raise InputError(f"`from: {validation.start}` leaves no rows for {side}.{span}", ("validation", "from"))
     samples = {"development": sample.rows(~later), "validation": sample.rows(later & ~too_late)}
-    leaving_out(sample, too_late, "after_validation", dataset)
+    dataset.leave_out(sample, too_late, "after_validation")
     return samples
 
 

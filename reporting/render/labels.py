@@ -24,7 +24,13 @@ def wrapped(text: str, width: float, most_lines: int) -> list[str]:
                 lines.append("")
             lines[-1] += piece
     lines = [line.rstrip() for line in lines]
-    return lines if len(lines) <= most_lines else [*lines[: most_lines - 1], lines[most_lines - 1][:-1] + "…"]
+    if len(lines) <= most_lines:
+        return lines
+    # The middle goes, since labels that start alike differ at their ends.
+    rest, head, tail = " ".join(lines[most_lines - 1 :]), "", ""
+    while text_width(f"{head}…{tail}") < width - 2 * FONT_SIZE and len(head) + len(tail) < len(rest):
+        head, tail = rest[: len(head) + 1], rest[-len(tail) - 1 :]
+    return [*lines[: most_lines - 1], f"{head}…{tail}"]
 
 
 def _ems(character: str) -> float:

@@ -5,6 +5,7 @@ from typing import Any
 
 from reporting.config.names import MISSING
 from reporting.interpret import formats
+from reporting.render.monitor_tables import drift_table
 from reporting.render.table import NOT_APPLICABLE, Column, Table
 from reporting.results.outputs import Results
 
@@ -24,7 +25,7 @@ def model_tables(results: Results) -> dict[str, Table]:
         "coefficients": _coefficients(results),
         "terms": _terms(results),
         "fit": _fit(results["model"]),
-        "performance": _performance(results["performance"]),
+        "performance": _performance(results),
         "confusion": _confusion(results["performance"]),
         "cutoffs": _cutoffs(results),
         "calibration": _calibration(results["performance"]),
@@ -41,7 +42,7 @@ def model_tables(results: Results) -> dict[str, Table]:
             "Points", [Column("Predictor"), Column("Value"), Column("Points", "one")], rows, grouped=True
         )
     if results["segments"]:
-        tables |= _segments(results["segments"])
+        tables |= _segments(results)
     return tables
 
 
@@ -50,17 +51,20 @@ def leading_ladder(results: Results) -> dict[str, Any] | None:
     return next((ladders[p["name"]] for p in results["predictors"] if p["name"] in ladders), None)
 
 
-def _brackets(results: Results) -> str:
-    return f"Brackets hold {results['model']['confidence'] * 100:g}% confidence intervals."
+def _event_rate(results: Results) -> Column:
+    return Column("Weighted event rate" if results["summary"]["is_weighted"] else "Event rate", "percent")
+
+
+def _confidence(results: Results) -> str:
+    return f"Intervals are at {results['model']['confidence'] * 100:g}% confidence."
 
 
 def _odds_ratios(results: Results) -> Table:
     def rows(predictor: dict[str, Any], effects: list[dict[str, Any]]) -> Iterator[list[Any]]:
         bands = {band["name"]: band for band in predictor["bands"]}
 
-        def counts(chosen: list[dict[str, Any]]) -> list[Any]:
-            cases, events = (sum(band[key] for band in chosen) for key in ("rows", "events"))
-            return [cases, events, chosen[0]["event_rate"] if len(chosen) == 1 else predictor["recorded_event_rate"]]
+        def counts(band: dict[str, Any]) -> list[Any]:
+            return [band["rows"], band["events"], band["event_rate"]]
 
         def ratios(effect: dict[str, Any] | None, otherwise: str = NOT_APPLICABLE) -> list[Any]:
             if effect is None:
@@ -69,21 +73,21 @@ def _odds_ratios(results: Results) -> Table:
 
         plain = {
             effect["to"] if effect["kind"] in ("level", "blank") else None: effect
-            for effect in effects
+            for effect in reversed(effects)
             if not effect["given"]
         }
         if predictor["kind"] == "number":
             label = plain[None]["label"] if None in plain else "recorded"
-            yield [label, *counts([band for name, band in bands.items() if name != MISSING]), *ratios(plain.get(None))]
+            yield [label, *counts(predictor["recorded"]), *ratios(plain.get(None))]
         for name, band in bands.items():
             if predictor["kind"] == "category" or name == MISSING:
                 yield [
                     band["label"],
-                    *counts([band]),
+                    *counts(band),
                     *ratios(plain.get(name), "reference" if name == predictor["reference"] else NOT_APPLICABLE),
                 ]
         for effect in effects:
-            if effect["given"]:
+            if effect not in plain.values():
                 yield [effect["label"], *[NOT_APPLICABLE] * 3, *ratios(effect)]
 
     columns = [
@@ -91,7 +95,7 @@ def _odds_ratios(results: Results) -> Table:
         Column("Comparison"),
         Column("Cases", "count"),
         Column("Events", "count"),
-        Column("Event rate", "percent"),
+        _event_rate(results),
     ]
     columns += [
         Column("Unadjusted odds ratio", "ratio", True),
@@ -99,7 +103,8 @@ def _odds_ratios(results: Results) -> Table:
         Column("p", "p"),
     ]
     note = (
-        f"Unadjusted ratios take one predictor at a time; adjusted ones hold the others constant. {_brackets(results)}"
+        f"Unadjusted ratios take one predictor at a time; adjusted ones hold the others constant. "
+        f"{_confidence(results)}"
     )
     body = [[p["label"], *row] for p, effects in effects_by_predictor(results) for row in rows(p, effects)]
     return Table("Counts, event rates and odds ratios", columns, body, note, grouped=True)
@@ -117,7 +122,7 @@ def _probabilities(results: Results) -> Table:
         "Average probabilities with every case given one value, then the other. A step is added to each case's own"
         " value."
     )
-    return Table("The effects as probabilities", columns, rows, f"{note} {_brackets(results)}", grouped=True)
+    return Table("The effects as probabilities", columns, rows, f"{note} {_confidence(results)}", grouped=True)
 
 
 def _coefficients(results: Results) -> Table:
@@ -164,11 +169,12 @@ def _fit(model: dict[str, Any]) -> Table:
     return Table("The model against one with no predictors", columns, [row])
 
 
-def _performance(samples: dict[str, Any]) -> Table:
+def _performance(results: Results) -> Table:
+    samples = results["performance"]
     columns = [
         Column("Sample"),
         Column("Cases", "count"),
-        Column("Event rate", "percent"),
+        _event_rate(results),
         Column("Predicted", "percent"),
     ]
     columns += [
@@ -215,7 +221,7 @@ def _confusion(samples: dict[str, Any]) -> Table:
 def _cutoffs(results: Results) -> Table:
     sample = results["summary"]["sample"]
     cutoffs = results["performance"][sample]["cutoffs"]
-    cost = ["cost"] * (cutoffs[0]["cost"] is not None)
+    cost = [] if cutoffs[0]["cost"] is None else ["cost"]
     columns = [
         Column("Threshold", "percent"),
         Column("Flagged", "percent"),
@@ -224,7 +230,9 @@ def _cutoffs(results: Results) -> Table:
         *_RATES,
     ]
     rows = [[one[key] for key in ("threshold", "flagged", "tp", "fp", *_RATE_KEYS, *cost)] for one in cutoffs]
-    return Table(f"Other thresholds, in the {sample} sample", columns + [Column("Cost", "count")] * len(cost), rows)
+    return Table(
+        f"Other thresholds, in the {sample} sample", [*columns, Column("Cost", "count")] if cost else columns, rows
+    )
 
 
 def _calibration(samples: dict[str, Any]) -> Table:
@@ -235,7 +243,9 @@ def _calibration(samples: dict[str, Any]) -> Table:
         Column("Observed", "percent", True),
     ]
     rows = [
-        [name, g["rows"], g["predicted"], g["observed"]] for name, one in samples.items() for g in one["calibration"]
+        [name, g["rows"], g["predicted"], g["observed"]]
+        for name, one in samples.items()
+        for g in one["calibration"]["groups"]
     ]
     return Table("Calibration", columns, rows)
 
@@ -246,7 +256,7 @@ def _bands(results: Results) -> Table:
         Column("Band"),
         Column("Cases", "count"),
         Column("Events", "count"),
-        Column("Event rate", "percent"),
+        _event_rate(results),
         Column("Weight of evidence", "three"),
     ]
     rows = [
@@ -270,7 +280,7 @@ def _scenarios(results: Results) -> Table:
         "Scenarios",
         columns,
         rows,
-        f"A predictor that is not named is at its reference level or its median. {_brackets(results)}",
+        f"A predictor that is not named is at its reference level or its median. {_confidence(results)}",
     )
 
 
@@ -290,7 +300,7 @@ def _ladder(results: Results) -> Table:
         "The same risk on three scales",
         columns,
         rows,
-        "Any other predictors are at their reference levels and medians." * (len(results["predictors"]) > 1),
+        "Any other predictors are at their reference levels and medians.",
     )
 
 
@@ -331,30 +341,19 @@ def _challengers(results: Results) -> Table:
 
 
 def _stability(results: Results) -> Table:
-    columns = [
-        Column("Sample"),
-        Column("Measure"),
-        Column("PSI", "three"),
-        Column("Light", "light"),
-        Column("Largest move"),
-    ]
-    rows = [
-        [name.capitalize(), d["label"], d["psi"], d["light"], d["largest_move"]]
-        for name, drifts in results["stability"].items()
-        for d in drifts
-    ]
-    note = (
-        "PSI is the population stability index. It is amber from 0.1 and red from 0.25, where the change is also beyond"
-        " chance."
+    return drift_table(
+        "Change from the development sample",
+        "Sample",
+        {name.capitalize(): drifts for name, drifts in results["stability"].items()},
     )
-    return Table("Change from the development sample", columns, rows, note, grouped=True, most_printed=300)
 
 
-def _segments(comparison: dict[str, Any]) -> dict[str, Table]:
+def _segments(results: Results) -> dict[str, Table]:
+    comparison = results["segments"]
     columns = [
         Column("Segment"),
         Column("Cases", "count"),
-        Column("Event rate", "percent"),
+        _event_rate(results),
         Column("AUC", "auc", True),
         Column("Worst finding"),
         Column("Folder, or why skipped"),

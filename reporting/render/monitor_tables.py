@@ -1,8 +1,12 @@
 """The tables of a monitoring report."""
 
+from dataclasses import replace
+from typing import Any
+
 from reporting.render.table import Column, Table
 from reporting.results.outputs import Results
 
+Periods = list[dict[str, Any]]
 _LIGHTS = {
     "score": "Score drift",
     "predictors": "Predictor drift",
@@ -10,72 +14,81 @@ _LIGHTS = {
     "calibration": "Calibration",
     "grades": "Grades",
 }
+_MOST_PRINTED = 200
 
 
 def monitor_tables(results: Results) -> dict[str, Table]:
+    """With many periods, a page shows only the latest and those that passed a limit."""
     periods = results["monitoring"]
-    lights = [[p["name"], p["rows"], *(p["lights"][key] for key in _LIGHTS)] for p in periods]
-    light_columns = [
-        Column("Period"),
-        Column("Cases", "count"),
-        *(Column(heading, "light") for heading in _LIGHTS.values()),
-    ]
-    test_columns = [
-        Column("Period"),
-        Column("Cases tested", "count"),
-        Column("Events", "count"),
-        Column("Predicted", "percent"),
-    ]
-    test_columns += [Column("Observed", "percent", True), Column("AUC", "auc", True), Column("Score PSI", "three")]
-    drift_columns = [
-        Column("Period"),
+    lights, grades = _lights(periods), _grades(periods)
+    drift = drift_table("Drift", "Period", {period["name"]: period["drift"] for period in periods})
+    return {
+        "lights": lights,
+        "latest_lights": replace(lights, title="Traffic lights, latest periods", rows=lights.rows[-8:]),
+        "periods": _periods(periods),
+        "drift": drift,
+        "notable_drift": _notable(drift, [periods[-1]["name"]]),
+        "grades": grades,
+        "notable_grades": _notable(grades, [period["name"] for period in periods if period["grades"]][-2:]),
+    }
+
+
+def drift_table(title: str, heading: str, groups: dict[str, list[dict[str, Any]]]) -> Table:
+    columns = [
+        Column(heading),
         Column("Measure"),
         Column("PSI", "three"),
         Column("Light", "light"),
         Column("Largest move"),
     ]
-    drift = [[p["name"], d["label"], d["psi"], d["light"], d["largest_move"]] for p in periods for d in p["drift"]]
-    grade_columns = [
-        Column("Period"),
-        Column("Grade"),
-        Column("Cases", "count"),
-        Column("Events", "count"),
-        Column("Predicted", "percent"),
+    rows = [
+        [name, d["label"], d["psi"], d["light"], d["largest_move"]] for name, drifts in groups.items() for d in drifts
     ]
-    grade_columns += [Column("Observed", "percent"), Column("Jeffreys p", "p"), Column("Light", "light")]
-    grade_keys = ("name", "rows", "events", "predicted", "observed", "jeffreys_p_value", "light")
-    grades = [[p["name"], *(grade[key] for key in grade_keys)] for p in periods for grade in p["grades"]]
-    latest_tested = [p["name"] for p in periods if p["grades"]][-4:]
-    untested = "A dash means that there were too few outcomes to judge."
-    return {
-        "latest_lights": Table(
-            "Traffic lights" + ", latest periods" * (len(periods) > 8), light_columns, lights[-8:], untested
-        ),
-        "lights": Table("Traffic lights", light_columns, lights, untested),
-        "periods": Table(
-            "Predicted against observed",
-            test_columns,
-            [
-                [p[key] for key in ("name", "back_tested", "events", "predicted", "observed", "auc", "psi")]
-                for p in periods
-            ],
-            "Brackets hold 95% confidence intervals.",
-        ),
-        "drift": Table("Drift", drift_columns, drift, grouped=True),
-        "notable_drift": Table(
-            "Drift in the latest period, and wherever it passed a limit",
-            drift_columns,
-            [row for row in reversed(drift) if row[0] == periods[-1]["name"] or row[3] != "green"][:200][::-1],
-            "PSI is the population stability index against development.",
-            grouped=True,
-            most_printed=200,
-        ),
-        "grades": Table("Grades", grade_columns, grades, grouped=True),
-        "notable_grades": Table(
-            "Grades in the latest periods, and wherever they passed a limit",
-            grade_columns,
-            [row for row in grades if row[0] in latest_tested or row[-1] != "green"][-200:],
-            "A small Jeffreys p-value means that the model understates the risk of that grade.",
-            grouped=True,
-        ),
+    note = (
+        "PSI is the population stability index against development. A light is green unless the change is "
+        "beyond chance."
+    )
+    return Table(title, columns, rows, note, grouped=True, most_printed=_MOST_PRINTED)
+
+
+def _notable(table: Table, latest: list[str]) -> Table:
+    light = [column.kind for column in table.columns].index("light")
+    rows = [row for row in table.rows if row[0] in latest or row[light] != "green"]
+    return replace(
+        table, title=f"{table.title}: the latest, and wherever a limit was passed", rows=rows[-_MOST_PRINTED:]
+    )
+
+
+def _lights(periods: Periods) -> Table:
+    columns = [Column("Period"), Column("Cases", "count"), *(Column(heading, "light") for heading in _LIGHTS.values())]
+    rows = [[period["name"], period["rows"], *(period["lights"][key] for key in _LIGHTS)] for period in periods]
+    return Table("Traffic lights", columns, rows, "A dash means that there were too few outcomes to judge.")
+
+
+def _periods(periods: Periods) -> Table:
+    columns = {
+        "name": Column("Period"),
+        "back_tested": Column("Cases tested", "count"),
+        "events": Column("Events", "count"),
+        "predicted": Column("Predicted", "percent"),
+        "observed": Column("Observed", "percent", True),
+        "auc": Column("AUC", "auc", True),
+        "psi": Column("Score PSI", "three"),
     }
+    rows = [[period[key] for key in columns] for period in periods]
+    return Table("Predicted against observed", list(columns.values()), rows, "Intervals are at 95% confidence.")
+
+
+def _grades(periods: Periods) -> Table:
+    columns = {
+        "name": Column("Grade"),
+        "rows": Column("Cases", "count"),
+        "events": Column("Events", "count"),
+        "predicted": Column("Predicted", "percent"),
+        "observed": Column("Observed", "percent"),
+        "jeffreys_p_value": Column("Jeffreys p", "p"),
+        "light": Column("Light", "light"),
+    }
+    rows = [[period["name"], *(grade[key] for key in columns)] for period in periods for grade in period["grades"]]
+    note = "A small Jeffreys p-value means that the model understates the risk of that grade."
+    return Table("Grades", [Column("Period"), *columns.values()], rows, note, grouped=True)

@@ -3,12 +3,15 @@
 import contextlib
 import hashlib
 import io
+import logging
 import os
 from collections.abc import Iterator
 from functools import cache
 from types import ModuleType
 
 from reporting.errors import ReportError
+
+log = logging.getLogger(__name__)
 
 
 @cache
@@ -27,11 +30,29 @@ def weasyprint() -> ModuleType:
 def pdf_bytes(html: str) -> bytes:
     # Everything that the page needs is in it, so any other address is refused.
     page = weasyprint().HTML(string=html, url_fetcher=weasyprint().URLFetcher(allowed_protocols={"data"}))
-    with _fixed_clock():
+    with _fixed_clock(), _one_warning_for_missing_fonts():
         return page.write_pdf(
             pdf_variant="pdf/a-3a",
             pdf_identifier=hashlib.md5(html.encode(), usedforsecurity=False).hexdigest().encode(),
         )
+
+
+@contextlib.contextmanager
+def _one_warning_for_missing_fonts() -> Iterator[None]:
+    missing = []
+
+    def is_other_news(record: logging.LogRecord) -> bool:
+        if ".notdef" in str(record.msg):
+            missing.append(record)
+        return ".notdef" not in str(record.msg)
+
+    logging.getLogger("weasyprint").addFilter(is_other_news)
+    try:
+        yield
+    finally:
+        logging.getLogger("weasyprint").removeFilter(is_other_news)
+    if missing:
+        log.warning("Some characters show as boxes in the PDF, as no installed font has them. Install the Noto fonts.")
 
 
 @contextlib.contextmanager

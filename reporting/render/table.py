@@ -73,13 +73,13 @@ class Table:
         groups = [(name, list(rows)) for name, rows in groupby(self.rows, lambda row: row[0] if self.grouped else None)]
         most = self.most_printed or (60 if self.grouped else len(self.rows))
         return [
-            (name, [self._written(row)[self.grouped :] for row in rows[:most]], max(len(rows) - most, 0))
+            (name, [self._written(row)[self._first :] for row in rows[:most]], max(len(rows) - most, 0))
             for name, rows in groups
         ]
 
     def widths(self) -> list[float]:
         """Each printed column's share of the page, in percent. WeasyPrint's own measuring is a third of its layout."""
-        columns, cells = self.columns[self.grouped :], []
+        columns, cells = self.columns[self._first :], []
         for group, rows, _ in self.printed():
             cells += [[f"{group}, {row[0]}" if group and len(rows) == 1 else f"    {row[0]}", *row[1:]] for row in rows]
         wide = [max(map(text_width, column)) + _PADDING for column in zip(*cells, strict=True)]
@@ -105,6 +105,10 @@ class Table:
         return columns, [
             [cell for pair in zip(self.columns, row, strict=True) for cell in _spread(*pair)] for row in self.rows
         ]
+
+    @property
+    def _first(self) -> int:
+        return 1 if self.grouped else 0
 
     def _written(self, row: list[Any]) -> list[str]:
         return [column.written(value) for column, value in zip(self.columns, row, strict=True)]

@@ -25,7 +25,7 @@ def workbook_bytes(results: Results) -> bytes:
             sheet, (columns, rows) = book.add_worksheet(name.replace("_", " ").capitalize()), table.flat()
             # write_string, unlike write, never turns text into a formula or a link.
             sheet.write_string(0, 0, printable(table.title), title)
-            sheet.write_string(1, 0, table.note.replace("Brackets hold", "Low and high are the ends of"))
+            sheet.write_string(1, 0, table.note)
             sheet.freeze_panes(3, 0)
             for x, column in enumerate(columns):
                 longest = max((len(row[x] or "") for row in rows), default=0) if column.is_text else 0

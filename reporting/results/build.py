@@ -1,16 +1,17 @@
 """One config's results, with its segments and what changed since the last run."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from threadpoolctl import threadpool_limits
 
-from reporting.assess.movement import estimates_in
+from reporting.assess.effects import odds_ratio
+from reporting.assess.movement import differs, estimates_in
 from reporting.assess.scenarios import scenarios_in
 from reporting.errors import Problems
 from reporting.fit.model import Model
 from reporting.interpret import changes
-from reporting.interpret.segments import segment_findings
+from reporting.interpret.findings.segments import segment_findings
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.load.study import study_of
 from reporting.results.inputs import Inputs
@@ -67,8 +68,17 @@ def _changes(old: Results | None, new: Results, words: Vocabulary, model: Model 
         return old["changes"]
     sentences = list(changes.changes_in_figures(old, new, words))
     if model:
-        comparisons = [comparison_of(effect) for effect in old["effects"]]
-        pairs = zip(old["effects"], comparisons, estimates_in(model, comparisons), strict=True)
-        sentences += changes.changes_in_effects(list(pairs), words)
+        sentences += _changes_in_effects(old["effects"], model)
     sentences += [*changes.changes_in_findings(old, new), *changes.changes_in_config(old, new)]
     return {"since": old["as_of"], "sentences": sentences}
+
+
+def _changes_in_effects(effects: list[Results], model: Model) -> Iterator[str]:
+    estimates = estimates_in(model, [comparison_of(effect) for effect in effects])
+    shared = [(old, new) for old, new in zip(effects, estimates, strict=True) if new]
+    moved = [
+        (old, odds_ratio(new, (old["step"] or 1) / (old["per"] or 1)).estimate)
+        for old, new in shared
+        if differs([(old["log_odds_ratio"], old["standard_error"]), (new.value, new.error)], len(shared))
+    ]
+    return changes.changes_in_effects(moved, len(shared), len(effects))

@@ -6,10 +6,12 @@ import hashlib
 import json
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from reporting.config.reading import Config
 from reporting.config.secrets import public_url
+from reporting.errors import ReportError
 from reporting.load.files import file_hash, label_catalogues, source_files
 
 if TYPE_CHECKING:
@@ -40,12 +42,17 @@ class Inputs:
         from reporting.load.study import load_dataset, load_datasets
         from reporting.results.stored_model import monitor_needs
 
+        before = self._first_states
         if self.config.settings.monitor:
-            return [load_dataset(self.config, monitor_needs(self.approved[0], self.config.settings), self.frame)]
-        return load_datasets(self.config, self.frame)
+            datasets = [load_dataset(self.config, monitor_needs(self.approved[0], self.config.settings), self.frame)]
+        else:
+            datasets = load_datasets(self.config, self.frame)
+        self._require_unchanged(before)
+        return datasets
 
     @cached_property
     def data_hashes(self) -> list[dict[str, str]]:
+        before = self._first_states
         hashes = {} if self.frame is None else {"data frame": self.datasets[0].content_hash()}
         for key, data in self.config.sources().items():
             role, position = ("validation: ", 1) if key[0] == "validation" else ("", 0)
@@ -60,11 +67,27 @@ class Inputs:
         if monitor := self.config.settings.monitor:
             path = self.config.path(monitor.model, "monitor", "model")
             hashes["approved model"] = file_hash(path) if path.is_file() else text_hash(self.approved[1])
+        self._require_unchanged(before)
         return [{"name": name, "sha256": digest} for name, digest in hashes.items()]
 
     @cached_property
     def config_hash(self) -> str:
         return text_hash(self.config.written)
+
+    @cached_property
+    def _first_states(self) -> dict[Path, tuple[int, int]]:
+        return self._states()
+
+    def _states(self) -> dict[Path, tuple[int, int]]:
+        sources = self.config.sources().items()
+        files = [(data, key) for key, data in sources if data.path and (self.frame is None or key != ("data",))]
+        paths = [path for data, key in files for path in source_files(self.config, data, key).values()]
+        return {path: (path.stat().st_size, path.stat().st_mtime_ns) for path in paths}
+
+    def _require_unchanged(self, before: dict[Path, tuple[int, int]]) -> None:
+        """Or the fingerprint would be of one file, and the report of another."""
+        if self._states() != before:
+            raise ReportError("The data changed while they were being read. Run again once the extract is complete.")
 
 
 def text_hash(value: Any) -> str:

@@ -14,9 +14,9 @@ from reporting.interpret.effects import Narrator, row_label, subject
 from reporting.interpret.findings import Finding
 from reporting.interpret.methods import methods, optimism_note
 from reporting.interpret.vocabulary import Vocabulary
-from reporting.results.common import drift_json, findings_json, heading, provenance, row_account
 from reporting.results.inputs import Inputs
 from reporting.results.outputs import Results, as_json, fields_of
+from reporting.results.sections import drift_json, findings_json, heading, provenance, row_account
 from reporting.results.stored_model import StoredModel
 
 
@@ -29,8 +29,10 @@ def model_results(
             "scope": summary.scope(analysis, words),
             "drivers": [narrator.brief(effect) for effect in summary.leading_effects(analysis, 4)],
             "leading": [analysis.effects.index(effect) for effect in summary.leading_effects(analysis, 6)],
+            "no_drivers": summary.no_drivers(analysis, words),
+            "is_weighted": analysis.baseline.is_weighted,
             "quality": summary.quality(analysis, words),
-            "sample": summary.headline_sample(analysis),
+            "sample": analysis.headline,
             "caution": optimism_note(analysis, words),
         },
         "rows": _rows(analysis),
@@ -86,7 +88,6 @@ def stored_model(analysis: Analysis, words: Vocabulary, title: str) -> StoredMod
         coefficients=tuple(model.coefficients.tolist()),
         column_means=tuple((model.gram[0] / model.gram[0, 0]).tolist()),
         equation={summary.coefficient_name(one.parts, words): one.estimate.value for one in analysis.coefficients},
-        threshold=analysis.performance["development"].confusion.threshold,
         scorecard=settings.scorecard or Scorecard(),
         development=analysis.baseline,
     )
@@ -101,14 +102,13 @@ def _rows(analysis: Analysis) -> Results:
     later = study.samples["validation"] if analysis.settings.validation.date else None
     fitted = study.dataset.rows_read - sum(study.dataset.left_out.values()) - (len(later) if later else 0)
     holdout = study.samples.get("holdout")
-    kept = {"Development": len(study.development), "Holdout": len(holdout) if holdout else 0}
+    kept = {"development": len(study.development), "holdout": len(holdout) if holdout else 0}
     if sum(kept.values()) != fitted:  # A counted row may have cases on both sides.
-        kept = {"Development and holdout, split case by case": fitted}
-    kept["Validation"] = len(later) if later else 0
+        kept = {"split": fitted}
+    kept["validation"] = len(later) if later else 0
     account = row_account(study.dataset, {name: rows for name, rows in kept.items() if rows})
     if other := study.validation_dataset:
-        separate = row_account(other, {"Used": len(study.samples["validation"])})
-        account += [line | {"label": f"Validation data. {line['label']}"} for line in separate]
+        account += row_account(other, {"validation": len(study.samples["validation"])}, is_separate=True)
     sample = study.development
     return {
         "read": study.dataset.rows_read,
@@ -183,12 +183,12 @@ def _predictor(analysis: Analysis, profile: Profile, words: Vocabulary) -> Resul
         "reference": predictor.reference if isinstance(predictor, Category) else None,
         "median": predictor.median if isinstance(predictor, Number) else None,
         "interacts_with": [words.label(partner) for partner in analysis.model.encoding.partners(name)],
-        "recorded_event_rate": profile.recorded_event_rate,
+        "recorded": profile.recorded,
         "information_value": profile.information_value,
         "bands": [
             {
                 "name": band,
-                "label": words.value(name, band) if is_category else band,
+                "label": words.value(name, band) if is_category else words.band(name, band),
                 "rows": round(cases),
                 "events": round(events),
             }

@@ -7,12 +7,13 @@ from reporting.assess.scenarios import scenarios_in
 from reporting.config.reading import Config
 from reporting.encode.design import Design
 from reporting.encode.encoding import Encoding
-from reporting.encode.learn import Learner
-from reporting.errors import InputError, Problems
+from reporting.encode.learn import learn_encoding
+from reporting.errors import InputError, Problem
 from reporting.fit.model import Model, fit_model
-from reporting.interpret.findings import Finding, findings_in
+from reporting.interpret.findings import Finding, check
 from reporting.interpret.summary import default_title
 from reporting.interpret.vocabulary import Vocabulary, vocabulary_of
+from reporting.load.notice import Notice
 from reporting.load.study import Study
 from reporting.results.inputs import Inputs
 from reporting.results.model_json import model_results, stored_model
@@ -26,32 +27,29 @@ class Fitted:
     title: str
 
     def outputs(self, inputs: Inputs, more_findings: list[Finding]) -> Outputs:
-        findings = findings_in(self.analysis, self.words) + more_findings
+        findings = check.findings(self.analysis, self.words) + more_findings
         model = json_text(stored_model(self.analysis, self.words, self.title).model_dump(mode="json"))
         return Outputs(model_results(inputs, self.analysis, self.words, self.title, findings), model)
 
 
-def learned(config: Config, study: Study, whole_book: Encoding | None = None) -> tuple[Encoding, Learner]:
-    learner = Learner(study.development, study.dataset.code_labels, whole_book)
-    pairs = [
-        (config.predictor_named(first), config.predictor_named(second))
-        for first, second in config.settings.interactions
-    ]
-    return learner.encoding(config.settings.predictors, pairs), learner
+def learned(config: Config, study: Study, whole_book: Encoding | None = None) -> tuple[Encoding, list[Notice]]:
+    named = config.predictor_named
+    pairs = [(named(first), named(second)) for first, second in config.settings.interactions]
+    return learn_encoding(study, config.settings.predictors, pairs, whole_book)
 
 
 def fitted(config: Config, study: Study, whole_book: Encoding | None = None) -> Fitted:
     settings = config.settings
-    encoding, learner = learned(config, study, whole_book)
-    scenarios = scenarios_in(config, encoding, skip_impossible=whole_book is not None)
+    encoding, notices = learned(config, study, whole_book)
+    scenarios = scenarios_in(config, encoding, skip_impossible=study.dataset.is_segment)
     model = _fit(config, study, encoding)
-    challengers = {name: _challenger(config, study, model.encoding, name, whole_book) for name in settings.challengers}
-    notices = study.dataset.notices + learner.notices + model.notices
-    scenarios = [scenario.within(model.encoding) for scenario in scenarios]
+    challengers = {name: _challenger(config, study, model.encoding, name) for name in settings.challengers}
+    notices += study.dataset.notices + model.notices
+    if study.validation_dataset:
+        notices += study.validation_dataset.notices
+    analysis = analyse(settings, study, model, challengers, [one.within(model.encoding) for one in scenarios], notices)
     words = vocabulary_of(settings, study.rule, model.encoding, study.dataset.code_labels)
-    return Fitted(
-        analyse(settings, study, model, challengers, scenarios, notices), words, settings.title or default_title(words)
-    )
+    return Fitted(analysis, words, settings.title or default_title(words))
 
 
 def _fit(config: Config, study: Study, encoding: Encoding) -> Model:
@@ -59,17 +57,13 @@ def _fit(config: Config, study: Study, encoding: Encoding) -> Model:
     return fit_model(design, study.development, config.settings.model, robust=config.settings.robust)
 
 
-def _challenger(config: Config, study: Study, main: Encoding, name: str, whole_book: Encoding | None) -> Model:
-    challenger, problems = config.settings.challengers[name], Problems()
+def _challenger(config: Config, study: Study, main: Encoding, name: str) -> Model:
+    challenger = config.settings.challengers[name]
     added = {config.predictor_named(predictor): settings for predictor, settings in challenger.add.items()}
     rest = main.without([config.predictor_named(predictor) for predictor in challenger.drop])
     try:
-        new = Learner(study.development, study.dataset.code_labels, whole_book and Encoding(predictors=())).encoding(
-            added, ()
-        )
-        predictors = tuple((rest.by_name | new.by_name).values())
-        return _fit(config, study, Encoding(predictors=predictors, interactions=rest.interactions))
+        predictors = rest.by_name | learn_encoding(study, added)[0].by_name
+        return _fit(config, study, Encoding(predictors=tuple(predictors.values()), interactions=rest.interactions))
     except InputError as error:
-        for problem in error.problems:
-            problems.add(f"challenger '{name}': {problem.message}", "challengers", name)
-        raise InputError(problems) from None
+        key = ("challengers", name)
+        raise InputError([Problem(f"challenger '{name}': {one.message}", key) for one in error.problems]) from None

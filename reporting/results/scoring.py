@@ -8,18 +8,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy.special import expit
 
-from reporting.assess.points import Scale, contributions
+from reporting.assess.points import PointsScale, contributions
 from reporting.config.names import fold
 from reporting.config.reading import Config
 from reporting.config.schema import Data
 from reporting.encode.design import Design
-from reporting.encode.predictors import Category
+from reporting.encode.predictors import BLANK, UNSEEN, Category
 from reporting.errors import InputError
 from reporting.interpret.reasons import NOT_A_CASE, NOT_SCORED, note_texts, reason_texts
 from reporting.load.dataset import stream
 from reporting.load.sources.frame import Frame
 from reporting.load.sources.opening import opened
-from reporting.load.sources.table import Table
+from reporting.load.sources.table import SourceTable
 from reporting.results.stored_model import StoredModel
 
 _REASONS = 4
@@ -40,7 +40,7 @@ def input_names(names: list[str]) -> list[str]:
     return [f"{name}_input" if fold(name) in ADDED_COLUMNS else name for name in names]
 
 
-def _scored(model: StoredModel, tables: list[Table], data: Data) -> Iterator[pa.Table]:
+def _scored(model: StoredModel, tables: list[SourceTable], data: Data) -> Iterator[pa.Table]:
     for table in tables[1:]:
         if list(map(fold, table.names)) != list(map(fold, tables[0].names)):
             raise InputError(f"{table.name} and {tables[0].name} have different columns. Score them one at a time.")
@@ -51,46 +51,52 @@ def _scored(model: StoredModel, tables: list[Table], data: Data) -> Iterator[pa.
 
 
 def _added(model: StoredModel, frame: pd.DataFrame, not_cases: np.ndarray) -> list[pa.Array]:
-    design, coefficients, means = (
-        Design.of(model.encoding, frame),
-        np.array(model.coefficients),
-        np.array(model.column_means),
-    )
-    notes: dict[str, np.ndarray] = {}
-    texts: list[str] = []
-    choices = np.empty(
-        (len(model.encoding.predictors), len(frame)), dtype=np.int32
-    )  # Each row's text for each predictor.
-    for choice, predictor in zip(choices, model.encoding.predictors, strict=True):
-        column, own = frame[fold(predictor.name)], reason_texts(predictor, model.words)
-        flags = {"blank": column.isna().to_numpy()}
-        if predictor.range:
-            flags |= {"below": column.to_numpy() < predictor.range[0], "above": column.to_numpy() > predictor.range[1]}
-        if isinstance(predictor, Category):
-            positions = predictor.positions(column)
-            flags["unseen"], choice[:] = positions == -2, positions % len(own)
-        else:
-            average = means[model.encoding.main_term(predictor.name).columns.start]
-            choice[:] = np.where(flags["blank"], 2, design.factors[predictor.name].columns()[0] > average)
-        choice += len(texts)
-        texts += own
-        notes |= {note_texts(predictor, model.words)[kind]: rows & ~not_cases for kind, rows in flags.items()}
+    design = Design.of(model.encoding, frame)
     dropped = frame[[fold(name) for name in model.drops_blanks]].isna().any(axis=1).to_numpy()
-    unscored, log_odds = not_cases | dropped, design.log_odds(coefficients)
-    added, everyone, reasons = contributions(design, coefficients, means), np.arange(len(frame)), []
-    for _ in range(_REASONS):
-        largest = added.argmax(axis=0)
-        chosen = pa.array(choices[largest, everyone], mask=unscored | ~(added[largest, everyone] > 1e-9))
-        reasons.append(pa.array(texts).take(chosen))
-        added[largest, everyone] = 0
-    points = Scale(model.scorecard).points(log_odds).round(2)
-    notes |= {NOT_A_CASE: not_cases, NOT_SCORED: dropped & ~not_cases}
+    unscored, log_odds = not_cases | dropped, design.log_odds(np.array(model.coefficients))
+    notes = {text: rows & ~not_cases for text, rows in (_notes(model, frame) | {NOT_SCORED: dropped}).items()}
     return [
         pa.array(expit(log_odds), mask=unscored),
-        pa.array(points, mask=unscored),
-        *reasons,
-        _joined(notes, len(frame)),
+        pa.array(PointsScale(model.scorecard).points(log_odds).round(2), mask=unscored),
+        *_reasons(model, design, frame, unscored),
+        _joined(notes | {NOT_A_CASE: not_cases}, len(frame)),
     ]
+
+
+def _reasons(model: StoredModel, design: Design, frame: pd.DataFrame, unscored: np.ndarray) -> Iterator[pa.Array]:
+    means = np.array(model.column_means)
+    texts: list[str] = []
+    choices = np.empty((len(model.encoding.predictors), len(frame)), dtype=np.int32)  # Positions in `texts`.
+    for choice, predictor in zip(choices, model.encoding.predictors, strict=True):
+        column, own = frame[fold(predictor.name)], reason_texts(predictor, model.words)
+        if isinstance(predictor, Category):
+            positions = predictor.positions(column)
+        else:
+            average = means[model.encoding.main_term(predictor.name).columns.start]
+            positions = np.where(column.isna(), BLANK, design.factors[predictor.name].columns()[0] > average)
+        choice[:] = (len(texts) + np.arange(len(own)))[positions]
+        texts += own
+    added, everyone = contributions(design, np.array(model.coefficients), means), np.arange(len(frame))
+    for _ in range(_REASONS):
+        largest = added.argmax(axis=0)
+        yield pa.array(texts).take(
+            pa.array(choices[largest, everyone], mask=unscored | ~(added[largest, everyone] > 1e-9))
+        )
+        added[largest, everyone] = 0
+
+
+def _notes(model: StoredModel, frame: pd.DataFrame) -> dict[str, np.ndarray]:
+    """Each note, with the rows that it applies to."""
+    notes = {}
+    for predictor in model.encoding.predictors:
+        column, texts = frame[fold(predictor.name)], note_texts(predictor, model.words)
+        notes[texts["blank"]] = column.isna().to_numpy()
+        if predictor.range:
+            notes[texts["below"]] = column.to_numpy() < predictor.range[0]
+            notes[texts["above"]] = column.to_numpy() > predictor.range[1]
+        elif isinstance(predictor, Category):
+            notes[texts["unseen"]] = predictor.positions(column) == UNSEEN
+    return notes
 
 
 def _joined(notes: dict[str, np.ndarray], rows: int) -> pa.Array:

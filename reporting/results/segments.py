@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 
 from reporting.assess.effects import Effect
-from reporting.assess.movement import disagreement, estimates_in
+from reporting.assess.movement import differs, disagreement, estimates_in
 from reporting.config import limits
 from reporting.config.names import MISSING, fold, natural_order
 from reporting.errors import InputError, ReportError
 from reporting.fit.model import Estimate
 from reporting.interpret.effects import subject
-from reporting.interpret.segments import segment_sentences, too_small
+from reporting.interpret.segments import segment_sentences, segment_title, too_small
 from reporting.load.dataset import Dataset
 from reporting.load.levels import as_levels
 from reporting.load.study import study_of
@@ -67,6 +67,12 @@ def _fitted_segment(inputs: Inputs, whole: Fitted, name: str, datasets: list[Dat
     events, cases = study.development.event_count, study.development.case_count
     if min(events, cases - events) < FEWEST_EVENTS:
         raise InputError(too_small(events, cases, FEWEST_EVENTS))
+    if rate := config.settings.model.population_rate:
+        # Events were oversampled by one factor throughout, so a segment's own true rate follows from the whole book's.
+        tilt = whole.analysis.study.development.at_rate(rate).event_tilt
+        own_rate = {"population_rate": replace(study.development, event_tilt=tilt).event_rate}
+        options = {"model": config.settings.model.model_copy(update=own_rate)}
+        config = replace(config, settings=config.settings.model_copy(update=options))
     own = fitted(config, study, whole.analysis.model.encoding)
     # The segment's own column is constant by construction, which is no news.
     notices = [
@@ -74,7 +80,7 @@ def _fitted_segment(inputs: Inputs, whole: Fitted, name: str, datasets: list[Dat
         for n in own.analysis.notices
         if (n.code, fold(n.subject)) != ("constant", fold(config.settings.segment_by or ""))
     ]
-    title = f"{whole.title}: {whole.words.label(config.settings.segment_by or '')} {name}"
+    title = segment_title(whole.title, whole.words.label(config.settings.segment_by or ""), name)
     return Fitted(replace(own.analysis, notices=notices), own.words, title)
 
 
@@ -118,13 +124,13 @@ def _compared(effect: Effect, by_segment: dict[str, Estimate | None], whole: Fit
         {"name": name, "odds_ratio": ratios[name].estimate}
         for name in sorted(found, key=lambda name: found[name].value)
     ]
-    p_value = disagreement([(estimate.value, estimate.error) for estimate in found.values()])
+    pairs = [(estimate.value, estimate.error) for estimate in found.values()]
     return {
         "subject": subject(effect.comparison, effect.step, whole.words),
         "overall": effect.stated_ratio,
         "lowest": ends[0] if ends else None,
         "highest": ends[-1] if ends else None,
-        "p_value": p_value,
-        "differs": bool(p_value * len(whole.analysis.effects) < 0.05),
+        "p_value": disagreement(pairs),
+        "differs": differs(pairs, len(whole.analysis.effects)),
         "by_segment": ratios,
     }

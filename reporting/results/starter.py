@@ -8,27 +8,28 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from reporting.assess.diagnostics import grouped_giveaway, number_giveaway
-from reporting.assess.ranking import Ranking
+from reporting.assess.diagnostics import giveaway_of
+from reporting.assess.profiles import placeholder_in, profile_of
 from reporting.config.names import fold
 from reporting.config.reading import Config
-from reporting.config.schema import Data, Outcome
+from reporting.config.schema import Data, Outcome, Predictor
 from reporting.config.secrets import scrubbed
+from reporting.encode.distribution import Distribution
+from reporting.encode.learn import learn_encoding
 from reporting.errors import InputError
 from reporting.load.dataset import Dataset, read_dataset
 from reporting.load.levels import as_levels, flag_levels, level_counts
 from reporting.load.needs import Need, Needs
 from reporting.load.outcome import learn_rule, sample_of
-from reporting.load.sample import Sample
 from reporting.load.sources.opening import opened
-from reporting.load.sources.table import Table
+from reporting.load.sources.table import SourceTable
 from reporting.load.spellings import is_blank
+from reporting.load.study import Study
 
 _IDENTIFIER = re.compile(
     r"(?i:(^|[\W_])(id|key|uuid|iban|ssn|zip|zip.?code|postcode|phone)$|^(account|customer|loan|row).?(no|num|number)$)|[a-z]I[Dd]$"
 )
 _MOST_LEVELS = 60
-_PLACEHOLDERS = [10.0**digits - 1 for digits in range(5, 13)]
 
 
 def starter_config(config: Config, folder: Path | None, outcome: str, event: str | None) -> str:
@@ -37,9 +38,9 @@ def starter_config(config: Config, folder: Path | None, outcome: str, event: str
         outcome = tables[0].names[tables[0].position(outcome)].strip()
         names = [name.strip() for name in tables[0].names if name.strip() and fold(name) != fold(outcome)]
         dataset, unreadable = _read(tables, config.sources()["data",], outcome, names)
-    outcome_lines, sample = _outcome(dataset, outcome, event)
+    outcome_lines, study = _outcome(dataset, outcome, event)
     notes = {
-        name: f"{unreadable[name]}" if name in unreadable else _why_left_out(name, sample)
+        name: f"{unreadable[name]}" if name in unreadable else _why_left_out(name, study)
         for name in dict.fromkeys(names)
     }
     used = [name for name, reason in notes.items() if not reason]
@@ -47,9 +48,7 @@ def starter_config(config: Config, folder: Path | None, outcome: str, event: str
         raise InputError(
             "no column can serve as a predictor. " + " ".join(f"'{n}': {why}." for n, why in list(notes.items())[:8])
         )
-    placeholders = [
-        value for value in _PLACEHOLDERS if any(_is_placeholder(sample.column(name), value) for name in used)
-    ]
+    placeholders = _placeholders([study.development.column(name) for name in used])
     lines = ["# A starter config. Check that each predictor is known before the outcome is.", "data:"]
     lines += [f"  {key}: {_scalar(value)}" for key, value in _source_keys(config, folder).items()]
     if placeholders:
@@ -61,7 +60,7 @@ def starter_config(config: Config, folder: Path | None, outcome: str, event: str
         lines.append(
             f"  # {_scalar(name)}: {{}}  # left out: {reason}"
             if reason
-            else f"  {_scalar(name)}: {_settings(sample.column(name), sample)}"
+            else f"  {_scalar(name)}: {_settings(study.development.column(name))}"
         )
     return "\n".join([*lines, "# validation: {holdout: 0.3}  # test the model on rows that it has not seen", ""])
 
@@ -80,7 +79,7 @@ def _source_keys(config: Config, folder: Path | None) -> dict[str, str]:
     return keys
 
 
-def _read(tables: list[Table], data: Data, outcome: str, names: list[str]) -> tuple[Dataset, dict[str, str]]:
+def _read(tables: list[SourceTable], data: Data, outcome: str, names: list[str]) -> tuple[Dataset, dict[str, str]]:
     """Leaves out the columns that cannot be read, and gives the reason for each."""
     unreadable: dict[str, str] = {}
     while True:
@@ -103,26 +102,31 @@ def _read(tables: list[Table], data: Data, outcome: str, names: list[str]) -> tu
             unreadable |= faulty
 
 
-def _outcome(dataset: Dataset, name: str, event: str | None) -> tuple[list[str], Sample]:
+def _outcome(dataset: Dataset, name: str, event: str | None) -> tuple[list[str], Study]:
     counts = {
         level: n for level, n in level_counts(as_levels(dataset.frame[fold(name)])).items() if not is_blank(level)
     }
     common = sorted(counts, key=lambda level: -counts[level])
     if len(common) < 2 or (len(common) > 20 and not event):
-        raise InputError(f"the outcome '{name}' should have two values, but has {len(common):,}.")
+        raise InputError(
+            f"the outcome '{name}' should have two values, but has {len(common):,}. Name the one that is the "
+            "event with "
+            f"--event, or write a config that makes a flag, as in `derive: {{flag: {name} > 0}}` and `outcome: flag`."
+        )
     tally = ", ".join(f"{_scalar(level)} ({counts[level]:,.0f} rows)" for level in common[:20])
     lines = [f"outcome:  # has {tally}", f"  column: {_scalar(name)}"]
     flag = flag_levels(common[:2])
     guess = event or (flag[1] if flag else common[1])
-    if event or flag:
-        lines += [f"  event: {_scalar(event)}"] if event else []
-    else:
+    has_strays = 0 < sum(counts[level] for level in common[2:]) < 0.05 * sum(counts.values())
+    is_listed = len(common) > 2 and not (has_strays and fold(guess) in map(fold, common[:2]))
+    written = f"[{_scalar(guess)}]" if is_listed else _scalar(guess)
+    if event:
+        lines.append(f"  event: {written}" + ("  # every other value is a non-event" if is_listed else ""))
+    elif is_listed or not flag:
         # Which value is the event decides the meaning of every sentence, so it is never guessed.
-        lines.append(
-            f"  # event: {_scalar(guess)}  # REQUIRED: name the value that is the event, and remove the first #"
-        )
+        lines.append(f"  # event: {written}  # REQUIRED: name the value that is the event, and remove the first #")
     lines.append("  # label: default  # what sentences call the event")
-    if len(common) > 2:
+    if len(common) > 2 and not is_listed:
         kept = ", ".join("'" + level.replace("'", "''") + "'" for level in common[:2])
         condition = '"' + name.replace('"', '""') + f'" in ({kept})'
         lines.append(
@@ -130,10 +134,11 @@ def _outcome(dataset: Dataset, name: str, event: str | None) -> tuple[list[str],
         )
     rule = learn_rule(dataset, Outcome(column=name, event=(guess,)), listed=True)
     sample = sample_of(dataset, rule, None)
-    return lines, sample.rows(~np.isnan(sample.events))
+    return lines, Study(dataset, rule, {"development": sample.rows(~np.isnan(sample.events))})
 
 
-def _why_left_out(name: str, sample: Sample) -> str | None:
+def _why_left_out(name: str, study: Study) -> str | None:
+    sample = study.development
     column = sample.column(name)
     known, distinct = column.count(), column.nunique()
     if distinct < 2:
@@ -141,39 +146,44 @@ def _why_left_out(name: str, sample: Sample) -> str | None:
     if column.dtype.kind == "M":
         return "a date; use it under validation"
     if column.dtype.kind == "f":
-        values = column.to_numpy()
-        is_serial = distinct == known > 20 and not (values % 1 > 0).any() and column.max() - column.min() < 2 * known
+        is_serial = distinct == known > 20 and not (column % 1 > 0).any() and column.max() - column.min() < 2 * known
         if is_serial or (_IDENTIFIER.search(name) and distinct > min(20, known / 2)):
             return "it looks like an identifier"
-        auc = Ranking(np.nan_to_num(values, nan=column.median()), sample).auc
-        is_copy = number_giveaway(values, sample).is_copy or abs(auc - 0.5) > 0.5 - 1e-12
-    else:
-        if distinct > max(known / 2, 10) or (_IDENTIFIER.search(name) and distinct > _MOST_LEVELS):
-            is_prose = column.astype("str").str.count(" ").mean() >= 2
-            return "it looks like free text" if is_prose else "it looks like an identifier"
-        if distinct > _MOST_LEVELS:
-            return f"it has {distinct:,} levels, like free text or a code; to use it, set pool or groups"
-        codes = as_levels(column).codes.astype(np.intp) + 1
-        found = grouped_giveaway(np.bincount(codes, sample.events), np.bincount(codes, sample.cases))
-        is_copy = found.is_copy or found.auc == 1
-    return "it gives the outcome away, as a copy of it would" if is_copy and len(sample) >= 20 else None
+    elif distinct > max(known / 2, 10) or (_IDENTIFIER.search(name) and distinct > _MOST_LEVELS):
+        is_prose = column.astype("str").str.count(" ").mean() >= 2
+        return "it looks like free text" if is_prose else "it looks like an identifier"
+    elif distinct > _MOST_LEVELS:
+        return f"it has {distinct:,} levels, like free text or a code; to use it, set pool or groups"
+    try:
+        predictor = learn_encoding(study, {name: Predictor()})[0][name]
+    except (InputError, KeyError):
+        return "its values cannot be modelled"
+    found = giveaway_of(predictor, profile_of(predictor, sample), sample)
+    is_copy = found.is_copy or (found.auc > 1 - 1e-12 and len(sample) >= 20)
+    return "it gives the outcome away, as a copy of it would" if is_copy else None
 
 
-def _settings(column: pd.Series, sample: Sample) -> str:
-    blanks = f", {column.isna().sum():,} blank" * bool(column.isna().any())
+def _settings(column: pd.Series) -> str:
     if column.dtype.kind == "f":
-        few = "; if these are codes, set type: categorical" * (2 < column.nunique() <= 8 and not (column % 1 > 0).any())
-        return f"{{}}  # {column.min():.10g} to {column.max():.10g}{blanks}{few}"
-    counts = level_counts(as_levels(column))
-    rare = sum(count < 20 for count in counts.values())
-    return (
-        f"{'{pool: 20}' if rare > 1 and len(sample) >= 200 and rare < len(counts) else '{}'}  # {len(counts)}"
-        f" levels{blanks}"
-    )
+        settings, notes = "{}", [f"{column.min():.10g} to {column.max():.10g}"]
+    else:
+        counts = level_counts(as_levels(column))
+        rare = sum(count < 20 for count in counts.values())
+        settings, notes = (
+            "{pool: 20}" if 1 < rare < len(counts) and len(column) >= 200 else "{}",
+            [f"{len(counts)} levels"],
+        )
+    if blanks := column.isna().sum():
+        notes.append(f"{blanks:,} blank")
+    if column.dtype.kind == "f" and 2 < column.nunique() <= 8 and not (column % 1 > 0).any():
+        notes.append("if these are codes, set type: categorical")
+    return f"{settings}  # {', '.join(notes)}"
 
 
-def _is_placeholder(column: pd.Series, value: float) -> bool:
-    return column.dtype.kind == "f" and column.max() == value and column[column < value].max() * 10 < value
+def _placeholders(columns: list[pd.Series]) -> list[float]:
+    """Only long runs of nines, since `missing` applies to every column."""
+    found = [placeholder_in(Distribution.of(column.to_numpy(), None)) for column in columns if column.dtype.kind == "f"]
+    return sorted({one[0] for one in found if one and abs(one[0]) >= 99_999})
 
 
 def _scalar(text: str) -> str:

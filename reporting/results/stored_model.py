@@ -10,18 +10,20 @@ from pydantic import model_validator
 
 from reporting.assess.drift import Baseline
 from reporting.config.names import fold
-from reporting.config.schema import Scorecard, Section, Settings
+from reporting.config.record import Record
+from reporting.config.schema import Scorecard, Settings
 from reporting.encode.encoding import Encoding
 from reporting.errors import InputError, Problems
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.load.columns import Kind
+from reporting.load.expressions import columns_in
 from reporting.load.needs import Need, Needs, needs_of
 from reporting.load.outcome import EventRule
 
 MODEL_FORMAT = 1
 
 
-class StoredModel(Section):
+class StoredModel(Record):
     format: int = MODEL_FORMAT
     title: str
     outcome: EventRule
@@ -34,7 +36,6 @@ class StoredModel(Section):
     coefficients: tuple[float, ...]  # For the encoding's centred and scaled columns.
     column_means: tuple[float, ...]
     equation: dict[str, float]  # The same model on the data's own scale, for people to read.
-    threshold: float
     scorecard: Scorecard
     development: Baseline
 
@@ -52,13 +53,9 @@ class StoredModel(Section):
         for predictor in self.encoding.predictors:
             is_number = predictor.range is not None
             needs.add(Need(predictor.name, ("data",), "number" if is_number else None, not is_number))
-        for name in self.drops_blanks:
-            needs.columns.setdefault(fold(name), Need(name, ("data",)))
         used = {*needs.columns, *map(fold, also)}
         for name, expression in reversed(self.derive.items()):
             if fold(name) in used:
-                from reporting.load.expressions import columns_in
-
                 needs.derive = {name: expression} | needs.derive
                 used |= set(map(fold, columns_in(expression)))
         return needs

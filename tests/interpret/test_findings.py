@@ -18,6 +18,8 @@ PLANTED = [
     ("leakage", FRAME.assign(income=FRAME.income.where(FRAME.bad == 1)), {}),
     ("dominant_predictor", redrawn(NOISE * 15, x=NOISE), {"predictors": ["x"]}),
     ("collinearity", FRAME.assign(x=FRAME.age + NOISE), {"predictors": ["age", "x"]}),
+    ("placeholder", FRAME.assign(income=FRAME.income.mask(FRAME.index % 4 == 0, 99_999_999)), {}),
+    ("poor_calibration", redrawn(1 - FRAME.age / 20 + LATER), DATED | {"model": {"population_rate": 0.002}}),
     ("few_events", FRAME.head(80), {}),
     ("few_clusters", FRAME, {"model": {"cluster": "owner"}}),
     ("unexpected_sign", FRAME, {"predictors": {"age": {"expect": "increases"}}}),

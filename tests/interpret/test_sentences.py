@@ -1,8 +1,9 @@
 import re
 
+import numpy as np
 import pandas as pd
 import pytest
-from support import book, effect, report
+from support import book, effect, report, with_outcome
 
 TABLE = pd.DataFrame({"day": ["weekday", "weekend"], "fraud": [70, 40], "payments": [100, 100]})
 COUNTS = {"column": "fraud", "trials": "payments", "label": "fraud"}
@@ -42,12 +43,12 @@ def test_both_wordings(wording, reference, start):
 @pytest.mark.parametrize(
     ("settings", "phrase"),
     [
-        ({}, "for each 10,000-unit increase in income"),
+        ({}, "for each 20,000-unit increase in income"),
         ({"per": 5000, "unit": "dollars", "label": "pay"}, "for each increase of 5,000 dollars in pay"),
         ({"per": 5000, "unit": "€"}, "for each decrease of €5,000."),
         ({"transform": "log"}, "for each doubling of income"),
         ({"spline": 3, "compare": [20_000, 60_000]}, "when income is 60,000 as when it is 20,000"),
-        ({"bins": [30_000]}, "when income is 30000 and over as when it is below 30000"),
+        ({"bins": [30_000]}, "when income is 30,000 and over as when it is below 30,000"),
         ({"cap": [None, 80_000]}, "Values above 80,000 count as that limit."),
     ],
 )
@@ -57,7 +58,7 @@ def test_numbers(settings, phrase):
 
 def test_a_round_step_leaves_the_stored_odds_ratio_per_unit():
     one = effect(report(FRAME).results, "income")
-    assert one["per"] == 1 and f"is {one['odds_ratio']['estimate'] ** 10_000:.2f} times" in one["sentence"]
+    assert one["per"] == 1 and f"is {one['odds_ratio']['estimate'] ** 20_000:.2f} times" in one["sentence"]
 
 
 def test_an_interval_that_spans_one_is_not_an_effect():
@@ -78,3 +79,17 @@ def test_no_reader_meets_nan_or_inf():
     fitted = report(frame, predictors={"copy": {"per": 1}, "huge": {}, "region": {}}, validation={"holdout": 0.05})
     text = re.sub(r"<style>.*?</style>|src=\"[^\"]*\"", "", fitted.html(), flags=re.DOTALL)
     assert not re.findall(r"\b(nan|inf|None)\b(?! of)", text + " ".join(fitted.sentences))
+
+
+def test_a_u_shape_is_a_driver_though_its_quartiles_are_level():
+    frame = with_outcome(FRAME, ((FRAME.age - 44.5) / 15) ** 2 - 2, np.random.default_rng(0))
+    (driver,) = report(frame, predictors={"age": {"spline": 4}}).results["summary"]["drivers"]
+    assert "times as likely" in driver[0] and "picked after the fit" in driver[-1]
+
+
+def test_a_comparison_beyond_the_data_says_so():
+    assert "extrapolation" in report(FRAME, predictors={"age": {"spline": 3, "compare": [30, 150]}}).sentences[0]
+
+
+def test_a_code_of_one_or_two_is_never_stated_per_fraction():
+    assert "1-unit" in report(FRAME.assign(sex=1 + (FRAME.owner == "yes")), predictors=["sex"]).sentences[0]

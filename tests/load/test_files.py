@@ -91,9 +91,9 @@ WRITERS = {
     "book.parquet": lambda frame, path: frame.astype({"region": "category"}).to_parquet(path),
     "book.XLSX": lambda frame, path: frame.to_excel(path, index=False, engine="openpyxl"),
     "sheets.xlsx": save_two_sheets,
-    "book.sav": lambda frame, path: pyreadstat.write_sav(frame, str(path)),
+    "book.sav": lambda frame, path: pyreadstat.write_sav(frame.assign(opened=frame.opened.dt.date), str(path)),
     "book.dta": lambda frame, path: frame.to_stata(path, write_index=False, version=118),
-    "book.xpt": lambda frame, path: pyreadstat.write_xport(frame, str(path)),
+    "book.xpt": lambda frame, path: pyreadstat.write_xport(frame.assign(opened=frame.opened.dt.date), str(path)),
 }
 
 
@@ -194,3 +194,56 @@ def test_mangled_files_run_or_are_refused(tmp_path, name):
         except reporting.InputError:
             refused += 1
     assert refused
+
+
+def test_each_file_of_a_glob_keeps_its_own_decimal_mark(tmp_path):
+    frame = FRAME.assign(income=(FRAME.income / 1000).round(3))
+    frame[:150].to_csv(tmp_path / "1.csv", index=False, sep=";", decimal=",")
+    frame[150:].to_csv(tmp_path / "2.csv", index=False, float_format="%.3f")
+    assert figures(results(data=tmp_path / "*.csv")) == pytest.approx(figures(results(frame)), rel=1e-8)
+
+
+def test_subtotals_in_a_table_of_counts_are_left_out(tmp_path):
+    lines = [
+        "region,grade,bad,n",
+        "N,A,5,100",
+        "N,B,20,90",
+        "N,Total,25,190",
+        "S,A,9,80",
+        "S,B,30,70",
+        "S,Total,39,150",
+    ]
+    (tmp_path / "counts.csv").write_text("\n".join([*lines, "Grand total,,64,340"]))
+    found = results(
+        data=tmp_path / "counts.csv", outcome={"column": "bad", "trials": "n"}, predictors=["region", "grade"]
+    )
+    assert found["rows"]["used"] == 340 and "3 rows" in findings(found)["totals_row"]["message"]
+
+
+@pytest.mark.parametrize(("usual", "odd"), [("{}%", "0.1"), ("${}", "¥500")])
+def test_mixed_units_are_refused(usual, odd):
+    assert "mixes units" in refusal(FRAME.assign(income=[odd, *map(usual.format, FRAME.income[1:])]))
+
+
+def test_a_short_row_that_looks_like_a_comment_is_still_refused(tmp_path):
+    (tmp_path / "book.csv").write_text(edited(50, "# 51,4"), encoding="utf-8")
+    assert "line 50" in refusal(data=tmp_path / "book.csv")
+
+
+def test_two_digit_birth_years_stay_in_one_run():
+    frame = book().assign(born=lambda f: [f"24-May-{(2020 - age) % 100:02}" for age in f.age])
+    found = results(frame, derive={"years": "2020 - year(born)"}, predictors=["years"])
+    assert figures(found) == pytest.approx(figures(results(frame, predictors=["age"])))
+    assert "1951 to 2000" in findings(found)["two_digit_years"]["message"]
+
+
+def test_pandas_types_keep_their_meaning():
+    frame = book().assign(
+        band=lambda f: pd.qcut(f.income, 3),
+        code=lambda f: (f.age % 3).astype("category"),
+        size=lambda f: pd.Categorical.from_codes(f.age // 25, ["small", "medium", "large"], ordered=True),
+        wait=lambda f: pd.to_timedelta(f.age, unit="D"),
+    )
+    found = results(frame, predictors=["band", "code", "size", "wait"])
+    assert len(found["effects"]) == 7 and effect(found, "size", "large")["from"] == "small"
+    assert figures(results(frame, predictors=["wait"])) == pytest.approx(figures(results(frame, predictors=["age"])))

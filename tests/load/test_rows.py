@@ -16,7 +16,7 @@ def test_derive_and_where_match_pandas():
     assert figures(by_sql, read=False) == pytest.approx(figures(results(by_hand, **keys), read=False))
 
 
-@pytest.mark.parametrize("expression", ["income / (age // 30)", "ln(age // 30) + income"])
+@pytest.mark.parametrize("expression", ["income / (floor(age / 30))", "ln(floor(age / 30)) + income"])
 def test_an_undefined_derived_value_is_blank(expression):
     found = results(FRAME, derive={"odd": expression}, predictors=["odd"])
     assert found["predictors"][0]["bands"][-1]["rows"] == (FRAME.age < 30).sum()
@@ -36,6 +36,7 @@ def test_an_undefined_derived_value_is_blank(expression):
         "true from range(3)",
         "columns(*) > 0",
         "age >",
+        "age // 10 > 3",
         "region > 5",
     ],
 )
@@ -91,3 +92,18 @@ def test_a_separate_validation_file_equals_a_dated_split(tmp_path):
 def test_faulty_frequency_weights_are_refused(weight, expected):
     frame = FRAME.assign(w=np.where(FRAME.index == 3, weight, 2))
     assert expected in refusal(frame, weights={"column": "w", "kind": "frequency"})
+
+
+def test_blanks_that_derive_makes_or_fills_are_told():
+    frame = FRAME.assign(income=FRAME.income.mask(FRAME.index < 5))
+    found = findings(results(frame, derive={"x": "least(income, 50000)", "y": "ln(age - 20)"}, predictors=["x", "y"]))
+    assert "5 rows" in found["blanks_filled"]["message"] and "“y”" in found["derived_blanks"]["message"]
+
+
+def test_a_weight_that_is_always_blank_is_refused():
+    assert "blank" in refusal(FRAME.assign(w=np.nan), weights={"column": "w", "kind": "sampling"})
+
+
+def test_a_level_named_null_and_a_lone_event():
+    assert effect(results(FRAME.replace({"North": "null"})), "region", "West")["from"] == "null"
+    assert results(FRAME.assign(bad=FRAME.index == 7), predictors=["age"])["rows"]["events"] == 1

@@ -75,9 +75,20 @@ def test_files_are_periods_and_red_reaches_fail_on(tmp_path, model):
         f"data: m*.csv\nmonitor: {{model: {model}, sha256: {digest}}}\nfail_on: critical"
     )
     done = cli("run", "watch.yaml", "--format", "pdf,xlsx", cwd=tmp_path)
-    assert done.returncode == 3 and "age has moved up" in done.stderr and "in m10" in done.stderr
+    assert done.returncode == 3 and "age has moved up" in done.stderr and "In m10" in done.stderr
 
 
 def test_another_model_than_the_pinned_one_is_refused(model):
     with pytest.raises(reporting.InputError, match="not the approved model"):
         monitored(model, LATER, sha256="0" * 64)
+
+
+def test_sampling_weights_do_not_count_as_extra_cases(model):
+    frame = LATER.assign(w=np.where(LATER.index % 20 == 0, 50, 1))
+    config = {"monitor": {"model": model, "period": {"date": "opened", "every": "month"}}}
+    found = reporting.run(config | {"weights": {"column": "w", "kind": "sampling"}}, data=frame).results
+    assert sum({"amber", "red"} & set(period["lights"].values()) != set() for period in found["monitoring"]) <= 2
+
+
+def test_an_earlier_date_leaves_later_cases_out(model):
+    assert monitored(model, LATER, as_of="2024-06-30")["monitoring"][-1]["name"] == "2024-Q2"

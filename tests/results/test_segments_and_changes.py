@@ -73,3 +73,17 @@ def test_files_from_each_released_format_still_open(tmp_path, stored):
     (tmp_path / "report/.current").symlink_to("history/old")
     assert "No odds ratio moved" in changes(tmp_path, frame, **old["provenance"]["config"], title="Again")
     assert cli("verify", stored).returncode == 0
+
+
+def test_segments_share_the_whole_books_correction_for_oversampling():
+    plain, corrected = (report(FRAME, segment_by="owner", model=model) for model in ({}, {"population_rate": 0.02}))
+    pairs = [(plain, corrected), *zip(plain.segments.values(), corrected.segments.values(), strict=True)]
+    assert (
+        np.ptp([after.results["model"]["intercept"] - before.results["model"]["intercept"] for before, after in pairs])
+        < 1e-9
+    )
+
+
+def test_giving_a_predictor_settings_does_not_remove_it(tmp_path):
+    changes(tmp_path, FRAME, predictors={"age": {}})
+    assert "removed" not in changes(tmp_path, FRAME, predictors={"age": {"per": 5}})

@@ -34,11 +34,23 @@ def test_init_leaves_out_what_cannot_serve_and_says_why(tmp_path):
 
 
 OUTCOMES = {
-    "admissions": "admit", "bank_marketing": "y", "bankloan": "default", "birth_weight": "low", "blood_sugar": "Diabetes",
-    "churn": "Churn?", "credit_scoring": "Status", "endometrial": "HG", "fraud": "fraud", "heart_latin1": "Doença Card",
-    "hmeq": "BAD", "islr_default": "default", "lending_club": "loan_status", "lung": "wt_catn",
-    "personal_loans": "Personal_Loan", "taiwan_cards": "default payment next month",
-}  # fmt: skip
+    "admissions": "admit",
+    "bank_marketing": "y",
+    "bankloan": "default",
+    "birth_weight": "low",
+    "blood_sugar": "Diabetes",
+    "churn": "Churn?",
+    "credit_scoring": "Status",
+    "endometrial": "HG",
+    "fraud": "fraud",
+    "heart_latin1": "Doença Card",
+    "hmeq": "BAD",
+    "islr_default": "default",
+    "lending_club": "loan_status",
+    "lung": "wt_catn",
+    "personal_loans": "Personal_Loan",
+    "taiwan_cards": "default payment next month",
+}
 
 
 @needs_shared

@@ -8,9 +8,8 @@ import numpy as np
 
 from reporting.assess.analysis import Analysis
 from reporting.assess.effects import Effect
-from reporting.assess.terms import confounder
 from reporting.config.names import MISSING, OTHER
-from reporting.encode.predictors import Category, Number
+from reporting.encode.predictors import Category
 from reporting.interpret import formats
 from reporting.interpret.effects import subject
 from reporting.interpret.findings.finding import Finding, check
@@ -40,7 +39,7 @@ def separation(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
         "Maximum likelihood has no finite answer, so Firth's method was used. The ratios affected show a direction more"
         " than a size.",
         "Check that these values are not recorded after the event. Pool small levels with pool or groups.",
-        3,
+        size=3,
     )
 
 
@@ -72,7 +71,7 @@ def collinearity(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
             * bool(others),
             "Their separate odds ratios are imprecise and may swing between samples. Predictions suffer little.",
             "Keep one of each overlapping set, or combine them with derive.",
-            min((worst.vif or 0) / 5, 4),
+            size=min((worst.vif or 0) / 5, 4),
         )
 
 
@@ -97,30 +96,30 @@ def unexpected_sign(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
                     else "Its interval includes 1, so this may be chance."
                 ),
                 "Check how the column is coded, and compare with the unadjusted odds ratio.",
-                3,
-                name,
+                size=3,
+                subject=name,
             )
 
 
 @check
 def sign_flip(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     for name, effects in groupby(analysis.effects, lambda effect: effect.comparison.predictor):
-        flipped = [effect for effect in effects if _flips(effect, analysis)]
+        flipped = [effect for effect in effects if effect.reversed_by]
         if flipped:
             effect = min(flipped, key=lambda effect: effect.estimate.p_value)
-            assert effect.unadjusted
+            assert effect.unadjusted and effect.reversed_by
             yield Finding(
                 "sign_flip",
                 "warning",
                 f"The odds ratio for {subject(effect.comparison, effect.step, words)} is"
                 f" {formats.ratio(effect.in_stated_steps(effect.unadjusted).estimate)} on its own, but"
                 f" {_stated(effect)} once the other predictors are held constant. The reversal comes mostly from"
-                f" {words.label(confounder(analysis.model, effect.comparison))}.",
+                f" {words.label(effect.reversed_by)}.",
                 f"Both are true: the first compares {words.cases} as they come, the second compares ones that are"
                 " otherwise alike.",
                 f"Do not quote the adjusted ratio for {words.label(name)} without saying what is held constant.",
-                2,
-                name,
+                size=2,
+                subject=name,
             )
 
 
@@ -133,12 +132,13 @@ def missed_curve(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
             yield Finding(
                 "nonlinear",
                 "warning",
-                f"A straight line fits {words.label(name)} badly. Where it is {curve.worst_band}, the event rate is "
+                f"A straight line fits {words.label(name)} badly. Where it is "
+                f"{words.band(name, curve.worst_band)}, the event rate is "
                 f"{observed} but the model gives {predicted}.",
                 "One odds ratio for the whole range overstates the change in some parts and understates it in others.",
                 "Give it spline: 4, or bins.",
-                curve.gap / 0.15,
-                name,
+                size=curve.gap / 0.15,
+                subject=name,
             )
 
 
@@ -159,8 +159,8 @@ def influential_outliers(analysis: Analysis, words: Vocabulary) -> Iterator[Find
                 f"without them the effect would {change}.",
                 f"The ratio then describes those few more than the other {words.cases}.",
                 "Check those values. List placeholders under data: missing, or set cap or transform: log.",
-                min(abs(found.slope_ratio - 1) / 0.2, 3),
-                name,
+                size=min(abs(found.slope_ratio - 1) / 0.2, 3),
+                subject=name,
             )
 
 
@@ -177,12 +177,3 @@ def _direction(effect: Effect, analysis: Analysis) -> int:
     if isinstance(predictor, Category):
         return int(np.sign(predictor.levels.index(str(comparison.end)) - predictor.levels.index(str(comparison.start))))
     return int(np.sign(float(comparison.end or 0) - float(comparison.start or 0))) if comparison.kind == "span" else 1
-
-
-def _flips(effect: Effect, analysis: Analysis) -> bool:
-    alone, predictor = effect.unadjusted, analysis.model.encoding[effect.comparison.predictor]
-    if alone is None or not effect.is_clear or alone.low <= 0 <= alone.high or alone.value * effect.estimate.value > 0:
-        return False
-    is_step = isinstance(predictor, Number) and effect.comparison.kind == "step"
-    typical = predictor.scale / (effect.comparison.per or 1) if is_step and isinstance(predictor, Number) else 1
-    return min(abs(alone.value), abs(effect.estimate.value)) * typical > 0.05

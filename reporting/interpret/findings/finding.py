@@ -1,11 +1,13 @@
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import KW_ONLY, dataclass
+from typing import Generic, Literal, TypeVar
 
 from reporting.assess.analysis import Analysis
+from reporting.assess.periods import Monitoring
 from reporting.interpret.vocabulary import Vocabulary
 
 Severity = Literal["info", "warning", "critical"]
+Facts = TypeVar("Facts")
 
 
 @dataclass(frozen=True)
@@ -15,24 +17,30 @@ class Finding:
     seen: str
     why: str
     action: str
+    _: KW_ONLY
     size: float = 1.0  # How many times over its threshold the problem is. Orders findings of one severity.
     subject: str = ""  # Tells findings of one code apart from run to run.
 
 
-Check = Callable[[Analysis, Vocabulary], Iterator[Finding]]
-_CHECKS: list[Check] = []
+Check = Callable[[Facts, Vocabulary], Iterator[Finding]]
 
 
-def check(function: Check) -> Check:
-    _CHECKS.append(function)
-    return function
+class Checks(Generic[Facts]):
+    """A decorator that gathers the checks for one kind of report."""
+
+    def __init__(self) -> None:
+        self._functions: list[Check[Facts]] = []
+
+    def __call__(self, function: Check[Facts]) -> Check[Facts]:
+        self._functions.append(function)
+        return function
+
+    def findings(self, facts: Facts, words: Vocabulary) -> list[Finding]:
+        return [finding for function in self._functions for finding in function(facts, words)]
 
 
-def findings_in(analysis: Analysis, words: Vocabulary) -> list[Finding]:
-    return [finding for function in _CHECKS for finding in function(analysis, words)]
+check, monitor_check = Checks[Analysis](), Checks[Monitoring]()
 
 
 def ranked(findings: Iterable[Finding]) -> list[Finding]:
-    return sorted(
-        findings, key=lambda finding: (("critical", "warning", "info").index(finding.severity), -finding.size)
-    )
+    return sorted(findings, key=lambda one: (("critical", "warning", "info").index(one.severity), -one.size))

@@ -13,9 +13,9 @@ from reporting.interpret.vocabulary import Vocabulary
 @check
 def poor_calibration(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     for name, result in analysis.performance.items():
-        if result.calibration_gap >= 0.15 and result.calibration_p_value < 0.005:
+        if result.calibration.gap >= 0.15 and result.calibration.p_value < 0.005:
             worst = max(
-                result.calibration, key=lambda group: abs(group.observed.estimate - group.predicted) * group.rows
+                result.calibration.groups, key=lambda group: abs(group.observed.estimate - group.predicted) * group.rows
             )
             predicted, observed = formats.percent_pair(worst.predicted, worst.observed.estimate)
             yield Finding(
@@ -30,8 +30,8 @@ def poor_calibration(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]
                     if name == "development"
                     else "Find out what changed between the samples, and refit on recent data."
                 ),
-                result.calibration_gap / 0.15,
-                name,
+                size=result.calibration.gap / 0.15,
+                subject=name,
             )
 
 
@@ -48,8 +48,8 @@ def performance_drop(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]
                 f"{formats.auc(result.auc.estimate)} in the {name} sample, which is more than noise.",
                 "The development figure overstates how well the model will rank new cases.",
                 "Use fewer terms, or find out what changed between the samples.",
-                drop / 0.03,
-                name,
+                size=drop / 0.03,
+                subject=name,
             )
         if name != "development" and math.isnan(result.auc.estimate):
             yield Finding(
@@ -67,13 +67,13 @@ def population_shift(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]
     for name, drifts in analysis.stability.items():
         moved = sorted((drift for drift in drifts if drift.light != "green"), key=lambda drift: -drift.psi)
         if moved:
+            sentences = [f"{formats.capital(movement(drift, words, analysis.baseline))}." for drift in moved[:3]]
             yield Finding(
                 "drift",
                 "warning",
-                f"The {name} sample differs from development."
-                f" {' '.join(movement(d, words, analysis.baseline) for d in moved[:3])}",
+                f"The {name} sample differs from development. {' '.join(sentences)}",
                 "The model is being tested on a different population from the one that it was fitted to.",
                 "Check that the columns are defined in the same way in both samples.",
-                min(moved[0].psi / 0.1, 3),
-                name,
+                size=min(moved[0].psi / 0.1, 3),
+                subject=name,
             )

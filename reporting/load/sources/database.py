@@ -1,5 +1,6 @@
 """The result of a query on any SQLAlchemy URL. Nothing is ever committed."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
@@ -11,15 +12,20 @@ import sqlalchemy as sql
 
 from reporting.config.secrets import public_url, scrubbed
 from reporting.errors import InputError, ReportError
-from reporting.load.sources.table import Table, arrow_column, joined
+from reporting.load.sources.table import SourceTable, arrow_column
 
 _FETCH_ROWS = 50_000
 
 
-class Query(Table):
+def _with_one_parameter(query: str) -> str:
+    """SQLAlchemy takes any :word for a parameter, even inside quotes, and misses one before a :: cast."""
+    return re.sub(r"(?<![:\w]):(?!as_of\b)(?=\w)", r"\\:", query).replace(":as_of::", "(:as_of)::")
+
+
+class Query(SourceTable):
     def __init__(self, url: str, query: str, folder: Path, as_of: date) -> None:
         self.url, self.folder, self.name = url, folder, public_url(url)
-        self.query = sql.text(query.strip().rstrip(";") + "\n")
+        self.query = sql.text(_with_one_parameter(query.strip().rstrip(";")) + "\n")
         if "as_of" in self.query.compile().params:
             self.query = self.query.bindparams(sql.bindparam("as_of", as_of, sql.Date))
         with self._connection() as connection:
@@ -27,9 +33,6 @@ class Query(Table):
             self.nests = connection.dialect.name != "mssql"
             probe = sql.select(sql.text("*")).select_from(self._subquery()).where(sql.false())
             super().__init__(self.name, list(connection.execute(probe if self.nests else self.query).keys()))
-
-    def read(self, columns: list[int]) -> list[pa.ChunkedArray]:
-        return [joined(list(pieces)) for pieces in zip(*self.batches(columns), strict=True)]
 
     def batches(self, columns: list[int]) -> Iterator[list[pa.ChunkedArray]]:
         chosen: sql.Select = sql.select(*(sql.column(self.names[column]) for column in columns)).select_from(

@@ -16,20 +16,20 @@ from reporting.config.schema import Data
 from reporting.errors import InputError
 from reporting.load.notice import Notice
 from reporting.load.sources.layout import HEAD_ROWS, find_layout
-from reporting.load.sources.table import Table
+from reporting.load.sources.table import SourceTable
 from reporting.load.spellings import TOTAL, evident_decimal
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = ["\t", ";", "|", ","]  # In order of preference: a comma may be a decimal mark.
-_FOOTER = re.compile(r"\(?\d+ (rows?|records?)\b.*|#.*|```|\x1a|(end of|source:|note:|notes:).*", re.IGNORECASE)
+_FOOTER = re.compile(r"\(?\d+ (rows?|records?)\b.*|# .*|```|\x1a|(end of|source:|note:|notes:).*", re.IGNORECASE)
 _BLOCK_BYTES = 1 << 22
 csv.field_size_limit(_BLOCK_BYTES)
 
 
-class Delimited(Table):
+class Delimited(SourceTable):
     laid_out_by_hand = True
 
     def __init__(self, path: Path, data: Data, wanted: Collection[str]) -> None:
@@ -41,13 +41,13 @@ class Delimited(Table):
         rows = [cells for _, cells in head]
         layout = find_layout(path.name, rows, wanted, data.header)
         super().__init__(path.name, layout.names)
-        self.other_headers = layout.other_headers
+        self.other_headers, self.notices = layout.other_headers, layout.notices
         self.header_lines = head[layout.first_data_row - 1][0]
         self.has_rows = any(map(any, rows[layout.first_data_row :]))
         columns = zip_longest(*rows[layout.first_data_row :][:100], fillvalue="")
         self.decimal = evident_decimal(columns) or ("." if self.separator == "," else None)
         if self.encoding == "cp1252" and not data.encoding:
-            self.notices = [Notice("legacy_encoding", path.name)]
+            self.notices.append(Notice("legacy_encoding", path.name))
 
     def read(self, columns: list[int]) -> list[pa.ChunkedArray]:
         return next(self._tables(columns, streaming=False))
@@ -70,7 +70,7 @@ class Delimited(Table):
         ragged: list[str] = []
 
         def skip_ragged(row: Any) -> str:
-            if row.text.strip(self.separator + ' \t"') and not _FOOTER.fullmatch(row.text.strip()):
+            if row.text.strip(self.separator + ' \t"'):
                 ragged.append(row.text)
             return "skip" if len(ragged) < 100 else "error"
 
@@ -108,19 +108,19 @@ class Delimited(Table):
             yield whole
 
     def _refuse_damaged_rows(self) -> None:
-        """Passes only totals and the notes that follow an empty line at the end."""
+        """Passes only the totals and notes that end a file."""
         after_gap, note = False, None
         for line, cells in self._records(strict=self.quotes % 2 == 1):
             text = self.separator.join(cells).strip(self.separator + " \t")
-            if line <= self.header_lines or _FOOTER.fullmatch(text):
-                continue
-            if not text:
-                after_gap = True
-            elif len(cells) == len(self.names) and not note:
+            is_whole = len(cells) == len(self.names)
+            is_prose = after_gap and len(cells) <= 2 and text[:1].isalpha()
+            if line <= self.header_lines or not text:
+                after_gap = line > self.header_lines
+            elif is_whole and not note:
                 after_gap = False
-            elif after_gap and len(cells) <= 2 and len(cells) != len(self.names) and text[0].isalpha():
+            elif not is_whole and (is_prose or _FOOTER.fullmatch(text) or TOTAL.fullmatch(cells[0].strip())):
                 note = note or (line, cells)
-            elif not TOTAL.fullmatch(cells[0].strip()):
+            else:
                 line, cells = note or (line, cells)
                 cause = "The row is cut short." if len(cells) < len(self.names) else "A cell may need quotes."
                 raise InputError(
@@ -158,29 +158,18 @@ class Delimited(Table):
 
 
 def _survey(path: Path) -> tuple[bytes, int]:
-    """The bytes that tell of the encoding, which may come late in the file, and the number of quotes."""
+    """The first piece of the file that is not plain ASCII, which may come late, and the number of quotes."""
     sample, quotes = b"", 0
     with path.open("rb") as file:
-        head = file.read(4096)
-        file.seek(0)
-        while chunk := file.read(1 << 20) + file.readline(1 << 16):
-            quotes += chunk.count(b'"') if b'"' in chunk else 0
-            if len(sample) < 4096 and not chunk.isascii():
-                sample += b"\n".join(islice((line for line in chunk.splitlines() if not line.isascii()), 40)) + b"\n"
-    is_wide = head.count(0) > len(head) // 8
-    return head if is_wide else sample or b"ascii", quotes
+        while piece := file.read(1 << 16) + file.readline(1 << 16):
+            quotes += piece.count(b'"') if b'"' in piece else 0
+            sample = sample or (b"" if piece.isascii() else piece + bytes(len(piece) % 2))  # Even, for UTF-16.
+    return sample, quotes
 
 
 def _encoding(path: Path, sample: bytes, data: Data) -> str:
-    if data.encoding:
-        try:
-            "".encode(data.encoding)
-            return codecs.lookup(data.encoding).name
-        except LookupError:
-            raise InputError(f"`encoding: {data.encoding}` is not known. Try utf-8, cp1252 or cp1251.") from None
-    matches = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-    possible = {name for match in matches for name in match.could_be_from_charset}
-    for encoding in _ENCODINGS:
-        if encoding in possible and ("16" in encoding) == (b"\0" in sample):
-            return codecs.lookup(encoding).name
-    raise InputError(f"{path.name} is not UTF-8, UTF-16 or Windows-1252 text. Set `encoding` under `data`.")
+    found = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=100).best()
+    try:
+        return codecs.lookup(data.encoding or (found.encoding if found else "")).name
+    except LookupError:
+        raise InputError(f"cannot decode {path.name}. Set `encoding` under `data`, such as cp1251.") from None

@@ -16,27 +16,29 @@ from reporting.errors import InputError
 from reporting.load.files import check_unpacked_size
 from reporting.load.notice import Notice
 from reporting.load.sources.layout import HEAD_ROWS, Layout, find_layout
-from reporting.load.sources.table import BATCH_ROWS, Table, arrow_column, joined
+from reporting.load.sources.table import BATCH_ROWS, SourceTable, arrow_column
 from reporting.load.spellings import evident_decimal
 
 
-class Workbook(Table):
+class Workbook(SourceTable):
     laid_out_by_hand = True
+    decimal = None
 
     def __init__(self, path: Path, data: Data, wanted: Collection[str]) -> None:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 check_unpacked_size(path, sum(item.file_size for item in archive.infolist()))
         with CalamineWorkbook.from_path(path) as book:
-            sheets = [book.get_sheet_by_name(name) for name in _sheet_names(book, data.sheet, path.name)]
+            sheets = [
+                book.get_sheet_by_name(name, load_merged_cells=False)
+                for name in _sheet_names(book, data.sheet, path.name)
+            ]
         self.sheet, self.layout = _best_sheet(sheets, wanted, data.header, path.name)
         super().__init__(path.name, self.layout.names)
         self.other_headers = self.layout.other_headers
+        self.notices += self.layout.notices
         if len(sheets) > 1:
-            self.notices = [Notice("sheet_chosen", path.name, values=(self.sheet.name,))]
-
-    def read(self, columns: list[int]) -> list[pa.ChunkedArray]:
-        return [joined(list(pieces)) for pieces in zip(*self.batches(columns), strict=True)]
+            self.notices.append(Notice("sheet_chosen", path.name, values=(self.sheet.name,)))
 
     def batches(self, columns: list[int]) -> Iterator[list[pa.ChunkedArray]]:
         rows = islice(self.sheet.iter_rows(), self.layout.first_data_row, None)

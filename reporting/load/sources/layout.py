@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from reporting.config.names import fold
 from reporting.errors import InputError
+from reporting.load.notice import Notice
 from reporting.load.spellings import decimal_marks, is_blank
 
 HEAD_ROWS = 250
@@ -18,6 +19,7 @@ class Layout:
     other_headers: list[list[str]]
     first_data_row: int
     named: int  # How many of the wanted columns the header has.
+    notices: list[Notice]
 
 
 def find_layout(name: str, rows: list[list[str]], wanted: Collection[str], header: int | None) -> Layout:
@@ -39,7 +41,7 @@ def find_layout(name: str, rows: list[list[str]], wanted: Collection[str], heade
 
     chosen = header - 1 if header else max(filled[:_HEADER_WITHIN], key=merit)
     headers = [chosen - 1] if chosen - 1 in filled else []
-    start = chosen + 1
+    start, notices = chosen + 1, []
     # A row of units or of second names holds words where the rows below hold numbers, and none of their values.
     below = [index for index in filled if index > chosen]
     if len(below) > 2 and not has_number(below[0]):
@@ -49,9 +51,10 @@ def find_layout(name: str, rows: list[list[str]], wanted: Collection[str], heade
         if words and not known:
             headers.append(below[0])
             start = below[0] + 1
+            notices.append(Notice("second_header", name))
     width = _width(rows[chosen], [rows[index] for index in filled if index >= start])
     padded = [(rows[index] + [""] * width)[:width] for index in (chosen, *headers)]
-    return Layout(padded[0], padded[1:], start, named(chosen))
+    return Layout(padded[0], padded[1:], start, named(chosen), notices)
 
 
 def _numeric_columns(body: list[list[str]]) -> list[int]:

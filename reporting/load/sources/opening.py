@@ -7,9 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from reporting.config.reading import Config
-from reporting.errors import Problems
+from reporting.errors import InputError, Problems
 from reporting.load.files import source_files, unpacked
-from reporting.load.sources.table import Table, reading
+from reporting.load.sources.table import SourceTable, reading
 
 # Named, not imported, so that a run pays only for the reader that it uses. Any other ending is delimited text.
 _READERS = {
@@ -20,10 +20,10 @@ _READERS = {
 
 
 @contextmanager
-def opened(config: Config, key: tuple[str, ...], wanted: Collection[str]) -> Iterator[list[Table]]:
+def opened(config: Config, key: tuple[str, ...], wanted: Collection[str]) -> Iterator[list[SourceTable]]:
     """One table for each file of the source under this config key."""
     data, problems = config.sources()[key], Problems()
-    tables: list[Table] = []
+    tables: list[SourceTable] = []
     with TemporaryDirectory(prefix="oddsreport-") as scratch:
         with problems.gathered(*key):
             if data.url:
@@ -36,6 +36,10 @@ def opened(config: Config, key: tuple[str, ...], wanted: Collection[str]) -> Ite
                     if path.suffix.lower() in (".gz", ".zip"):
                         (folder := Path(scratch, str(number))).mkdir()
                         path = unpacked(path, folder)
+                    if path.suffix.lower() in (".db", ".sqlite", ".sqlite3"):
+                        raise InputError(
+                            f"for SQLite, write `data: {{url: sqlite:///{data.path}, query: select ...}}`."
+                        )
                     reader = next(
                         (r for r, ends in _READERS.items() if path.suffix.lower() in ends), "delimited:Delimited"
                     )

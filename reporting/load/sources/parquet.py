@@ -5,10 +5,10 @@ import pyarrow as pa
 from pyarrow.parquet import ParquetFile
 
 from reporting.config.schema import Data
-from reporting.load.sources.table import BATCH_ROWS, Table
+from reporting.load.sources.table import BATCH_ROWS, SourceTable
 
 
-class Parquet(Table):
+class Parquet(SourceTable):
     def __init__(self, path: Path, data: Data, wanted: Collection[str]) -> None:
         self.file = ParquetFile(path, pre_buffer=False)
         super().__init__(path.name, self.file.schema_arrow.names)

@@ -10,7 +10,7 @@ import pyreadstat
 
 from reporting.config.schema import Data
 from reporting.load.files import label_catalogues
-from reporting.load.sources.table import BATCH_ROWS, Table, arrow_column
+from reporting.load.sources.table import BATCH_ROWS, SourceTable, arrow_column
 
 _READERS: dict[str, Callable[..., Any]] = {
     ".sas7bdat": pyreadstat.read_sas7bdat,
@@ -21,7 +21,7 @@ _READERS: dict[str, Callable[..., Any]] = {
 }
 
 
-class Statistical(Table):
+class Statistical(SourceTable):
     def __init__(self, path: Path, data: Data, wanted: Collection[str]) -> None:
         self.path, self.encoding = path, data.encoding
         _, meta = self._read(metadataonly=True)

@@ -19,23 +19,24 @@ if TYPE_CHECKING:
 BATCH_ROWS = 200_000
 
 
-class Table(ABC):
+class SourceTable(ABC):
     laid_out_by_hand = False  # Such tables may hold empty rows and totals.
-    decimal: str | None = None
+    decimal: str | None = "."  # None where nothing in the file shows it.
     other_headers: Sequence[Sequence[str]] = ()
-    notices: Sequence[Notice] = ()
 
     def __init__(self, name: str, names: list[str]) -> None:
         self.name = name
         self.names = names
+        self.notices: list[Notice] = []
         self.value_labels: dict[int, dict[Any, str]] = {}
+        self.categories: dict[int, tuple[str, ...]] = {}  # Columns stored as categories, with any order that they have.
 
     @abstractmethod
     def batches(self, columns: list[int]) -> Iterator[list[pa.ChunkedArray]]:
         """The columns in pieces of a bounded size. At least one piece comes, even if it is empty."""
 
-    @abstractmethod
-    def read(self, columns: list[int]) -> list[pa.ChunkedArray]: ...
+    def read(self, columns: list[int]) -> list[pa.ChunkedArray]:
+        return [joined(list(pieces)) for pieces in zip(*self.batches(columns), strict=True)]
 
     def place(self, column: int, text: str) -> str:
         """Where a cell with this text stands, for a message."""
@@ -94,11 +95,17 @@ def arrow_column(values: Any) -> pa.ChunkedArray:
     return array if isinstance(array, pa.ChunkedArray) else pa.chunked_array([array])
 
 
+def is_number_type(kind: pa.DataType) -> bool:
+    import pyarrow as pa
+
+    return pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
+
+
 def joined(pieces: list[pa.ChunkedArray]) -> pa.ChunkedArray:
     import pyarrow as pa
 
     types = {piece.type for piece in pieces if piece.null_count < len(piece)} or {pieces[0].type}
-    numeric = all(pa.types.is_integer(t) or pa.types.is_floating(t) or pa.types.is_decimal(t) for t in types)
+    numeric = all(map(is_number_type, types))
     common = types.pop() if len(types) == 1 else pa.float64() if numeric else pa.string()
     cast = [
         p.cast(common, safe=False) if p.null_count < len(p) else pa.chunked_array([pa.nulls(len(p), common)])

@@ -5,6 +5,7 @@ It puts matplotlib's artists straight on the figure: an Axes, with its ticks, ta
 
 import io
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -14,6 +15,7 @@ from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
+from matplotlib.patheffects import Normal
 from matplotlib.text import Text
 from matplotlib.transforms import IdentityTransform
 
@@ -30,8 +32,8 @@ STYLE: dict[Any, Any] = {
 }
 INK, GREY, RULE = "#1c2127", "#5d6670", "#dfe3e7"
 _PAGE_FONTS = b"'Liberation Sans', Arial, Helvetica, sans-serif"
-# Groups and turns of no degrees change nothing, but cost WeasyPrint a fifth of its time on a chart.
-_NEEDLESS = re.compile(rb'\s*(?:<g(?: id="\w+")?>|</g>)| transform="rotate\(-0 [-\d. ]+\)"(?=>)')
+# A group around each label and a turn of no degrees change nothing, but slow WeasyPrint.
+_NEEDLESS = re.compile(rb'<g id="text_\d+">\s*(<text [^>]*?) transform="rotate\(-0 [-\d. ]+\)"(>[^<]*</text>)\s*</g>')
 _COLOURS = ("#c2570c", "#5d6670", "#00876c", "#a1508f", "#1c2127")
 _DASHES = ("-", (0, (4, 1.6)), (0, (1, 1.4)), (0, (6, 1.5, 1, 1.5)), (0, (2.2, 2.2)), (0, (9, 2)))
 _MARKERS = "os^Dvp"
@@ -124,6 +126,8 @@ class Canvas:
         *,
         bold: bool = False,
     ) -> None:
+        # WeasyPrint sets SVG text one letter at a time, which reverses Arabic and Hebrew, so those become outlines.
+        is_right_to_left = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
         weight = "bold" if bold else "normal"
         self._add(
             Text(
@@ -134,6 +138,7 @@ class Canvas:
                 fontsize=FONT_SIZE,
                 fontweight=weight,
                 horizontalalignment=align,
+                path_effects=[Normal()] if is_right_to_left else [],
             )
         )
 
@@ -141,7 +146,7 @@ class Canvas:
         drawn = io.BytesIO()
         FigureCanvasSVG(self.figure).print_svg(drawn, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
         svg = drawn.getvalue()
-        return _NEEDLESS.sub(b"", svg[svg.index(b"<svg") :]).replace(
+        return _NEEDLESS.sub(rb"\1\2", svg[svg.index(b"<svg") :]).replace(
             b"font-family: 'DejaVu Sans'", b"font-family: " + _PAGE_FONTS
         )
 

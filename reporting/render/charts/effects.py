@@ -77,7 +77,8 @@ def curves(results: Results) -> Iterator[Chart]:
 def interactions(results: Results) -> Iterator[Chart]:
     for curve in (curve for curve in results["curves"] if curve["partner"]):
         caption = f"Average probability by {curve['label']}, with a line for each value of {curve['partner_label']}."
-        caption += " Only the commonest levels are drawn." * curve["is_partial"]
+        if curve["is_partial"]:
+            caption += " Only the commonest levels are drawn."
         width = FULL_WIDTH if isinstance(curve["values"][0], str) and len(curve["values"]) > 5 else HALF_WIDTH
         yield Chart(caption, caption, width, 185, partial(_draw_curve, curve))
 
@@ -116,9 +117,11 @@ def _forest_rows(predictor: dict[str, Any], effects: list[dict[str, Any]]) -> li
             )
         ]
     strongest = sorted(effects, key=lambda effect: effect["p_value"])[:_MOST_EFFECTS]
-    heading = predictor["label"] + f" ({len(strongest)} of {len(effects)})" * (len(strongest) < len(effects))
-    rows = [_Row(wrapped(heading, FULL_WIDTH * 0.85, 2), is_heading=True)]
-    body = [_Row(wrapped(e["label"], _LABEL_WIDTH - 8, 3), e) for e in effects if e in strongest]
+    heading = predictor["label"]
+    if len(strongest) < len(effects):
+        heading += f" ({len(strongest)} of {len(effects)})"
+    rows = [_Row(wrapped(heading, _LABEL_WIDTH - 14, 4), is_heading=True)]
+    body = [_Row(wrapped(e["label"], _LABEL_WIDTH - 8, 4), e) for e in effects if e in strongest]
     levels = [band["name"] for band in predictor["bands"]]
     if predictor["reference"] in levels:
         earlier = levels[: levels.index(predictor["reference"])]
@@ -176,7 +179,9 @@ def _draw_forest(
             canvas.text(canvas.width - 1, canvas.y(middle) - 2.6, figures, "right")
     canvas.bars(bars)
     for kind, points in marks.items():
-        canvas.dots([x for x, _ in points], [y for _, y in points], 2 * (kind == "reference"), hollow=kind == "unclear")
+        canvas.dots(
+            [x for x, _ in points], [y for _, y in points], 2 if kind == "reference" else 0, hollow=kind == "unclear"
+        )
 
 
 def _x_scale(values: list[Any], log: bool, width: float) -> Scale:

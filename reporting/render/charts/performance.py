@@ -60,10 +60,7 @@ _draw_gains = partial(_draw_caught, along="flagged", label="All cases flagged")
 
 
 def _draw_ks(samples: Samples, canvas: Canvas) -> None:
-    gaps = [
-        [events - others for events, others in zip(one["roc"]["events"], one["roc"]["others"], strict=True)]
-        for one in samples.values()
-    ]
+    gaps = [one["roc"]["gap"] for one in samples.values()]
     y = Scale.shares(max(map(max, gaps)), min(0, min(map(min, gaps)) + 0.005))
     canvas.frame(Scale.shares(1), y, "All cases flagged", "Gap", _legend(samples))
     for series, (one, gap) in enumerate(zip(samples.values(), gaps, strict=True)):
@@ -74,7 +71,9 @@ def _draw_ks(samples: Samples, canvas: Canvas) -> None:
 
 def _draw_calibration(samples: Samples, canvas: Canvas) -> None:
     top = max(
-        max(group["predicted"], group["observed"]["high"]) for one in samples.values() for group in one["calibration"]
+        max(group["predicted"], group["observed"]["high"])
+        for one in samples.values()
+        for group in one["calibration"]["groups"]
     )
     canvas.frame(
         Scale.shares(top),
@@ -86,7 +85,7 @@ def _draw_calibration(samples: Samples, canvas: Canvas) -> None:
     )
     canvas.guide(0, 0, canvas.x.high, canvas.y.high)
     for series, one in enumerate(samples.values()):
-        groups = one["calibration"]
+        groups = one["calibration"]["groups"]
         canvas.bars(
             [(g["predicted"], g["observed"]["low"], g["predicted"], g["observed"]["high"]) for g in groups], series
         )

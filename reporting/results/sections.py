@@ -6,7 +6,7 @@ from typing import Any
 from reporting.assess.drift import Baseline, Drift
 from reporting.interpret.drift import drift_label, shares
 from reporting.interpret.findings import Finding, ranked
-from reporting.interpret.summary import reason_label
+from reporting.interpret.summary import account_label
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.load.dataset import Dataset
 from reporting.results.inputs import Inputs
@@ -40,13 +40,9 @@ def provenance(inputs: Inputs) -> Results:
     }
 
 
-def row_account(dataset: Dataset, kept: dict[str, int]) -> list[dict[str, Any]]:
-    left_out = [{"label": reason_label(reason), "rows": rows} for reason, rows in dataset.left_out.items()]
-    return [
-        {"label": "Read", "rows": dataset.rows_read},
-        *left_out,
-        *({"label": k, "rows": n} for k, n in kept.items()),
-    ]
+def row_account(dataset: Dataset, kept: dict[str, int], *, is_separate: bool = False) -> list[dict[str, Any]]:
+    lines = {"read": dataset.rows_read} | dataset.left_out | kept
+    return [{"label": account_label(reason, is_separate=is_separate), "rows": rows} for reason, rows in lines.items()]
 
 
 def findings_json(findings: list[Finding]) -> list[dict[str, Any]]:

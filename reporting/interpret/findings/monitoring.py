@@ -1,0 +1,128 @@
+"""A monitor's findings. Amber is a warning, and red is critical."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from reporting.assess.backtest import BackTest
+from reporting.assess.periods import Monitoring, PeriodResult
+from reporting.interpret import formats
+from reporting.interpret.drift import movement
+from reporting.interpret.findings.finding import Finding, monitor_check
+from reporting.interpret.findings.notices import from_notice
+from reporting.interpret.monitoring import auc_clause, grade_name, rates_clause
+from reporting.interpret.vocabulary import Vocabulary
+
+
+@monitor_check
+def drift(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
+    for position, first in enumerate(monitoring.periods[0].drift):
+        lights = [period.drift[position].light for period in monitoring.periods]
+        if period := _latest_worst(monitoring, lights):
+            moved = period.drift[position]
+            finding = Finding(
+                "drift",
+                "warning",
+                f"In {period.name}, {movement(moved, words, monitoring.baseline)}.",
+                f"The model is being used on {words.cases} unlike those that it was fitted to.",
+                "Check whether the population or the way the data are recorded has changed.",
+                size=moved.psi,
+                subject=first.predictor or "",
+            )
+            yield _lit(finding, period, monitoring, lights)
+
+
+@monitor_check
+def ranking(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
+    why = "The model ranks cases less well than when it was approved."
+    finding = Finding("performance_drop", "warning", "", why, "Look for drift that explains it, and consider a refit.")
+    return _back_test(finding, "auc", lambda test: auc_clause(test, monitoring), monitoring)
+
+
+@monitor_check
+def calibration(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
+    why = "Figures built on these probabilities would be wrong."
+    action = "Check that outcomes are complete, then consider recalibrating."
+    return _back_test(Finding("poor_calibration", "warning", "", why, action), "calibration", rates_clause, monitoring)
+
+
+@monitor_check
+def grades(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
+    def clause(test: BackTest) -> str:
+        lit = [
+            "{} ({} against {})".format(
+                grade_name(one.name, monitoring), *formats.percent_pair(one.observed, one.predicted)
+            )
+            for one in test.grades
+            if one.light != "green"
+        ]
+        kind = "grades" if monitoring.settings.grade else "score bands"
+        kind = kind if len(lit) > 1 else formats.singular(kind)
+        return f"more events occurred than predicted in {kind} {formats.listed(lit, 4)}"
+
+    why = "By the Jeffreys test, the model understates the risk there."
+    finding = Finding("grade_understated", "warning", "", why, "Review the probabilities used for those grades.")
+    return _back_test(finding, "grades", clause, monitoring)
+
+
+@monitor_check
+def immature_periods(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
+    if periods := formats.listed(monitoring.immature):
+        yield Finding(
+            "immature_periods",
+            "warning",
+            f"There are far fewer events than expected in {periods}, at the end of the data.",
+            f"Recent {words.cases} may not have had time to show the event, which flatters the back-test.",
+            "Set window under monitor to the time that an outcome takes to show.",
+            size=1e6,
+        )
+
+
+@monitor_check
+def no_outcomes(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
+    untested = [period.name for period in monitoring.periods if not period.test]
+    action = "Run again once outcomes are known."
+    if monitoring.absent_outcome:
+        action = f"The data have no column “{monitoring.absent_outcome}”. If they should, check its name."
+    elif monitoring.settings.window:
+        action += " If they are known to a later date, pass it as --as-of."
+    if untested:
+        yield Finding(
+            "no_outcomes",
+            "warning" if monitoring.expects_outcomes and len(untested) == len(monitoring.periods) else "info",
+            f"There are no outcomes to test in {formats.listed(untested)}.",
+            "Drift is measured there, but not ranking or calibration.",
+            action,
+        )
+
+
+@monitor_check
+def notices(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
+    return (from_notice(notice, words) for notice in dict.fromkeys(monitoring.notices))
+
+
+def _back_test(
+    finding: Finding, key: str, clause: Callable[[BackTest], str], monitoring: Monitoring
+) -> Iterator[Finding]:
+    lights = [period.lights[key] for period in monitoring.periods]
+    period = _latest_worst(monitoring, lights)
+    if period and period.test:
+        yield _lit(
+            replace(finding, seen=f"In {period.name}, {clause(period.test)}.", size=9), period, monitoring, lights
+        )
+
+
+def _latest_worst(monitoring: Monitoring, lights: list[str]) -> PeriodResult | None:
+    newest_first = list(zip(monitoring.periods, lights, strict=True))[::-1]
+    return next((period for colour in ("red", "amber") for period, light in newest_first if light == colour), None)
+
+
+def _lit(finding: Finding, period: PeriodResult, monitoring: Monitoring, lights: list[str]) -> Finding:
+    """Sets the severity, names the other periods, and ranks recent trouble above old."""
+    pairs = zip(monitoring.periods, lights, strict=True)
+    others = formats.listed([one.name for one, light in pairs if light in ("amber", "red") and one is not period])
+    return replace(
+        finding,
+        severity="critical" if "red" in lights else "warning",
+        seen=f"{finding.seen} It is also past the limit in {others}." if others else finding.seen,
+        size=10 * (monitoring.periods.index(period) + 1) + min(finding.size, 9),
+    )
