@@ -1,6 +1,7 @@
 """Every number in one model's report."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from reporting.assess.averages import Population
 from reporting.assess.challengers import Challenge, challenge
@@ -21,6 +22,9 @@ from reporting.fit.model import Model
 from reporting.load.notice import Notice
 from reporting.load.sample import Sample
 from reporting.load.study import Study
+from reporting.threads import side_by_side
+
+_MOST_CURVES = 60
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,9 @@ def analyse(
 ) -> Analysis:
     samples = {name: _as_population(name, study, settings) for name, sample in study.samples.items() if len(sample)}
     development, encoding = samples.pop("development"), model.encoding
-    profiles = {predictor.name: profile_of(predictor, development) for predictor in encoding.predictors}
+    profiles = {
+        one.predictor: one for one in side_by_side(partial(profile_of, sample=development), encoding.predictors)
+    }
     diagnostics = diagnostics_of(model, study.development, profiles)
     rankings = {"development": Ranking(model.design.log_odds(model.coefficients), development)}
     baseline, stability = baseline_of(rankings["development"], profiles, settings.where), {}
@@ -78,19 +84,22 @@ def analyse(
     del rankings
     effects, impossible = effects_of(population, thinned, study.development, profiles, settings.predictors)
     predictions = predictions_at(model, [scenario.values for scenario in scenarios]) if scenarios else []
+    terms = term_tests(model)
+    strongest = sorted((term for term in terms if len(term.predictors) == 1), key=lambda term: -term.strength)
+    drawn = [term.term for term in strongest if encoding[term.term].kind == "number"][:_MOST_CURVES]
     return Analysis(
         settings=settings,
         study=study,
         model=model,
         overall=overall_fit(model, study.development),
-        terms=term_tests(model),
+        terms=terms,
         coefficients=coefficients_of(model),
         effects=effects,
         impossible=impossible,
         profiles=profiles,
         diagnostics=diagnostics,
-        curves=curves_of(thinned, profiles, settings.predictors),
-        ladders=ladders_of(model, profiles),
+        curves=curves_of(thinned, drawn, profiles, settings.predictors),
+        ladders=ladders_of(model, drawn, profiles),
         scenarios=list(zip(scenarios, predictions, strict=True)),
         performance=performance,
         headline=headline,

@@ -56,9 +56,11 @@ class Ladder:
     fine: list[Prediction]
 
 
-def curves_of(thinned: Population, profiles: Mapping[str, Profile], settings: Mapping[str, Predictor]) -> list[Curve]:
+def curves_of(
+    thinned: Population, numbers: list[str], profiles: Mapping[str, Profile], settings: Mapping[str, Predictor]
+) -> list[Curve]:
     model, encoding = thinned.model, thinned.model.encoding
-    alone = [p for p in encoding.predictors if _varies(model, p) and not encoding.partners(p.name)]
+    alone = [p for p in map(encoding.__getitem__, numbers) if _varies(model, p) and not encoding.partners(p.name)]
     curves = [_curve(thinned, predictor, None, profiles, settings) for predictor in alone]
     for names in encoding.interactions:
         # A number, or else the category with more levels, runs along the axis.
@@ -99,10 +101,10 @@ def _curve(
     )
 
 
-def ladders_of(model: Model, profiles: Mapping[str, Profile]) -> list[Ladder]:
+def ladders_of(model: Model, numbers: list[str], profiles: Mapping[str, Profile]) -> list[Ladder]:
     """With the other predictors at their references and medians."""
     ladders = []
-    for predictor in model.encoding.predictors:
+    for predictor in map(model.encoding.__getitem__, numbers):
         if not isinstance(predictor, Number) or not _varies(model, predictor):
             continue
         fine = _grid(predictor, *profiles[predictor.name].usual_range)

@@ -19,6 +19,7 @@ from reporting.encode.distribution import round_near, round_step
 from reporting.encode.predictors import Number
 from reporting.fit.model import Estimate, Model
 from reporting.load.sample import Sample
+from reporting.threads import side_by_side
 
 log = logging.getLogger(__name__)
 
@@ -148,8 +149,9 @@ def _mixed_with(model: Model, comparison: Comparison, contrast: np.ndarray) -> l
 
 def _estimates(model: Model, contrasts: list[np.ndarray]) -> list[Estimate]:
     estimates, last_told = [], time.monotonic()
-    for contrast in contrasts:
-        estimates.append(model.estimate(contrast))
+    is_slow = any(map(model.is_profiled, contrasts)) and model.design.rows > 2000
+    for estimate in side_by_side(model.estimate, contrasts) if is_slow else map(model.estimate, contrasts):
+        estimates.append(estimate)
         if time.monotonic() - last_told > 2:
             log.info("profile intervals: %d of %d effects", len(estimates), len(contrasts))
             last_told = time.monotonic()

@@ -12,19 +12,21 @@ from reporting.encode.factors import Indicators
 from reporting.errors import FitError
 from reporting.fit.model import Estimate, Model, fit_model
 from reporting.load.sample import Sample
+from reporting.threads import side_by_side
 
 
 def unadjusted_estimates(model: Model, sample: Sample, comparisons: list[Comparison]) -> list[Estimate | None]:
     """None for a predictor that interacts, which has no single odds ratio, and where there is no finite estimate."""
-    estimates: list[Estimate | None] = []
-    for name, group in groupby(comparisons, lambda comparison: comparison.predictor):
-        own = list(group)
+
+    def estimates(own: list[Comparison]) -> list[Estimate | None]:
+        name = own[0].predictor
         alone = None if model.encoding.partners(name) else _fitted_alone(model, sample, name)
         if alone is None:
-            estimates += [None] * len(own)
-        else:
-            estimates += [None if alone.is_separated(c) else alone.wald(c) for c in contrasts_of(own, alone.encoding)]
-    return estimates
+            return [None] * len(own)
+        return [None if alone.is_separated(c) else alone.wald(c) for c in contrasts_of(own, alone.encoding)]
+
+    groups = [list(group) for _, group in groupby(comparisons, lambda comparison: comparison.predictor)]
+    return [estimate for own in side_by_side(estimates, groups) for estimate in own]
 
 
 def _fitted_alone(model: Model, sample: Sample, name: str) -> Model | None:

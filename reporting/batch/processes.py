@@ -15,7 +15,7 @@ def worker_pool(size: int) -> ProcessPoolExecutor:
 
 
 def tune_process() -> None:
-    """For processes that are ours alone. Laying out a PDF makes millions of objects and little garbage."""
+    """For processes that are ours alone. Loading the libraries makes many objects and no garbage."""
     gc.set_threshold(500_000, 5, 5)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     logging.basicConfig(format="%(message)s")

@@ -1,8 +1,6 @@
 """Design rows: for a frame, a block at a time, and for stated values of the predictors."""
 
-import os
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any, NamedTuple
@@ -15,6 +13,7 @@ from reporting.encode.block import WIDEST_DENSE_TERM, Block
 from reporting.encode.encoding import Encoding, Term
 from reporting.encode.factors import Factor, Indicators, Numbers, Product
 from reporting.encode.predictors import Category, Encoder, Number
+from reporting.threads import side_by_side
 
 Rows = slice | np.ndarray
 _BLOCK_CELLS = 400_000
@@ -54,10 +53,10 @@ class Design:
 
     @classmethod
     def at(cls, encoding: Encoding, settings: Sequence[Setting]) -> "Design":
-        """One row a setting. A predictor that is not set takes its reference level or its median."""
+        """One row a setting, for the predictors that any of them names. Where not set, they are at the reference."""
         factors: dict[str, Factor] = {}
         blanks = {}
-        for predictor in encoding.predictors:
+        for predictor in map(encoding.__getitem__, dict.fromkeys(name for setting in settings for name in setting)):
             values = [setting.get(predictor.name) for setting in settings]
             factors[predictor.name] = _stated_factor(predictor, values)
             blanks[predictor.name] = _blank_flags(np.array([v if isinstance(v, float) else 0.0 for v in values]))
@@ -120,14 +119,13 @@ class Design:
         def task(start: int) -> tuple[Any, ...]:
             return reduce(add, (parts(self[rows], rows) for rows in pieces[start : start + _BLOCKS_PER_TASK]))
 
-        if len(pieces) <= _BLOCKS_PER_TASK:
-            return task(0)
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-            return reduce(add, pool.map(task, range(0, len(pieces), _BLOCKS_PER_TASK)))
+        return reduce(add, side_by_side(task, range(0, len(pieces), _BLOCKS_PER_TASK)))
 
 
 def rows_at(encoding: Encoding, settings: Sequence[Setting]) -> np.ndarray:
-    return Design.at(encoding, settings).block().matrix()
+    """At the reference level or the median every column is zero, so terms that no setting names need no work."""
+    design = Design.at(encoding, settings)
+    return design.block([term for term in encoding.terms if design.factors.keys() >= set(term.predictors)]).matrix()
 
 
 def _blank_flags(values: np.ndarray) -> Indicators:

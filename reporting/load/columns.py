@@ -176,7 +176,8 @@ class ColumnReader:
 
     def _blanked(self, text: Any) -> Any:
         words = pa.array(["", *BLANK_WORDS, *(value.strip().lower() for value in self.missing)])
-        return pc.if_else(pc.is_in(pc.ascii_lower(text), words), None, text)
+        blanks = pc.is_in(pc.ascii_lower(text), words)
+        return pc.if_else(blanks, None, text) if pc.any(blanks).as_py() else text
 
     def _is_plainly_text(self, raw: pa.ChunkedArray) -> bool:
         """A shortcut for stored categories, which need not be spelled out row by row."""

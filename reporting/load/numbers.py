@@ -41,15 +41,17 @@ def dressed_numbers(text: pa.ChunkedArray, usual: str | None, *, fixed: bool) ->
         fits[other] = _fitting(text, other)
     counts = {mark: pc.sum(fit).as_py() or 0 for mark, fit in fits.items()}
     decimal = max(counts, key=counts.__getitem__)
-    text = pc.if_else(fits[decimal], text, None)
+    if not _all(fits[decimal]):
+        text = pc.if_else(fits[decimal], text, None)
     settled: str | None = decimal
     if not usual and len(set(counts.values())) == 1:
         marked = text.filter(pc.match_substring_regex(text, "[.,]"))
         if len(marked) and _all(fits[decimal]):
             raise AmbiguousMark(marked[0].as_py())
         settled = None
+    pieces = [chunk.buffers()[2].to_pybytes() for chunk in text.chunks if chunk.buffers()[2]]
     for mark in "., '’\u00a0\u202f".replace(decimal, ""):
-        if any(mark.encode() in chunk.buffers()[2].to_pybytes() for chunk in text.chunks if chunk.buffers()[2]):
+        if any(mark.encode() in piece for piece in pieces):
             text = pc.replace_substring(text, mark, "")
     numbers = (pc.replace_substring(text, ",", ".") if decimal == "," else text).cast(pa.float64()).to_numpy()
     return np.where(np.isinf(numbers), np.nan, numbers), settled

@@ -1,6 +1,5 @@
 """Where each needed column is in each file, and the reader that types it."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +10,7 @@ from reporting.errors import Problems
 from reporting.load.columns import ColumnReader, Kind, Values
 from reporting.load.needs import Need, Needs, positions_in
 from reporting.load.sources.table import SourceTable, joined
+from reporting.threads import side_by_side
 
 
 class TypingPlan:
@@ -28,18 +28,17 @@ class TypingPlan:
     def typed(self, raw: list[dict[str, pa.ChunkedArray]], sizes: list[int]) -> dict[str, Values]:
         """Takes each file's columns, and empties them as it goes, so that text and numbers are not both held whole."""
 
-        def read(name: str) -> Values:
+        problems = {name: Problems() for name in self.readers}
+
+        def read(name: str) -> Values | None:
             pieces = [own.pop(name, None) for own in raw]
             pieces = [pa.chunked_array([pa.nulls(n)]) if p is None else p for p, n in zip(pieces, sizes, strict=True)]
-            return self.readers[name].read(joined(self._with_own_marks(name, pieces)))
+            with problems[name].gathered(*self.wanted[name].key):
+                return self.readers[name].read(joined(self._with_own_marks(name, pieces)))
+            return None
 
-        with ThreadPoolExecutor(2) as pool:
-            futures = {name: pool.submit(read, name) for name in self.readers}
-        problems, columns = Problems(), {}
-        for name, future in futures.items():
-            with problems.gathered(*self.wanted[name].key):
-                columns[name] = future.result()
-        problems.raise_any()
+        columns = dict(zip(self.readers, side_by_side(read, list(self.readers)), strict=True))
+        Problems(problem for own in problems.values() for problem in own).raise_any()
         return columns
 
     def _with_own_marks(self, name: str, pieces: list[pa.ChunkedArray]) -> list[pa.ChunkedArray]:

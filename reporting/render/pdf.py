@@ -1,6 +1,7 @@
 """HTML to a tagged PDF/A, the same bytes every time."""
 
 import contextlib
+import gc
 import hashlib
 import io
 import logging
@@ -30,7 +31,7 @@ def weasyprint() -> ModuleType:
 def pdf_bytes(html: str) -> bytes:
     # Everything that the page needs is in it, so any other address is refused.
     page = weasyprint().HTML(string=html, url_fetcher=weasyprint().URLFetcher(allowed_protocols={"data"}))
-    with _fixed_clock(), _one_warning_for_missing_fonts():
+    with _fixed_clock(), _no_collection(), _one_warning_for_missing_fonts():
         return page.write_pdf(
             pdf_variant="pdf/a-3a",
             pdf_identifier=hashlib.md5(html.encode(), usedforsecurity=False).hexdigest().encode(),
@@ -53,6 +54,18 @@ def _one_warning_for_missing_fonts() -> Iterator[None]:
         logging.getLogger("weasyprint").removeFilter(is_other_news)
     if missing:
         log.warning("Some characters show as boxes in the PDF, as no installed font has them. Install the Noto fonts.")
+
+
+@contextlib.contextmanager
+def _no_collection() -> Iterator[None]:
+    """Layout makes millions of objects and keeps them all, so looking for garbage among them is wasted time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @contextlib.contextmanager

@@ -1,0 +1,26 @@
+"""Prints the tables of docs/benchmarks.md: python -m benchmarks [NAME...]."""
+
+import compileall
+import sys
+
+from benchmarks import kills, scorecards, shapes, simulation, sources, targets
+from benchmarks.measure import ROOT
+
+SUITES = {
+    "reports": targets.reports,
+    "batches": targets.batches,
+    "sources": sources.sources,
+    "options": shapes.options,
+    "shapes": shapes.shapes,
+    "scorecards": scorecards.scorecards,
+    "coverage": simulation.coverage,
+    "findings": simulation.findings,
+    "monitoring": simulation.monitoring,
+    "kills": lambda: kills.main(200),
+}
+
+if unknown := set(sys.argv[1:]) - set(SUITES):
+    sys.exit(f"No suite {', '.join(unknown)}. Choose from {', '.join(SUITES)}.")
+compileall.compile_dir(ROOT / "reporting", quiet=1)
+for name in sys.argv[1:] or SUITES:
+    SUITES[name]()

@@ -1,0 +1,106 @@
+"""Options and awkward shapes, at a usual size and ten times it."""
+
+import sys
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.measure import ODDSREPORT, PREDICTORS, WORK, config, cost, heading, loans, report, row
+
+PLAIN = {name: {} for name in PREDICTORS}
+
+
+def extended(rows):
+    """The loan book with the columns that the options need."""
+    path, random = WORK / f"extended-{rows}.csv", np.random.default_rng(0)
+    if not path.exists():
+        frame = pd.read_csv(loans(rows))
+        frame.assign(
+            w=random.integers(1, 4, rows),
+            customer=random.integers(0, rows // 3, rows),
+            shop=np.char.add("S", random.integers(0, 500, rows).astype(str)),
+            rare=frame.default * (random.random(rows) < 0.01),
+            closed=(1 - frame.default) * (random.random(rows) < 0.01),
+            month=np.datetime64("2020-01") + random.integers(0, 60, rows),
+            gappy=frame.dti.mask(random.random(rows) < 0.2),
+        ).to_csv(path, index=False)
+    return path
+
+
+def wide(rows, columns):
+    path = WORK / f"wide-{rows}-{columns}.csv"
+    if not path.exists():
+        noise = pd.DataFrame(np.random.default_rng(0).normal(size=(rows, columns)).round(2)).add_prefix("x")
+        pd.read_csv(loans(rows)).join(noise).to_csv(path, index=False)
+    return path
+
+
+OPTIONS = {
+    "no option": {},
+    "`where` and `derive`": {
+        "derive": {"lti": "amount / income"},
+        "where": "age > 20",
+        "predictors": [*PREDICTORS, "lti"],
+    },
+    "blanks": {"predictors": [*PREDICTORS, "gappy"]},
+    "splines with interactions": {
+        "predictors": PLAIN | {"score": {"spline": 5}, "age": {"spline": 4}},
+        "interactions": [["score", "grade"], ["age", "housing"]],
+    },
+    "two categories interact": {"interactions": [["grade", "region"]]},
+    "`bins: auto` on 7 numbers, and a scorecard": {
+        "predictors": PLAIN | {n: {"bins": "auto"} for n in PREDICTORS[:7]},
+        "scorecard": {},
+    },
+    "frequency weights": {"weights": {"column": "w", "kind": "frequency"}},
+    "sampling weights": {"weights": {"column": "w", "kind": "sampling"}},
+    "clusters of 3 rows": {"model": {"cluster": "customer"}},
+    "`population_rate`": {"model": {"population_rate": 0.01}},
+    "holdout and out-of-time": {"validation": {"holdout": 0.3, "date": "opened", "from": "2025-07-01"}},
+    "two challengers": {"challengers": {"a": {"drop": ["score"]}, "b": {"add": ["branch"]}}},
+    "rare events (0.16%)": {"outcome": "rare"},
+    "separated data": {"predictors": [*PREDICTORS, "closed"]},
+    "`method: firth`": {"model": {"method": "firth"}},
+    "a 500-level category": {"predictors": [*PREDICTORS, "shop"]},
+    "profile intervals": {"model": {"intervals": "profile"}},
+}
+
+
+def options():
+    heading("full report with", "100,000 rows", "1M rows")
+    for name, keys in OPTIONS.items():
+        row(name, *(cost(report("option", extended(rows), **keys)) for rows in (100_000, 1_000_000)))
+
+
+def shapes():
+    def monitor(rows):
+        watch = {"model": "output/approved/model.json", "period": {"date": "month", "every": "month"}, "grade": "grade"}
+        return report("watch", extended(rows), monitor=watch)
+
+    def api(rows):
+        frame = f"pandas.read_parquet('{loans(rows, 'parquet')}')"
+        script = f"import pandas, reporting; reporting.run('{config('api', 'none')}', {frame}).pdf()"
+        return [sys.executable, "-c", script]
+
+    cost(report("approved", loans(100_000)))
+    many = [*PREDICTORS, *(f"x{number}" for number in range(264))]
+    heading("work", "20,000 rows", "200,000 rows")
+    for name, command in {
+        "300 model columns, 276 predictors": lambda rows: report("wide", wide(rows, 400), predictors=many),
+        "400 unused columns": lambda rows: report("unused", wide(rows, 400)),
+        "a monitor with 60 periods": monitor,
+        "separated data": lambda rows: report("option", extended(rows), **OPTIONS["separated data"]),
+        "a 500-level category": lambda rows: report("option", extended(rows), **OPTIONS["a 500-level category"]),
+        "`check`": lambda rows: [*ODDSREPORT, "check", config("checked", loans(rows))],
+        "`init`": lambda rows: [*ODDSREPORT, "init", loans(rows), "--outcome", "default"],
+        "`score` to Parquet": lambda rows: [
+            *ODDSREPORT,
+            "score",
+            "output/approved",
+            loans(rows),
+            "--output",
+            "scored.parquet",
+        ],
+        "Python: a frame to a PDF": api,
+    }.items():
+        row(name, *(cost(command(rows)) for rows in (20_000, 200_000)))

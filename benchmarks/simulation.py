@@ -1,0 +1,136 @@
+"""On synthetic data with a known truth: do intervals cover it, and do warnings fire only when they should?"""
+
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.special import expit, ndtr
+
+import reporting
+from benchmarks.measure import heading, row
+
+CONFIG = {
+    "outcome": "bad",
+    "predictors": {"x": {"per": 1, "expect": "increases"}, "flag": {}, "amount": {}, "kind": {}},
+}
+
+
+def draw(random, rows, clusters=0):
+    """With clusters, the flag is set by cluster and outcomes are correlated within each, at the same marginal risk."""
+    cluster = np.arange(rows) % (clusters or rows)
+    frame = pd.DataFrame(
+        {
+            "x": random.normal(size=rows),
+            "flag": (random.random(rows) < 0.4)[cluster].astype(int),
+            "amount": random.lognormal(0, 0.6, rows),
+            "kind": random.choice(["a", "b", "c"], rows),
+            "cluster": cluster,
+            "day": np.datetime64("2025-01-01") + random.integers(0, 360, rows),
+        }
+    )
+    shared = 0.25 if clusters else 0
+    luck = ndtr(np.sqrt(shared) * random.normal(size=rows)[cluster] + np.sqrt(1 - shared) * random.normal(size=rows))
+    return with_outcome(frame, truth(frame), luck)
+
+
+def truth(frame):
+    return -1.8 + 0.7 * frame.x + 0.6 * frame.flag + 0.2 * frame.amount + 0.3 * (frame.kind == "b")
+
+
+def with_outcome(frame, log_odds, luck):
+    return frame.assign(bad=(luck < expit(log_odds)).astype(int), luck=luck)
+
+
+def coverage(runs=1500):
+    heading(f"95% intervals, {runs:,} runs", "effect", "odds ratio", "risk ratio", "risk difference")
+    random = np.random.default_rng(1)
+    for name, rows, clusters, model in (
+        ("1,000 independent rows", 1000, 0, {}),
+        ("2,000 rows in 200 clusters", 2000, 200, {"cluster": "cluster"}),
+        ("the same, with `cluster` left out", 2000, 200, {}),
+    ):
+        hits = {"x": np.zeros(3), "flag": np.zeros(3)}
+        for _ in range(runs):
+            frame = draw(random, rows, clusters)
+            effects = {
+                one["predictor"]: one for one in reporting.run(CONFIG | {"model": model}, frame).results["effects"]
+            }
+            for predictor, slope, values in (("x", 0.7, (frame.x, frame.x + 1)), ("flag", 0.6, (0, 1))):
+                before, after = (expit(truth(frame.assign(**{predictor: value}))).mean() for value in values)
+                true = {"odds_ratio": np.exp(slope), "risk_ratio": after / before, "risk_difference": after - before}
+                hits[predictor] += [
+                    effects[predictor][key]["low"] <= value <= effects[predictor][key]["high"]
+                    for key, value in true.items()
+                ]
+        for predictor, label in (("x", "a number"), ("flag", "a flag")):
+            row(name, label, *(f"{share:.1%}" for share in hits[predictor] / runs))
+
+
+def warnings_in(config, frame):
+    return {one["code"] for one in reporting.run(config, frame).results["findings"] if one["severity"] != "info"}
+
+
+def later(frame):
+    return frame.day >= "2025-09-01"
+
+
+FAULTS = {
+    "separation": lambda f: f.assign(kind=f.kind.mask((f.bad == 0) & (f.index % 60 == 0), "d")),
+    "leakage": lambda f: f.assign(amount=f.amount * f.bad),
+    "collinearity": lambda f: f.assign(amount=f.x + f.amount / 4),
+    "few_events": lambda f: f.head(150),
+    "unexpected_sign": lambda f: f.assign(x=-f.x),
+    "sign_flip": lambda f: with_outcome(
+        f.assign(x=f.x + 2.5 * f.flag), -2 + 0.7 * (f.x + 2.5 * f.flag) - 0.9 * f.flag, f.luck
+    ),
+    "nonlinear": lambda f: with_outcome(f, truth(f) + 0.4 * (f.x**2 - 1), f.luck),
+    "outliers": lambda f: f.assign(x=f.x.mask((f.bad == 0) & (f.index < 15), 80)),
+    "poor_calibration": lambda f: with_outcome(f, truth(f) + 0.6 * later(f), f.luck),
+    "performance_drop": lambda f: with_outcome(f, truth(f) - 0.7 * f.x * later(f), f.luck),
+}
+
+
+def findings(runs=400):
+    random, config = np.random.default_rng(2), CONFIG | {"validation": {"date": "day", "from": "2025-09-01"}}
+    sizes = (1000, 5000, 20_000)
+    false = [Counter(code for _ in range(runs) for code in warnings_in(config, draw(random, rows))) for rows in sizes]
+    heading(
+        "warning", *(f"fires on sound data, {rows:,} rows" for rows in sizes), "finds its planted fault, 5,000 rows"
+    )
+    for code in [*FAULTS, *sorted(set().union(*false) - set(FAULTS))]:
+        found = (
+            f"{np.mean([code in warnings_in(config, FAULTS[code](draw(random, 5000))) for _ in range(100)]):.0%}"
+            if code in FAULTS
+            else ""
+        )
+        row(f"`{code}`", *(f"{counts[code] / runs:.1%}" for counts in false), found)
+
+
+def monitoring(models=40, periods=24):
+    random = np.random.default_rng(3)
+    changes = {
+        "stable: any light": (lambda f: f, ("score", "predictors", "auc", "calibration", "grades")),
+        "a predictor moves 0.6 SD": (
+            lambda f: with_outcome(g := f.assign(x=f.x + 0.6), truth(g), f.luck),
+            ("predictors",),
+        ),
+        "the odds double": (lambda f: with_outcome(f, truth(f) + np.log(2), f.luck), ("calibration", "grades")),
+        "the main predictor stops working": (lambda f: with_outcome(f, truth(f) - 0.7 * f.x, f.luck), ("auc",)),
+    }
+    sizes, lit = (30, 100, 500, 5000), Counter()
+    with tempfile.TemporaryDirectory() as folder:
+        watch = {"monitor": {"model": Path(folder, "report/model.json"), "period": {"date": "day", "every": "month"}}}
+        for _ in range(models):
+            reporting.run(CONFIG, draw(random, 5000), output=folder, formats="json")
+            for rows in sizes:
+                frame = draw(random, rows * periods).assign(
+                    day=lambda f: np.datetime64("2024-01") + f.index.to_numpy() % periods
+                )
+                for name, (change, lights) in changes.items():
+                    for period in reporting.run(watch, change(frame)).results["monitoring"]:
+                        lit[name, rows] += any(period["lights"][light] in ("amber", "red") for light in lights)
+    heading(f"periods with amber or red, of {models * periods}", *(f"{rows:,} cases" for rows in sizes))
+    for name in changes:
+        row(name, *(f"{lit[name, rows] / (models * periods):.1%}" for rows in sizes))

@@ -1,0 +1,18 @@
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+_NAME = "oddsreport"
+
+
+def side_by_side(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """`map` on a few threads, for work in NumPy or Arrow. The results keep their order. Nested calls do not fan out."""
+    if len(items) < 2 or threading.current_thread().name.startswith(_NAME):
+        yield from map(function, items)
+        return
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4), _NAME) as pool:
+        yield from pool.map(function, items)
