@@ -62,9 +62,9 @@ def fit_beside_glum():
 def rendering_seconds():
     """In a new process, imports included."""
     script = (
-        "import json; from reporting.batch.processes import tune_process; tune_process()\n"
+        "import gc, json; from reporting.batch.processes import tune_process; tune_process()\n"
         "from reporting.render.files import rendered; from reporting.render.house import House\n"
-        "rendered(json.load(open('output/loans/results.json')), House(), ['html', 'pdf'])"
+        "rendered(json.load(open('output/loans/results.json')), House(), ['html', 'pdf']); gc.freeze()"
     )
     return [sys.executable, "-c", script]
 

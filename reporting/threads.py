@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from reporting.errors import InputError, Problems
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 _NAME = "oddsreport"
@@ -16,3 +18,17 @@ def side_by_side(function: Callable[[Item], Result], items: Sequence[Item]) -> I
         return
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4), _NAME) as pool:
         yield from pool.map(function, items)
+
+
+def each_checked(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+    """Like `side_by_side`, but goes on past bad input, and then raises all the problems together."""
+
+    def attempt(item: Item) -> Result | InputError:
+        try:
+            return function(item)
+        except InputError as error:
+            return error
+
+    results = list(side_by_side(attempt, items))
+    Problems(problem for one in results if isinstance(one, InputError) for problem in one.problems).raise_any()
+    return [one for one in results if not isinstance(one, InputError)]

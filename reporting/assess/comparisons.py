@@ -12,6 +12,7 @@ from reporting.config import limits
 from reporting.config.names import MISSING, fold
 from reporting.config.schema import Predictor
 from reporting.encode.design import Setting, Shift, rows_at
+from reporting.encode.distribution import round_step
 from reporting.encode.encoding import Encoding
 from reporting.encode.predictors import Category, Encoder
 from reporting.errors import InputError
@@ -98,7 +99,13 @@ def stated_values(predictor: Encoder, settings: Predictor) -> Sequence[Value]:
     if isinstance(predictor, Category):
         return predictor.levels
     quartiles = sorted({predictor.quartiles[0], predictor.median, predictor.quartiles[1]})
-    return settings.at or (quartiles if len(quartiles) > 1 else sorted({*quartiles, *predictor.span}))
+    if settings.at or len(quartiles) > 1:
+        return settings.at or quartiles
+    # Most cases share one value, so a typical step away from it is stated too.
+    step, (low, high) = round_step(predictor.scale), predictor.span
+    return sorted(
+        {predictor.median, min(predictor.median + step, high) if predictor.median < high else max(high - step, low)}
+    )
 
 
 def _own_comparisons(predictor: Encoder, settings: Predictor) -> list[Comparison]:

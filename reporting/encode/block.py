@@ -8,7 +8,7 @@ from scipy import sparse
 from reporting.encode.encoding import Term
 from reporting.encode.factors import Factor, Product
 
-WIDEST_DENSE_TERM = 24
+WIDEST_DENSE_TERM = 48
 
 
 class Block:
@@ -38,14 +38,15 @@ class Block:
     def sums(self, weights: np.ndarray) -> np.ndarray:
         """Weighted column sums: one set for a vector of weights, or one for each row of a matrix."""
         total = np.zeros((*weights.shape[:-1], self.width)) if self.sparse is None else weights @ self.sparse
-        total[..., self.dense_at] += weights @ self.dense.T
+        # Unlike @, np.dot lets other threads run even when its result is small.
+        total[..., self.dense_at] += np.dot(weights, self.dense.T)
         return total
 
     def gram(self, weights: np.ndarray) -> np.ndarray:
         """X'WX, for weights that are not negative."""
         rooted = self.dense * np.sqrt(weights)
         if self.sparse is None and len(self.dense_at) == self.width:
-            return rooted @ rooted.T
+            return np.dot(rooted, rooted.T)
         gram = np.zeros((self.width, self.width))
         if self.sparse is not None:
             weighted = sparse.csr_array(self.sparse.T * weights)

@@ -16,7 +16,7 @@ from reporting.encode.predictors import Category, Encoder, Number
 from reporting.threads import side_by_side
 
 Rows = slice | np.ndarray
-_BLOCK_CELLS = 400_000
+_BLOCK_CELLS = 700_000
 _BLOCKS_PER_TASK = 4
 
 
@@ -39,16 +39,15 @@ class Design:
 
     @classmethod
     def of(cls, encoding: Encoding, frame: pd.DataFrame) -> "Design":
-        factors: dict[str, Factor] = {}
-        blanks = {}
-        for predictor in encoding.predictors:
+        def factor(predictor: Encoder) -> Factor:
             column = frame[fold(predictor.name)]
-            if isinstance(predictor, Category):
-                factors[predictor.name] = predictor.factor(predictor.positions(column))
-            else:
-                factors[predictor.name] = predictor.factor(column.to_numpy(float))
-                if predictor.has_blank_effect:
-                    blanks[predictor.name] = _blank_flags(column.to_numpy(float))
+            return predictor.factor(
+                predictor.positions(column) if isinstance(predictor, Category) else column.to_numpy(float)
+            )
+
+        factors = dict(zip(encoding.by_name, side_by_side(factor, encoding.predictors), strict=True))
+        with_blanks = [p.name for p in encoding.predictors if isinstance(p, Number) and p.has_blank_effect]
+        blanks = {name: _blank_flags(frame[fold(name)].to_numpy(float)) for name in with_blanks}
         return cls(encoding, factors, blanks, len(frame))
 
     @classmethod

@@ -10,9 +10,10 @@ from reporting.encode.encoding import Encoding
 from reporting.encode.learn_levels import Brief, learn_category
 from reporting.encode.learn_numbers import learn_number
 from reporting.encode.predictors import Encoder, Number
-from reporting.errors import InputError, Problems
+from reporting.errors import InputError
 from reporting.load.notice import Notice
 from reporting.load.study import Study
+from reporting.threads import each_checked
 
 
 def learn_encoding(
@@ -21,10 +22,8 @@ def learn_encoding(
     interactions: Sequence[tuple[str, str]] = (),
     whole_book: Encoding | None = None,
 ) -> tuple[Encoding, list[Notice]]:
-    problems, learned = Problems(), {}
-    notices: list[Notice] = []
-    for name, settings in predictors.items():
-        brief = Brief(
+    briefs = [
+        Brief(
             name=name,
             settings=settings,
             sample=study.development,
@@ -32,15 +31,13 @@ def learn_encoding(
             stored_order=study.dataset.level_orders.get(fold(name), ()),
             is_segment=study.dataset.is_segment,
             in_whole_book=whole_book.by_name.get(name) if whole_book else None,
-            notices=notices,
+            notices=[],
         )
-        with problems.gathered():
-            predictor = _predictor(brief)
-            if predictor and predictor.width:
-                learned[name] = predictor
-            else:
-                notices.append(Notice("constant", name))
-    problems.raise_any()
+        for name, settings in predictors.items()
+    ]
+    learned = {one.name: one for one in each_checked(_predictor, briefs) if one and one.width}
+    notices = [notice for brief in briefs for notice in brief.notices]
+    notices += [Notice("constant", name) for name in predictors if name not in learned]
     pairs = tuple(pair for pair in interactions if set(pair) <= set(learned))
     encoding = Encoding(predictors=tuple(learned.values()), interactions=pairs)
     if encoding.width > limits.MODEL_COLUMNS:

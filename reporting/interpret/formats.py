@@ -1,6 +1,7 @@
 """How numbers are written. An undefined number is a dash, never `nan` or `inf`."""
 
 import math
+import re
 from collections.abc import Sequence
 
 UNDEFINED = "–"
@@ -39,7 +40,7 @@ def significant(value: float | None, digits: int = 4) -> str:
 def amount(value: float) -> str:
     """A value from the data or the config, without trailing zeros. Years take no comma."""
     text = significant(value, 7)
-    text = text.rstrip("0").rstrip(".") if "." in text and "×" not in text else text
+    text = re.sub(r"\.?0*(?=×|$)", "", text, count=1) if "." in text else text
     return text.replace(",", "") if 1900 <= value <= 2100 and value % 100 else text
 
 

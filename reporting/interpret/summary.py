@@ -100,7 +100,13 @@ def no_drivers(analysis: Analysis, words: Vocabulary) -> str:
     limit = (1 - analysis.settings.model.confidence) / len(analysis.terms)
     if names := [term.term for term in analysis.terms if len(term.predictors) == 1 and term.p_value < limit]:
         return f"The odds of {words.outcome} vary with {words.labels(names)}, though no single comparison is clear."
-    return f"There is no clear evidence that any one predictor changes the odds of {words.outcome}."
+    text = f"There is no clear evidence that any one predictor, tested as a whole, changes the odds of {words.outcome}."
+    test = analysis.overall.likelihood_ratio
+    if test and test.p_value < 1 - analysis.settings.model.confidence:
+        text += (
+            f" The model does fit better than one with none (likelihood-ratio test, {formats.p_clause(test.p_value)})."
+        )
+    return text
 
 
 def quality(analysis: Analysis, words: Vocabulary) -> list[str]:

@@ -6,11 +6,11 @@ import numpy as np
 import pyarrow as pa
 
 from reporting.config.schema import Data
-from reporting.errors import Problems
+from reporting.errors import InputError, Problems
 from reporting.load.columns import ColumnReader, Kind, Values
 from reporting.load.needs import Need, Needs, positions_in
 from reporting.load.sources.table import SourceTable, joined
-from reporting.threads import side_by_side
+from reporting.threads import each_checked
 
 
 class TypingPlan:
@@ -28,18 +28,15 @@ class TypingPlan:
     def typed(self, raw: list[dict[str, pa.ChunkedArray]], sizes: list[int]) -> dict[str, Values]:
         """Takes each file's columns, and empties them as it goes, so that text and numbers are not both held whole."""
 
-        problems = {name: Problems() for name in self.readers}
-
-        def read(name: str) -> Values | None:
+        def read(name: str) -> Values:
             pieces = [own.pop(name, None) for own in raw]
             pieces = [pa.chunked_array([pa.nulls(n)]) if p is None else p for p, n in zip(pieces, sizes, strict=True)]
-            with problems[name].gathered(*self.wanted[name].key):
+            try:
                 return self.readers[name].read(joined(self._with_own_marks(name, pieces)))
-            return None
+            except InputError as error:
+                raise InputError(str(error), self.wanted[name].key) from None
 
-        columns = dict(zip(self.readers, side_by_side(read, list(self.readers)), strict=True))
-        Problems(problem for own in problems.values() for problem in own).raise_any()
-        return columns
+        return dict(zip(self.readers, each_checked(read, list(self.readers)), strict=True))
 
     def _with_own_marks(self, name: str, pieces: list[pa.ChunkedArray]) -> list[pa.ChunkedArray]:
         """Where files differ in their decimal mark, each one's numbers are read by its own."""

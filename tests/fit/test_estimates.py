@@ -46,7 +46,7 @@ def test_the_sandwich(cluster):
 
 def test_many_rows_and_a_wide_category_take_the_block_paths_to_the_same_answer():
     frame = book(110_000).assign(
-        shop=lambda f: "S" + (f.index * 7 % 30).astype(str).str.zfill(2), customer=lambda f: f.index % 997
+        shop=lambda f: "S" + (f.index * 7 % 60).astype(str).str.zfill(2), customer=lambda f: f.index % 997
     )
     found = results(
         frame,
@@ -92,7 +92,7 @@ def test_firth_and_its_profile_interval_against_brute_force(seed):
 
 
 def test_firth_on_a_wide_category_adds_half_to_each_cell():
-    frame = book(1200).assign(shop=lambda f: "S" + (f.index % 30).astype(str))
+    frame = book(2400).assign(shop=lambda f: "S" + (f.index % 60).astype(str))
     frame.loc[frame.shop == "S7", "bad"] = 0
     events = frame.groupby("shop").bad.sum()
     odds = (events + 0.5) / (40 - events + 0.5)

@@ -67,8 +67,7 @@ def collinearity(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
             "warning",
             f"The predictor {words.label(worst.term)} overlaps heavily with others, most of all"
             f" {words.label(worst.closest or '')} (variance inflation {formats.fixed(worst.vif, 1)})."
-            + f" Also affected: {words.labels(others)}."
-            * bool(others),
+            + _also(others, words),
             "Their separate odds ratios are imprecise and may swing between samples. Predictions suffer little.",
             "Keep one of each overlapping set, or combine them with derive.",
             size=min((worst.vif or 0) / 5, 4),
@@ -126,42 +125,49 @@ def sign_flip(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
 @check
 def missed_curve(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     curves = {name: found.curvature for name, found in analysis.diagnostics.items() if found.curvature}
-    for name, curve in curves.items():
-        if curve.gap >= 0.15 and curve.p_value * len(curves) < 0.01:
-            observed, predicted = formats.percent_pair(curve.observed, curve.predicted)
-            yield Finding(
-                "nonlinear",
-                "warning",
-                f"A straight line fits {words.label(name)} badly. Where it is "
-                f"{words.band(name, curve.worst_band)}, the event rate is "
-                f"{observed} but the model gives {predicted}.",
-                "One odds ratio for the whole range overstates the change in some parts and understates it in others.",
-                "Give it spline: 4, or bins.",
-                size=curve.gap / 0.15,
-                subject=name,
-            )
+    missed = [name for name, curve in curves.items() if curve.gap >= 0.15 and curve.p_value * len(curves) < 0.01]
+    if missed:
+        name, *others = sorted(missed, key=lambda name: -curves[name].gap)
+        curve, band = curves[name], words.band(name, curves[name].worst_band)
+        observed, predicted = formats.percent_pair(curve.observed, curve.predicted)
+        yield Finding(
+            "nonlinear",
+            "warning",
+            f"A straight line fits {words.label(name)} badly. Where it is {band}, the sample's event rate is "
+            f"{observed} but the line gives {predicted}.{_also(others, words)}",
+            "One odds ratio for the whole range overstates the change in some parts and understates it in others.",
+            "Try spline: 4, or bins, starting with the worst.",
+            size=curve.gap / 0.15,
+            subject=name,
+        )
 
 
 @check
 def influential_outliers(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
-    for name, diagnostics in analysis.diagnostics.items():
-        found = diagnostics.outliers
-        if found and found.z > 3.3 and found.shift_in_errors > 1 and abs(found.slope_ratio - 1) > 0.2:
-            change = (
-                "reverse"
-                if found.slope_ratio < 0
-                else "be markedly " + ("stronger" if found.slope_ratio > 1 else "weaker")
-            )
-            yield Finding(
-                "outliers",
-                "warning",
-                f"Extreme values of {words.label(name)}, in {words.cases_of(found.cases)}, sway its odds ratio: "
-                f"without them the effect would {change}.",
-                f"The ratio then describes those few more than the other {words.cases}.",
-                "Check those values. List placeholders under data: missing, or set cap or transform: log.",
-                size=min(abs(found.slope_ratio - 1) / 0.2, 3),
-                subject=name,
-            )
+    tested = {name: found.outliers for name, found in analysis.diagnostics.items() if found.outliers}
+    swayed = [
+        n for n, one in tested.items() if one.z > 3.3 and one.shift_in_errors > 1 and abs(one.slope_ratio - 1) > 0.2
+    ]
+    if swayed:
+        name, *others = sorted(swayed, key=lambda name: -tested[name].shift_in_errors)
+        found = tested[name]
+        change = (
+            "reverse" if found.slope_ratio < 0 else "be markedly " + ("stronger" if found.slope_ratio > 1 else "weaker")
+        )
+        yield Finding(
+            "outliers",
+            "warning",
+            f"Extreme values of {words.label(name)}, in {words.cases_of(found.cases)}, sway its odds ratio: "
+            f"without them the effect would {change}.{_also(others, words)}",
+            f"The ratio then describes those few more than the other {words.cases}.",
+            "Check those values. List placeholders under data: missing, or set cap or transform: log.",
+            size=min(abs(found.slope_ratio - 1) / 0.2, 3),
+            subject=name,
+        )
+
+
+def _also(others: list[str], words: Vocabulary) -> str:
+    return f" Also affected: {words.labels(others, 20)}." if others else ""
 
 
 def _stated(effect: Effect) -> str:

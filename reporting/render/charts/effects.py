@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from reporting.render.charts.canvas import Canvas
 
 _LABEL_WIDTH, _FIGURES_WIDTH, _LINE_HEIGHT = 175, 100, 11.5
-_LINES_IN_A_CHART = 26
+_LINES_IN_A_CHART = 23
 _MOST_EFFECTS = 30
 _RATIO = Column("", "ratio", interval=True)
 
@@ -46,9 +46,13 @@ def forest(results: Results) -> Iterator[Chart]:
     pieces: list[list[_Row]] = [[]]
     for predictor, effects in effects_by_predictor(results):
         rows = _forest_rows(predictor, effects)
-        if pieces[-1] and sum(len(row.lines) for row in pieces[-1] + rows) > _LINES_IN_A_CHART:
+        if _lines(rows) <= _LINES_IN_A_CHART / 2 and _lines(pieces[-1] + rows) > _LINES_IN_A_CHART:
             pieces.append([])
-        pieces[-1] += rows
+        for row in rows:
+            # A heading goes to the next piece rather than end this one, and is repeated there if its rows run on.
+            if _lines([*pieces[-1], row]) + (3 if row.is_heading and not row.effect else 0) > _LINES_IN_A_CHART:
+                pieces.append([] if row.is_heading else [rows[0]])
+            pieces[-1].append(row)
     caption = (
         "Adjusted odds ratios with their intervals, on a log axis. A hollow mark means that the interval includes 1."
     )
@@ -107,6 +111,10 @@ def ladder(results: Results) -> Iterator[Chart]:
             )
 
 
+def _lines(rows: list[_Row]) -> int:
+    return sum(len(row.lines) for row in rows)
+
+
 def _forest_rows(predictor: dict[str, Any], effects: list[dict[str, Any]]) -> list[_Row]:
     if len(effects) == 1 and predictor["kind"] == "number":
         return [
@@ -142,7 +150,7 @@ def _forest(rows: list[_Row], on_axis: list[dict[str, Any]], caption: str, resul
     ends = ends or [1]
     low, high = max(min(0.9, *ends) / 1.08, 1e-3), min(max(1.1, *ends) * 1.08, 1e3)
     label_width = min(max(text_width(effect["subject"]) for effect in on_axis) + 14, _LABEL_WIDTH)
-    height = sum(len(row.lines) for row in rows) * _LINE_HEIGHT + 32
+    height = _lines(rows) * _LINE_HEIGHT + 32
     return Chart(
         caption,
         alt,
@@ -155,7 +163,7 @@ def _forest(rows: list[_Row], on_axis: list[dict[str, Any]], caption: str, resul
 def _draw_forest(
     rows: list[_Row], label_width: float, ends: tuple[float, float], confidence: float, canvas: Canvas
 ) -> None:
-    lines, (low, high) = sum(len(row.lines) for row in rows), ends
+    lines, (low, high) = _lines(rows), ends
     title = f"Odds ratio and {confidence * 100:g}% interval (log scale)"
     canvas.frame(
         Scale.logarithmic(low, high, 8), Scale(0, lines, []), title, left=label_width + 6, right=_FIGURES_WIDTH + 8
@@ -176,6 +184,8 @@ def _draw_forest(
             marks["reference"].append((1, middle))
         if row.effect or row.is_reference:
             figures = _RATIO.written(row.effect["stated_odds_ratio"]) if row.effect else "reference"
+            if text_width(figures) > _FIGURES_WIDTH:
+                figures = figures.partition(" (")[0]  # The tables have the interval.
             canvas.text(canvas.width - 1, canvas.y(middle) - 2.6, figures, "right")
     canvas.bars(bars)
     for kind, points in marks.items():

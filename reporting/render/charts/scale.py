@@ -79,4 +79,4 @@ def short(value: float) -> str:
     for size, suffix in ((1e9, "bn"), (1e6, "m"), (1e3, "k")):
         if 1e12 > abs(value) >= max(size, 1e4) and len(f"{abs(value) / size:.12g}") <= 4:
             return formats.amount(value / size) + suffix
-    return formats.amount(value).replace(".000000×", "×")
+    return formats.amount(value)
