@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 import pyreadstat
 
-from benchmarks.measure import WORK, config, heading, in_process, loans, row
+from benchmarks.measure import PEERS, WORK, config, heading, in_process, loans, row
 from reporting.config.reading import read_config
 from reporting.load.study import load_datasets
 
@@ -64,6 +64,9 @@ def sources():
                 3,
                 predictors=list(short.columns[3:15]),
             )
+    sas = PEERS.parent / "data/hmeq.sas7bdat"
+    keys = {"outcome": "BAD", "predictors": ["LOAN", "VALUE", "REASON", "JOB", "DELINQ", "CLAGE", "DEBTINC"]}
+    compare("SAS7BDAT, hmeq, 5,960 rows", sas, lambda: pd.read_sas(sas, encoding="latin-1"), **keys)
     for name, url in (
         ("SQLite", f"sqlite:///{WORK}/loans.db"),
         ("PostgreSQL", os.environ.get("ODDSREPORT_TEST_POSTGRES")),

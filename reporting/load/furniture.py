@@ -26,6 +26,7 @@ class Furniture(NamedTuple):
 def furniture(columns: list[pa.ChunkedArray], names: list[str], decimal: str | None, *, at_end: bool) -> Furniture:
     rows = len(columns[0])
     empty = _rows_where_all([(column, ["", " "]) for column in columns])
+    empty = np.union1d(empty, _closing_notes(columns, empty)) if at_end else empty
     named = [(column, [name]) for column, name in zip(columns, names, strict=True) if pa.types.is_string(column.type)]
     headers = np.setdiff1d(_rows_where_all(named), empty) if len(named) > 1 else _NO_ROWS
     totals = _subtotals(columns, decimal) if rows <= _SUBTOTALS_WITHIN else _NO_ROWS
@@ -44,6 +45,19 @@ def _rows_where_all(tests: list[tuple[pa.ChunkedArray, list[str]]]) -> np.ndarra
         if not pc.any(flags[-1]).as_py():
             return _NO_ROWS
     return np.flatnonzero(reduce(pc.and_, flags).to_numpy())
+
+
+def _closing_notes(columns: list[pa.ChunkedArray], empty: np.ndarray) -> np.ndarray:
+    """Lines of prose in the first column below the table, which a spreadsheet saves as full rows."""
+    notes = []
+    for row in range(len(columns[0]) - 1, max(len(columns[0]) - len(empty) - 20, 0), -1) if len(columns) > 2 else ():
+        if np.searchsorted(empty, row) < np.searchsorted(empty, row, "right"):
+            continue
+        first, *rest = (column[row].as_py() for column in columns)
+        if any(cell is not None for cell in rest) or " " not in str(first).strip() or decimal_marks(str(first)):
+            break
+        notes.append(row)
+    return np.array(notes, dtype=np.int64)
 
 
 def _subtotals(columns: list[pa.ChunkedArray], decimal: str | None) -> np.ndarray:

@@ -15,7 +15,7 @@ FLAGS = (("0", "1"), ("no", "yes"), ("false", "true"))
 def merged_levels(codes: np.ndarray, raw: pa.Array, blanks: Collection[str] = ()) -> tuple[pd.Categorical, list[str]]:
     """The levels, and those among them that were spelled in several ways. A code of -1 is a blank."""
     lowered = pc.ascii_lower(raw)
-    simple = pc.all(pc.match_substring_regex(raw, "^[A-Za-z0-9_-]+$")).as_py()
+    simple = pc.all(pc.match_substring_regex(raw, "^[!-+/-~-]+(?: [!-+/-~-]+)*$")).as_py()  # ASCII, without . or ,
     if simple and pc.count_distinct(lowered).as_py() == len(raw) and not blanks:
         # Customer numbers can have a million levels, and need none of the work below.
         return pd.Categorical.from_codes(codes, pd.Index(raw.to_pandas(), dtype="str"), validate=False), []

@@ -35,6 +35,8 @@ def decimal_marks(cell: str) -> set[str]:
     cell = cell.strip()
     if not any(map(str.isdigit, cell)):
         return set()
+    if re.fullmatch(r"[$£][1-9]\d{0,2},\d{3}", cell):  # No price has three decimals after a comma.
+        return {"."}
     if not any(pattern.match(cell) for pattern in _NUMBERS.values()):
         for pattern, replacement in UNDRESSING:
             cell = re.sub(pattern, replacement, cell)

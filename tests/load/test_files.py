@@ -54,7 +54,15 @@ def saved_by_hand(chance):
     header = [[case(name) + chance.choice(["", " "]) for name in ("income", "age", "region", "opened", "bad")]]
     above = chance.choice([[], [["Loan book, März"], []], [["Money", "Person", "", "", ""]]])
     units = chance.choice([[], [["EUR", "years", "", "", ""]]])
-    below = chance.choice([[], [[""] * 5], [["1", "", "Total", "", "99"]], [[], ["Prepared by finance"]]])
+    below = chance.choice(
+        [
+            [],
+            [[""] * 5],
+            [["1", "", "Total", "", "99"]],
+            [[], ["Prepared by finance"]],
+            [[""] * 5, ["Prepared by finance", "", "", "", ""]],
+        ]
+    )
     rows.insert(chance.randrange(1, 200), chance.choice([[], [""] * 5]))
     lines = [
         separator.join(f'"{c}"' if separator in c else c for c in row) for row in above + header + units + rows + below
@@ -247,3 +255,11 @@ def test_pandas_types_keep_their_meaning():
     found = results(frame, predictors=["band", "code", "size", "wait"])
     assert len(found["effects"]) == 7 and effect(found, "size", "large")["from"] == "small"
     assert figures(results(frame, predictors=["wait"])) == pytest.approx(figures(results(frame, predictors=["age"])))
+
+
+def test_quotes_after_a_space(tmp_path):
+    lines = FRAME.to_csv(index=False).splitlines()
+    (tmp_path / "book.csv").write_text(
+        "\n".join('"' + line.replace(",", '", "') + '"' for line in lines), encoding="utf-8"
+    )
+    assert figures(results(data=tmp_path / "book.csv")) == pytest.approx(figures(results(FRAME)))

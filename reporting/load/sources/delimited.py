@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = ["\t", ";", "|", ","]  # In order of preference: a comma may be a decimal mark.
-_FOOTER = re.compile(r"\(?\d+ (rows?|records?)\b.*|# .*|```|\x1a|(end of|source:|note:|notes:).*", re.IGNORECASE)
+_FOOTER = re.compile(
+    r"\(?\d+ (rows?|records?)\b.*|# .*|```|\x1a|(end of|exported|generated|source:|notes?:).*", re.IGNORECASE
+)
 _BLOCK_BYTES = 1 << 22
 csv.field_size_limit(_BLOCK_BYTES)
 
@@ -38,7 +40,9 @@ class Delimited(SourceTable):
         self.encoding = _encoding(path, sample, data)
         self.separator = data.separator or self._sniffed_separator()
         head = list(islice(self._records(), HEAD_ROWS))
-        rows = [cells for _, cells in head]
+        # Quotes after a separator and a space are not CSV's quotes, and so arrive as part of the cell.
+        self.padding = ' "' if any(cell.startswith(' "') for _, cells in head for cell in cells) else ""
+        rows = [[cell.strip(self.padding) for cell in cells] for _, cells in head]
         layout = find_layout(path.name, rows, wanted, data.header)
         super().__init__(path.name, layout.names)
         self.other_headers, self.notices = layout.other_headers, layout.notices
@@ -50,15 +54,20 @@ class Delimited(SourceTable):
             self.notices.append(Notice("legacy_encoding", path.name))
 
     def read(self, columns: list[int]) -> list[pa.ChunkedArray]:
-        return next(self._tables(columns, streaming=False))
+        return self._unpadded(next(self._tables(columns, streaming=False)))
 
     def batches(self, columns: list[int]) -> Iterator[list[pa.ChunkedArray]]:
-        return self._tables(columns, streaming=True)
+        return map(self._unpadded, self._tables(columns, streaming=True))
 
     def place(self, column: int, text: str) -> str:
         lines = (line for line, cells in self._records() if text in map(str.strip, cells[column : column + 1]))
         line = next((line for line in lines if line > self.header_lines), None)
         return f"{self.name}, line {line}" if line else self.name
+
+    def _unpadded(self, columns: list[pa.ChunkedArray]) -> list[pa.ChunkedArray]:
+        import pyarrow.compute as pc
+
+        return [pc.utf8_trim(column, self.padding) for column in columns] if self.padding else columns
 
     def _tables(self, columns: list[int], *, streaming: bool) -> Iterator[list[pa.ChunkedArray]]:
         import pyarrow as pa
