@@ -52,7 +52,7 @@ class Drift:
     psi: float
     p_value: float
     light: str
-    band: str  # Where the share moved most.
+    band: str  # The one that adds most to the PSI.
     was: float
     now: float
     direction: int  # For numbers and the score: 1 if they moved up, -1 if down.
@@ -86,8 +86,10 @@ def drift_of(
     def measured(name: str | None, bands: Bands, names: list[str], codes: np.ndarray) -> Drift:
         counts = np.array([bands.counts, np.bincount(codes, sample.mass, len(names))])
         was, now = counts / counts.sum(axis=1, keepdims=True)
-        used = counts[:, counts.sum(axis=0) > 0] * [[baseline.effective_share], [sample.effective_share]]
-        psi, p_value, moved = _psi(used), _same_source(used), int(np.abs(now - was).argmax())
+        present = np.flatnonzero(counts.sum(axis=0))
+        used = counts[:, present] * [[baseline.effective_share], [sample.effective_share]]
+        parts, p_value, ordered = _psi_parts(used), _same_source(used), len(bands.edges) + 1
+        psi, moved = float(parts.sum()), present[parts.argmax()]
         return Drift(
             predictor=name,
             psi=psi,
@@ -96,7 +98,7 @@ def drift_of(
             band=names[moved],
             was=was[moved],
             now=now[moved],
-            direction=_direction(counts[:, : len(bands.edges) + 1]),
+            direction=_direction(counts[:, :ordered]) if moved < ordered else 0,
         )
 
     drifts = [measured(None, baseline.score, baseline.score_band_names, band_positions(log_odds, baseline.score.edges))]
@@ -130,12 +132,12 @@ def stand_ins(encoding: Encoding, sample: Sample) -> list[Notice]:
     return notices
 
 
-def _psi(counts: np.ndarray) -> float:
+def _psi_parts(counts: np.ndarray) -> np.ndarray:
     totals = counts.sum(axis=1, keepdims=True)
     shares = counts / totals
     # An empty band counts as half a case, which keeps the logarithm finite, but never as more than the other side.
     was, now = np.where(counts > 0, shares, np.minimum(0.5 / totals, shares[::-1]))
-    return float(np.sum((now - was) * np.log(now / was)))
+    return (now - was) * np.log(now / was)
 
 
 def _direction(counts: np.ndarray) -> int:

@@ -71,7 +71,7 @@ def percent(value: float | None, extra: int = 0) -> str:
         return f"{value:.0%}"
     if value < 0.00001 or 0.9999 < value < 1:
         return "under 0.001%" if value < 0.5 else "over 99.99%"
-    decimals = 3 if value < 0.001 else 2 if value < 0.1 or 0.999 < value < 1 else 1
+    decimals = 3 if value < 0.001 else 2 if value < 0.09995 or 0.999 < value < 1 else 1
     return f"{value:,.{decimals + extra}%}"
 
 

@@ -5,8 +5,8 @@ from datetime import datetime
 
 import xlsxwriter
 
-from reporting.render.table import KINDS, Column, Table
 from reporting.render.tables import data_tables
+from reporting.render.tables.table import KINDS, Column, Table
 from reporting.render.text import printable
 from reporting.results.outputs import Results
 

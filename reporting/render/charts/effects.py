@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from reporting.render.charts.chart import FULL_WIDTH, HALF_WIDTH, THIRD_WIDTH, Chart, charts
 from reporting.render.charts.scale import Scale
 from reporting.render.labels import text_width, wrapped
-from reporting.render.model_tables import effects_by_predictor, leading_ladder
-from reporting.render.table import Column
+from reporting.render.tables.drivers import effects_by_predictor, leading_ladder
+from reporting.render.tables.table import Column
 from reporting.results.outputs import Results
 
 if TYPE_CHECKING:

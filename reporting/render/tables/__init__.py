@@ -1,15 +1,19 @@
 """All of a report's tables, by name."""
 
-from reporting.render.model_tables import model_tables
-from reporting.render.monitor_tables import monitor_tables
-from reporting.render.table import Column, Table
+from reporting.render.tables.drivers import driver_tables
+from reporting.render.tables.equation import equation_tables
+from reporting.render.tables.monitor import monitor_tables
+from reporting.render.tables.performance import performance_tables
+from reporting.render.tables.segments import segment_tables
+from reporting.render.tables.table import Column, Table
 from reporting.results.outputs import Results
 
+_MAKERS = {"model": (driver_tables, equation_tables, performance_tables, segment_tables), "monitor": (monitor_tables,)}
 _EXCERPTS = ("latest_lights", "notable_drift", "notable_grades")
 
 
 def page_tables(results: Results) -> dict[str, Table]:
-    tables = (monitor_tables if results["kind"] == "monitor" else model_tables)(results)
+    tables = {name: table for make in _MAKERS[results["kind"]] for name, table in make(results).items()}
     account = [[line["label"], line["rows"]] for line in results["rows"]["account"]]
     tables["rows"] = Table("Where every row went", [Column("Rows"), Column("Number", "count")], account)
     return {name: table for name, table in tables.items() if table.rows}

@@ -8,6 +8,7 @@ from typing import Any
 
 from reporting.interpret import formats
 from reporting.render.labels import text_width
+from reporting.results.outputs import Results
 
 NOT_APPLICABLE = ""
 _PAGE_WIDTH, _PADDING = 462, 7  # In the units of `text_width`.
@@ -118,3 +119,11 @@ def _spread(column: Column, value: Any) -> list[Any]:
     if column.interval:
         return [value[end] if isinstance(value, dict) else None for end in ("estimate", "low", "high")]
     return [None if isinstance(value, str) and not column.is_text else value]
+
+
+def event_rate_column(results: Results) -> Column:
+    return Column("Weighted event rate" if results["summary"]["is_weighted"] else "Event rate", "percent")
+
+
+def confidence_note(results: Results) -> str:
+    return f"Intervals are at {results['model']['confidence'] * 100:g}% confidence."

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from reporting.render.table import Column, Table
+from reporting.render.tables.table import Column, Table
 from reporting.results.outputs import Results
 
 Periods = list[dict[str, Any]]
