@@ -1,6 +1,7 @@
 """Whether the probabilities come true, by bands of the score."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from scipy.special import chdtrc, expit
@@ -48,8 +49,11 @@ def calibration_of(ranking: Ranking, z: float, *, fitted_here: bool) -> Calibrat
 
 def _groups(ranking: Ranking, count: int) -> np.ndarray:
     """Cases, observed events and expected events, for groups cut at quantiles of the score."""
-    starts, mass = ranking.band_cuts(count)[:-1], ranking.events + ranking.others
-    return np.array([np.add.reduceat(x, starts) for x in (mass, ranking.events, mass * expit(ranking.scores))])
+    groups = []
+    for start, end in pairwise(ranking.band_cuts(count)):
+        mass = ranking.events[start:end] + ranking.others[start:end]
+        groups.append((mass.sum(), ranking.events[start:end].sum(), mass @ expit(ranking.scores[start:end])))
+    return np.transpose(groups)
 
 
 def _hosmer_lemeshow(ranking: Ranking, *, fitted_here: bool) -> ChiSquare:

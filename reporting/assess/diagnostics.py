@@ -7,6 +7,7 @@ from scipy.special import chdtrc
 
 from reporting.assess.profiles import Profile
 from reporting.assess.ranking import Ranking
+from reporting.encode.distribution import band_positions
 from reporting.encode.factors import Numbers
 from reporting.encode.predictors import Category, Encoder, Number
 from reporting.fit.likelihood import Likelihood, logistic
@@ -67,8 +68,9 @@ def dropping_bias(dropped: Dropped) -> DroppingBias:
 
 
 def diagnostics_of(model: Model, sample: Sample, profiles: dict[str, Profile]) -> dict[str, Diagnostics]:
-    probability, variance, _ = logistic(model.design.log_odds(model.likelihood.expanded(model.top.coefficients)))
-    expected, curvature = sample.mass * probability, sample.mass * variance
+    expected, curvature = logistic(model.design.log_odds(model.likelihood.expanded(model.top.coefficients)))[:2]
+    expected *= sample.mass
+    curvature *= sample.mass
     noise = curvature * sample.unit_weights[0] if sample.is_weighted else None
     found = {}
     for predictor in model.encoding.predictors:
@@ -127,7 +129,9 @@ def giveaway_of(predictor: Encoder, profile: Profile, sample: Sample) -> Giveawa
 def _curvature(
     profile: Profile, sample: Sample, expected: np.ndarray, curvature: np.ndarray, noise: np.ndarray | None
 ) -> Curvature | None:
-    codes, bands = profile.codes.astype(np.intp), len(profile.edges) + 1
+    bands = len(profile.edges) + 1
+    codes = band_positions(sample.column(profile.predictor).to_numpy(float), profile.edges).astype(np.intp)
+    codes[codes < 0] = bands
 
     def by_band(values: np.ndarray) -> np.ndarray:
         return np.bincount(codes, values, bands)[:bands]

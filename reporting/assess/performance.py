@@ -12,6 +12,8 @@ from reporting.assess.ranking import Ranking
 from reporting.config.schema import Costs
 from reporting.fit.likelihood import logistic
 
+_BLOCK = 1 << 16
+
 
 @dataclass(frozen=True)
 class Confusion:
@@ -56,21 +58,21 @@ def performance_of(
     ranking: Ranking, development: Ranking, threshold: float, costs: Costs | None, z: float
 ) -> Performance:
     sample, total = ranking.sample, ranking.event_total + ranking.other_total
-    probability, _, small_odds = logistic(ranking.scores)
-    mass = ranking.events + ranking.others
-    loss = mass @ (np.maximum(ranking.scores, 0) + np.log1p(small_odds)) - ranking.events @ ranking.scores
+    mean_probability, brier, log_loss = (
+        np.sum([_sums(ranking, start) for start in range(0, len(ranking.scores), _BLOCK)], axis=0) / total
+    )
     calibration = calibration_of(ranking, z, fitted_here=ranking is development)
     return Performance(
         rows=sample.case_count,
         events=sample.event_count,
         event_rate=sample.event_rate,
-        mean_probability=float(mass @ probability / total),
+        mean_probability=mean_probability,
         auc=auc_interval(ranking, z),
         auc_error=ranking.auc_error,
         gini=2 * ranking.auc - 1,
         ks=ranking.ks,
-        brier=float((ranking.events @ (1 - probability) ** 2 + ranking.others @ probability**2) / total),
-        log_loss=float(loss / total),
+        brier=brier,
+        log_loss=log_loss,
         hosmer_lemeshow=calibration.hosmer_lemeshow,
         calibration=calibration,
         confusion=_confusion(ranking, threshold, costs),
@@ -78,6 +80,14 @@ def performance_of(
         roc=_roc(ranking),
         histogram=_histogram(ranking, development),
     )
+
+
+def _sums(ranking: Ranking, start: int) -> np.ndarray:
+    """Over one block of scores: the probabilities, their squared errors and their log losses."""
+    scores, events, others = (x[start : start + _BLOCK] for x in (ranking.scores, ranking.events, ranking.others))
+    probability, _, small_odds = logistic(scores)
+    loss = (events + others) @ (np.maximum(scores, 0) + np.log1p(small_odds)) - events @ scores
+    return np.array([(events + others) @ probability, events @ (1 - probability) ** 2 + others @ probability**2, loss])
 
 
 def _cutoffs(development: Ranking, threshold: float) -> list[float]:
@@ -109,17 +119,17 @@ def _roc(ranking: Ranking) -> dict[str, list[float]]:
     """Points spaced evenly along the curve, from flagging nobody to flagging everybody."""
     if not ranking.has_both:
         return {}
-    events, others = ranking.events_below / ranking.event_total, ranking.others_below / ranking.other_total
-    along = np.minimum(np.searchsorted(events + others, np.linspace(0, 2, 81)), len(events) - 1)
-    points = np.unique([*along, np.abs(events - others).argmax()])[::-1]
-    flagged = 1 - (ranking.events_below[points] + ranking.others_below[points]) / (
-        ranking.event_total + ranking.other_total
+    along = ranking.cuts(np.linspace(0, 1, 81), event_weight=ranking.other_total / ranking.event_total)
+    points = np.unique([*along, ranking.widest_gap])[::-1]
+    events, others = (
+        ranking.event_total - ranking.events_below[points],
+        ranking.other_total - ranking.others_below[points],
     )
     return {
-        "flagged": flagged.tolist(),
-        "events": (1 - events[points]).tolist(),
-        "others": (1 - others[points]).tolist(),
-        "gap": (others - events)[points].tolist(),
+        "flagged": ((events + others) / (ranking.event_total + ranking.other_total)).tolist(),
+        "events": (events / ranking.event_total).tolist(),
+        "others": (others / ranking.other_total).tolist(),
+        "gap": (events / ranking.event_total - others / ranking.other_total).tolist(),
     }
 
 

@@ -21,7 +21,6 @@ class Profile:
     predictor: str
     names: list[str]
     edges: list[float]
-    codes: np.ndarray  # Each row's band.
     cases: np.ndarray
     events: np.ndarray
     mass: np.ndarray
@@ -91,7 +90,6 @@ def profile_of(predictor: Encoder, sample: Sample) -> Profile:
         predictor=predictor.name,
         names=names,
         edges=edges,
-        codes=codes,
         cases=cases,
         events=events,
         mass=by_band(sample.mass) if sample.is_weighted else cases,

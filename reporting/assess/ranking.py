@@ -1,5 +1,7 @@
 """Cases sorted by score, from which AUC, KS, the ROC curve and every cutoff follow."""
 
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -9,10 +11,12 @@ from reporting.load.sample import Sample
 
 class Ranking:
     def __init__(self, scores: np.ndarray, sample: Sample) -> None:
-        self.sample, self.row_scores, self.order = sample, scores, np.argsort(scores)
-        ordered = scores[self.order]
-        self._starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
-        self.scores = ordered[self._starts]
+        self.sample, self.row_scores, self.order = sample, scores, np.argsort(scores).astype(np.int32)
+        self.scores = scores[self.order]
+        is_new = np.append(True, self.scores[1:] != self.scores[:-1])
+        self._starts = None if is_new.all() else np.flatnonzero(is_new).astype(np.int32)
+        if self._starts is not None:
+            self.scores = self.scores[self._starts]
         self.events = self._by_score(sample.event_mass)
         self.others = np.maximum(self._by_score(sample.mass) - self.events, 0)
         # Entry i covers the scores below scores[i]; the last covers all.
@@ -25,7 +29,7 @@ class Ranking:
 
     @cached_property
     def auc(self) -> float:
-        return float(self.events @ self._placements()[0] / self.event_total) if self.has_both else np.nan
+        return float(self.events @ next(self._placements()) / self.event_total) if self.has_both else np.nan
 
     @cached_property
     def auc_error(self) -> float:
@@ -36,7 +40,7 @@ class Ranking:
             if self.sample.is_weighted
             else [self.events, self.others]
         )
-        return self._delong_error([placements - self.auc for placements in self._placements()], squares)
+        return self._delong_error((placements - self.auc for placements in self._placements()), squares)
 
     def error_of_difference(self, other: "Ranking") -> float:
         """DeLong's standard error of the difference in AUC between two scores for the same rows."""
@@ -45,33 +49,45 @@ class Ranking:
         ]
         return self._delong_error(deviations, _squared_weights(self.sample))
 
+    @cached_property
+    def widest_gap(self) -> int:
+        """The cut at which the shares of events and of other cases differ most."""
+        gaps = self.events_below * (self.other_total / self.event_total)
+        gaps -= self.others_below
+        return int(np.abs(gaps, out=gaps).argmax())
+
     @property
     def ks(self) -> float:
         if not self.has_both:
             return np.nan
-        return float(np.abs(self.events_below / self.event_total - self.others_below / self.other_total).max())
+        cut = self.widest_gap
+        return float(abs(self.events_below[cut] / self.event_total - self.others_below[cut] / self.other_total))
 
-    def cuts(self, shares: np.ndarray) -> np.ndarray:
+    def cuts(self, shares: np.ndarray, event_weight: float = 1) -> np.ndarray:
         """How many distinct scores it takes to reach each share of the cases."""
-        running = self.events_below + self.others_below
-        return np.searchsorted(running, shares * running[-1] * (1 - 1e-12))
+
+        def reached(cut: int) -> float:
+            return event_weight * self.events_below[cut] + self.others_below[cut]
+
+        every = range(len(self.scores) + 1)
+        return np.array([bisect_left(every, share * reached(-1) * (1 - 1e-12), key=reached) for share in shares])
 
     def band_cuts(self, bands: int) -> np.ndarray:
         """Where bands of about equal size start and end, among the distinct scores."""
         return np.unique([0, *self.cuts(np.arange(1, bands) / bands), len(self.scores)])
 
-    def _placements(self) -> tuple[np.ndarray, np.ndarray]:
-        """At each score, the share of non-events that an event outranks, and of events that outrank a non-event."""
-        return (self.others_below[:-1] + self.others / 2) / self.other_total, 1 - (
-            self.events_below[:-1] + self.events / 2
-        ) / self.event_total
+    def _placements(self) -> Iterator[np.ndarray]:
+        """At each score, the share of non-events that an event outranks, then of events that outrank a non-event."""
+        yield (self.others / 2 + self.others_below[:-1]) / self.other_total
+        yield 1 - (self.events / 2 + self.events_below[:-1]) / self.event_total
 
     def _row_placements(self) -> list[np.ndarray]:
+        sizes = 1 if self._starts is None else np.diff(self._starts, append=len(self.order))
         group = np.empty_like(self.order)
-        group[self.order] = np.repeat(np.arange(len(self.scores)), np.diff(self._starts, append=len(self.order)))
+        group[self.order] = np.repeat(np.arange(len(self.scores)), sizes)
         return [placements[group] for placements in self._placements()]
 
-    def _delong_error(self, deviations: list[np.ndarray], squared_weights: list[np.ndarray]) -> float:
+    def _delong_error(self, deviations: Iterable[np.ndarray], squared_weights: list[np.ndarray]) -> float:
         counts = self.sample.event_count, self.sample.case_count - self.sample.event_count
         if min(counts) < 2:
             return np.nan
@@ -80,7 +96,7 @@ class Ranking:
 
     def _by_score(self, values: np.ndarray) -> np.ndarray:
         ordered = values[self.order]
-        return ordered if len(self._starts) == len(ordered) else np.add.reduceat(ordered, self._starts)
+        return ordered if self._starts is None else np.add.reduceat(ordered, self._starts)
 
 
 def _squared_weights(sample: Sample) -> list[np.ndarray]:

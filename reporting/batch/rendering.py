@@ -1,5 +1,6 @@
 """Turns outputs into files, here or in helper processes."""
 
+import gc
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -24,7 +25,7 @@ def renderer(house: House, formats: Collection[str], helpers: int) -> Iterator[S
         try:
             for _ in range(helpers):
                 pool.submit(_warm_up, house, formats)
-            yield lambda results: pool.submit(_rendered, results, house, formats).result
+            yield lambda results: pool.submit(_rendered_by_helper, results, house, formats).result
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
@@ -43,7 +44,15 @@ def _rendered(results: Results, house: House, formats: Collection[str]) -> Files
     return rendered(results, house, formats)
 
 
+def _rendered_by_helper(results: Results, house: House, formats: Collection[str]) -> Files:
+    """Clears up after the report before, not after this one, while the parent waits."""
+    gc.collect(0)
+    return _rendered(results, house, formats)
+
+
 def _warm_up(house: House, formats: Collection[str]) -> None:
     from reporting.render.files import warm_up
 
+    gc.disable()
     warm_up(house, formats)
+    gc.freeze()

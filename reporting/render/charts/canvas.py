@@ -32,8 +32,13 @@ STYLE: dict[Any, Any] = {
 }
 INK, GREY, RULE = "#1c2127", "#5d6670", "#dfe3e7"
 _PAGE_FONTS = b"'Liberation Sans', Arial, Helvetica, sans-serif"
-# A group around each label and a turn of no degrees change nothing, but slow WeasyPrint.
-_NEEDLESS = re.compile(rb'<g id="text_\d+">\s*(<text [^>]*?) transform="rotate\(-0 [-\d. ]+\)"(>[^<]*</text>)\s*</g>')
+# Groups of one, turns of no degrees and a style sheet change nothing in the picture, but slow WeasyPrint.
+_SIMPLER = (
+    (rb'<g id="\w+">\s*(<path [^>]*/>|<text [^>]*>[^<]*</text>)\s*</g>', rb"\1"),
+    (rb' transform="rotate\(-0 [-\d. ]+\)">', rb">"),
+    (rb"(?s)^.*?(<svg [^>]*)>\s*<defs>\s*<style.*?</defs>", rb'\1 stroke-linejoin="round">'),
+    (rb"font-family: 'DejaVu Sans'", b"font-family: " + _PAGE_FONTS),
+)
 _COLOURS = ("#c2570c", "#5d6670", "#00876c", "#a1508f", "#1c2127")
 _DASHES = ("-", (0, (4, 1.6)), (0, (1, 1.4)), (0, (6, 1.5, 1, 1.5)), (0, (2.2, 2.2)), (0, (9, 2)))
 _MARKERS = "os^Dvp"
@@ -146,9 +151,9 @@ class Canvas:
         drawn = io.BytesIO()
         FigureCanvasSVG(self.figure).print_svg(drawn, metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
         svg = drawn.getvalue()
-        return _NEEDLESS.sub(rb"\1\2", svg[svg.index(b"<svg") :]).replace(
-            b"font-family: 'DejaVu Sans'", b"font-family: " + _PAGE_FONTS
-        )
+        for pattern, replacement in _SIMPLER:
+            svg = re.sub(pattern, replacement, svg)
+        return svg
 
     def _legend(self, names: Sequence[str], markers: bool) -> float:
         x, y = 1.0, self.height - 9
