@@ -27,7 +27,7 @@ _EXIT_CODES = (
 
 def main() -> NoReturn:
     arguments = _parser().parse_args()
-    from reporting.batch.job import explained
+    from reporting.batch.job import exit_code_for, explained
     from reporting.batch.processes import tune_process
 
     tune_process()
@@ -38,7 +38,7 @@ def main() -> NoReturn:
         os._exit(130)  # Without waiting for workers, which follow by themselves.
     except Exception as error:
         print(explained(error), file=sys.stderr)
-        code = getattr(error, "exit_code", 1)
+        code = exit_code_for(error)
     gc.freeze()  # Spares a last sweep over everything that the libraries hold.
     sys.exit(code)
 
@@ -53,7 +53,7 @@ def _run(arguments: argparse.Namespace) -> int:
 
 def _check(arguments: argparse.Namespace) -> int:
     from reporting.batch.checking import check
-    from reporting.batch.job import explained
+    from reporting.batch.job import exit_code_for, explained
     from reporting.batch.run import configs_in, worst_exit_code
 
     codes = []
@@ -63,7 +63,7 @@ def _check(arguments: argparse.Namespace) -> int:
             print(f"{path}: no problems")
         except Exception as error:
             print(f"{path}: failed", *explained(error).splitlines(), sep="\n  ", file=sys.stderr)
-            codes.append(getattr(error, "exit_code", 1))
+            codes.append(exit_code_for(error))
     return worst_exit_code(codes)
 
 

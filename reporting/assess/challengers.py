@@ -30,13 +30,12 @@ def challenge(name: str, main: Model, other: Model, sample: str, own: Ranking) -
     design = other.design if sample == "development" else Design.of(other.encoding, own.sample.frame)
     theirs = Ranking(design.log_odds(other.coefficients), own.sample)
     difference, error = theirs.auc - own.auc, theirs.error_of_difference(own)
-    parameters = len(other.likelihood.kept)
     return Challenge(
         name=name,
         dropped=[p.name for p in main.encoding.predictors if p.name not in other.encoding.by_name],
         added=[p.name for p in other.encoding.predictors if p not in main.encoding.predictors],
-        parameters=parameters,
-        aic=2 * (parameters - other.top.log_likelihood),
+        parameters=other.parameters,
+        aic=other.aic,
         sample=sample,
         auc=auc_interval(theirs, main.z),
         auc_difference=Interval.around(difference, main.z * error),
@@ -46,8 +45,8 @@ def challenge(name: str, main: Model, other: Model, sample: str, own: Ranking) -
 
 
 def _likelihood_ratio(main: Model, other: Model) -> ChiSquare | None:
-    small, large = sorted((main, other), key=lambda model: len(model.likelihood.kept))
-    df = len(large.likelihood.kept) - len(small.likelihood.kept)
+    small, large = sorted((main, other), key=lambda model: model.parameters)
+    df = large.parameters - small.parameters
     if not df or main.robust or "firth" in (main.method, other.method) or not _is_nested(small, large):
         return None
     chi2 = max(2 * (large.top.log_likelihood - small.top.log_likelihood), 0)

@@ -56,7 +56,7 @@ def wald_test(model: Model, columns: np.ndarray) -> ChiSquare:
 
 
 def overall_fit(model: Model, sample: Sample) -> OverallFit:
-    rate, parameters, value = sample.event_rate, len(model.likelihood.kept), model.top.log_likelihood
+    rate, parameters, value = sample.event_rate, model.parameters, model.top.log_likelihood
     null = float(sample.case_count * (xlogy(rate, rate) + xlogy(1 - rate, 1 - rate)))
     ratio = None
     if not model.robust:
@@ -67,12 +67,11 @@ def overall_fit(model: Model, sample: Sample) -> OverallFit:
         )
         ratio = ChiSquare.of(chi2, parameters - 1)
     wald = wald_test(model, np.arange(model.encoding.width) > 0)
-    return OverallFit(value, null, parameters, 2 * (parameters - value), 1 - value / null, ratio, wald)
+    return OverallFit(value, null, parameters, model.aic, 1 - value / null, ratio, wald)
 
 
 def _column_covariance(model: Model) -> np.ndarray:
-    means = model.gram[0] / model.gram[0, 0]
-    return model.gram / model.gram[0, 0] - np.outer(means, means)
+    return model.gram / model.gram[0, 0] - np.outer(model.column_means, model.column_means)
 
 
 def confounder(model: Model, comparison: Comparison) -> str:

@@ -53,9 +53,7 @@ def run_job(path: Path, options: Options) -> JobResult:
         with _attempt(folder):
             manifest, outputs = _publish(Inputs(sound_config(path, options.as_of)), folder, options)
     except Exception as error:
-        return JobResult(
-            path.stem, "failed", getattr(error, "exit_code", 1), explained(error), time.monotonic() - started
-        )
+        return JobResult(path.stem, "failed", exit_code_for(error), explained(error), time.monotonic() - started)
     summary, seconds = manifest["summary"], time.monotonic() - started
     status: Literal["published", "skipped"] = "published" if outputs else "skipped"
     return JobResult(path.stem, status, manifest["exit_code"], "", seconds, summary["auc"], summary["worst_finding"])
@@ -123,6 +121,10 @@ def _publish(inputs: Inputs, folder: ReportFolder, options: Options) -> tuple[Ma
 
 def _exit_code(results: Results, fail_on: str) -> int:
     return 3 if any(finding["severity"] in _FAILING[fail_on] for finding in results["findings"]) else 0
+
+
+def exit_code_for(error: Exception) -> int:
+    return getattr(error, "exit_code", 1)
 
 
 def explained(error: Exception) -> str:

@@ -60,6 +60,18 @@ class Model:
     def method(self) -> str:
         return "firth" if self.likelihood.firth else "ml"
 
+    @property
+    def parameters(self) -> int:
+        return len(self.likelihood.kept)
+
+    @property
+    def aic(self) -> float:
+        return 2 * (self.parameters - self.top.log_likelihood)
+
+    @property
+    def column_means(self) -> np.ndarray:
+        return self.gram[0] / self.gram[0, 0]
+
     @cached_property
     def z(self) -> float:
         return float(ndtri(0.5 + self.options.confidence / 2))

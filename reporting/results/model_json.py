@@ -86,7 +86,7 @@ def stored_model(analysis: Analysis, words: Vocabulary, title: str) -> StoredMod
         drops_blanks=tuple(name for name in model.encoding.by_name if settings.drops_blanks(name)),
         encoding=model.encoding,
         coefficients=tuple(model.coefficients.tolist()),
-        column_means=tuple((model.gram[0] / model.gram[0, 0]).tolist()),
+        column_means=tuple(model.column_means.tolist()),
         equation={summary.coefficient_name(one.parts, words): one.estimate.value for one in analysis.coefficients},
         scorecard=settings.scorecard or Scorecard(),
         development=analysis.baseline,
