@@ -21,9 +21,10 @@ _EXPECTED = {
     "too_long": "a list of two",
 }
 _PATTERNS = {
-    "separator": "one character, or `tab`",
+    "separator": "one character, `tab` or `space`",
     "sha256": "64 hexadecimal digits",
     "window": "a length of time, such as `12 months`",
+    "within": "a length of time, such as `35 days`",
     "colour": "a quoted colour, such as '#1b4f72'",
 }
 

@@ -11,6 +11,7 @@ from reporting.config.record import Record
 T = TypeVar("T")
 NOTHING = (None, "null", "~")
 _KEYS_THAT_HOLD_ANY_TEXT = ("event", "reference", "missing", "separator")
+_SEPARATORS = {"tab": "\t", r"\t": "\t", "space": " "}
 
 
 def _short_for(key: str, section: Any) -> BeforeValidator:
@@ -42,6 +43,12 @@ def _rising(value: Any) -> Any:
     ends = [end for end in value if end is not None]
     if ends != sorted(set(ends)):
         raise ValueError("the numbers must rise from left to right")
+    return value
+
+
+def _not_falling(value: Any) -> Any:
+    if None not in value and value[0] > value[1]:
+        raise ValueError("the smaller number comes first")
     return value
 
 
@@ -80,10 +87,10 @@ class Data(Section):
     """The worksheet, by name or counting from 1."""
     header: Annotated[int, Field(ge=1, le=200)] | None = None
     """The row that holds the column names, counting from 1."""
-    separator: (
-        Annotated[str, Field(pattern=r"^[\t -~]$"), _text(lambda t: "\t" if t in ("tab", r"\t") else t)] | None
-    ) = None
-    """The character between cells, or `tab`."""
+    columns: Levels = ()
+    """The names of the columns, for a file with no header."""
+    separator: Annotated[str, Field(pattern=r"^[\t -~]$"), _text(lambda t: _SEPARATORS.get(t, t))] | None = None
+    """The character between cells, `tab` or `space`."""
     decimal: Literal[".", ","] | None = None
     """The decimal mark."""
     encoding: str | None = None
@@ -232,6 +239,24 @@ class Limits(Section):
     """Amber and red for a grade's Jeffreys p-value, times the number of grades."""
 
 
+Duration = Annotated[str, Field(pattern=r"^\d{1,4} (day|week|month|year)s?$"), _text(str.lower)]
+
+
+class Freshness(Section):
+    date: str
+    """The date column."""
+    within: Duration
+    """How long before the report's date its latest value may be, such as `35 days`."""
+
+
+class Checks(Section):
+    rows: Annotated[tuple[OpenEnd, OpenEnd], AfterValidator(_not_falling)] | None = None
+    """The fewest and the most rows that the source may have. Either may be null."""
+    unique: Levels = ()
+    """A column, or several together, whose values must not repeat."""
+    fresh: Freshness | None = None
+
+
 class Monitor(Section):
     model: str
     """The approved model.json."""
@@ -241,7 +266,7 @@ class Monitor(Section):
     """Without this, each file is a period."""
     grade: str | None = None
     """The column of rating grades. Without it, grades are bands of the score."""
-    window: Annotated[str, Field(pattern=r"^\d{1,4} (day|week|month|year)s?$"), _text(str.lower)] | None = None
+    window: Duration | None = None
     """How long an outcome takes to show, such as `12 months`."""
     limits: Limits = Field(default_factory=Limits)
 
@@ -266,6 +291,8 @@ class Settings(Section):
     """A config to start from. Mappings merge; the rest replaces."""
     title: str | None = None
     data: Source | None = None
+    checks: Checks = Field(default_factory=Checks)
+    """What the data must satisfy. If they do not, nothing is published."""
     derive: dict[str, str] = {}
     """New columns, as SQL expressions."""
     where: str | None = None

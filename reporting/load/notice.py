@@ -1,27 +1,23 @@
 from typing import Literal, NamedTuple
 
-Code = Literal[
-    "absent_events",
-    "absent_levels",
-    "blank_words",
-    "blanks_filled",
-    "constant",
-    "derived_blanks",
-    "empty_bins",
-    "fewer_knots",
-    "header_row",
-    "leading_zeros",
-    "legacy_encoding",
-    "levels_merged",
-    "no_logarithm",
-    "partly_labelled",
-    "redundant",
-    "second_header",
-    "sheet_chosen",
-    "totals_row",
-    "two_digit_years",
-    "unseen_level",
-]
+from reporting.load.reading_codes import ReadingCode
+
+Code = (
+    ReadingCode
+    | Literal[
+        "absent_events",
+        "absent_levels",
+        "blank_words",
+        "blanks_filled",
+        "constant",
+        "derived_blanks",
+        "empty_bins",
+        "fewer_knots",
+        "no_logarithm",
+        "redundant",
+        "unseen_level",
+    ]
+)
 
 
 class Notice(NamedTuple):
