@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from reporting.errors import InputError
 
@@ -114,25 +114,32 @@ def run(
 
 
 def score(
-    model: PathLike | Report, data: pd.DataFrame | PathLike | Mapping[str, Any], *, output: PathLike | None = None
+    model: PathLike | Report,
+    data: pd.DataFrame | PathLike | Mapping[str, Any],
+    *,
+    output: PathLike | None = None,
+    unknown: Literal["skip", "average"] = "skip",
 ) -> pd.DataFrame | None:
-    """Adds probability, points, reasons and notes to every row. With `output`, streams them to that file instead."""
+    """Adds probability, points, reasons and notes to every row. With `output`, streams them to that file instead.
+
+    A row with a value that development never saw gets no probability, unless `unknown` is "average".
+    """
     import pandas as pd
     import pyarrow as pa
 
     from reporting.batch.scoring import score_to_file
     from reporting.config.reading import read_config, source_config
     from reporting.results.scoring import ADDED_COLUMNS, input_names, scored_batches
-    from reporting.results.stored_model import StoredModel, read_model
+    from reporting.results.stored_model import parsed_model, read_model
 
-    stored = (
-        StoredModel.model_validate_json(model.model_json) if isinstance(model, Report) else read_model(Path(model))[0]
-    )
+    if unknown not in ("skip", "average"):
+        raise InputError(f"`unknown` must be 'skip' or 'average', not '{unknown}'.")
+    stored = parsed_model(model.model_json, "the model") if isinstance(model, Report) else read_model(Path(model))[0]
     frame, config = (data, read_config({})) if isinstance(data, pd.DataFrame) else (None, source_config(data))
     if output is not None:
-        score_to_file(stored, config, frame, Path(output))
+        score_to_file(stored, config, frame, Path(output), unknown)
         return None
-    scored = pa.concat_tables(scored_batches(stored, config, frame), promote_options="permissive")
+    scored = pa.concat_tables(scored_batches(stored, config, frame, unknown), promote_options="permissive")
     if frame is None:
         return scored.to_pandas()
     renamed = {

@@ -89,13 +89,14 @@ def _init(arguments: argparse.Namespace) -> int:
 def _score(arguments: argparse.Namespace) -> int:
     from reporting.batch.scoring import score_to_file
     from reporting.config.reading import source_config
+    from reporting.interpret.reasons import scoring_tally
     from reporting.results.stored_model import read_model
 
     model, _ = read_model(arguments.model / "model.json" if arguments.model.is_dir() else arguments.model)
-    rows = score_to_file(
-        model, source_config(arguments.data, arguments.as_of, **_source_keys(arguments)), None, arguments.output
-    )
-    print(f"Wrote {rows:,} rows to {arguments.output}", file=sys.stderr)
+    source = source_config(arguments.data, arguments.as_of, **_source_keys(arguments))
+    tally = score_to_file(model, source, None, arguments.output, arguments.unknown)
+    counts = scoring_tally(tally.rows, tally.unscored, tally.noted)
+    print(f"Wrote {tally.rows:,} rows to {arguments.output}: {counts}.", file=sys.stderr)
     return 0
 
 
@@ -168,6 +169,12 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("--scheduler", metavar="ADDRESS", help="run on a Dask cluster")
     score.add_argument("model", type=Path, metavar="MODEL", help="a model.json")
     score.add_argument("--output", type=Path, required=True, metavar="FILE", help="a .csv or .parquet file")
+    score.add_argument(
+        "--unknown",
+        choices=("skip", "average"),
+        default="skip",
+        help="for a value that development never saw: leave the row unscored (the default), or take the average",
+    )
     init.add_argument("--outcome", required=True, metavar="COLUMN")
     init.add_argument("--event", metavar="VALUE", help="the outcome's value that is the event")
     init.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")

@@ -8,16 +8,19 @@ from reporting.assess.challengers import Challenge, challenge
 from reporting.assess.comparisons import Comparison
 from reporting.assess.curves import Curve, Ladder, curves_of, ladders_of
 from reporting.assess.diagnostics import Diagnostics, diagnostics_of
-from reporting.assess.drift import Baseline, Drift, baseline_of, drift_of, stand_ins
+from reporting.assess.drift import Baseline, Drift, baseline_of, drift_of
 from reporting.assess.effects import Effect, effects_of
+from reporting.assess.headline import drivers_among, has_signal, is_optimism_negligible
+from reporting.assess.overdispersion import Overdispersion
+from reporting.assess.oversampling import event_tilts
 from reporting.assess.performance import Performance, performance_of
 from reporting.assess.profiles import Profile, profile_of
-from reporting.assess.ranking import Ranking
 from reporting.assess.scenarios import Prediction, Scenario, predictions_at
 from reporting.assess.scorecard import PointsTable, points_table
+from reporting.assess.stand_ins import stand_ins
 from reporting.assess.terms import Coefficient, OverallFit, TermTest, coefficients_of, overall_fit, term_tests
+from reporting.assess.testing import Candidate, ranking_on, tested
 from reporting.config.schema import Costs, Limits, Settings
-from reporting.encode.design import Design
 from reporting.fit.model import Model
 from reporting.load.notice import Notice
 from reporting.load.sample import Sample
@@ -44,6 +47,11 @@ class Analysis:
     scenarios: list[tuple[Scenario, Prediction]]
     performance: dict[str, Performance]
     headline: str  # The sample that best shows how the model will do on new cases.
+    is_untested: bool  # There are too few cases even to cross-validate.
+    has_signal: bool
+    drivers: list[str]
+    overdispersion: Overdispersion | None
+    validation_tilt: float
     baseline: Baseline
     stability: dict[str, list[Drift]]
     challenges: list[Challenge]
@@ -54,34 +62,47 @@ class Analysis:
 def analyse(
     settings: Settings,
     study: Study,
-    model: Model,
-    challengers: dict[str, Model],
+    main: Candidate,
+    challengers: dict[str, Candidate],
     scenarios: list[Scenario],
     notices: list[Notice],
+    overdispersion: Overdispersion | None,
 ) -> Analysis:
-    samples = {name: _as_population(name, study, settings) for name, sample in study.samples.items() if len(sample)}
-    development, encoding = samples.pop("development"), model.encoding
+    """Scores each sample, chooses the one that speaks for the model, and then measures the effects."""
+    model = main.model
+    encoding = model.encoding
+    tilts = event_tilts(study, settings)
+    samples = {name: replace(one, event_tilt=tilts[name]) for name, one in study.samples.items() if len(one)}
+    with_blanks = {name: replace(study.with_blanks[name], event_tilt=tilts[name]) for name in samples}
+    development = samples["development"]
     profiles = {
         one.predictor: one for one in side_by_side(partial(profile_of, sample=development), encoding.predictors)
     }
     diagnostics = diagnostics_of(model, study.development, profiles)
-    rankings = {"development": Ranking(model.design.log_odds(model.coefficients), development)}
-    baseline, stability = baseline_of(rankings["development"], profiles, settings.where), {}
-    for name, sample in samples.items():
-        log_odds = Design.of(encoding, sample.frame).log_odds(model.coefficients)
-        rankings[name] = Ranking(log_odds, sample)
-        stability[name] = drift_of(baseline, encoding, sample, log_odds, Limits().psi)
-        notices = notices + [notice._replace(sample=name) for notice in stand_ins(encoding, sample)]
+    rankings = {name: ranking_on(model, name, sample) for name, sample in samples.items()}
+    headline, rivals = tested(main, challengers, rankings, study.development, settings)
+    rankings[headline.sample] = headline.ranking
+    baseline = baseline_of(
+        rankings["development"], headline, with_blanks["development"], encoding, profiles, settings.where
+    )
+    stability = {}
+    for name in (name for name in samples if name != "development"):
+        scores = rankings[name].row_scores
+        stability[name] = drift_of(baseline, encoding, samples[name], scores, with_blanks[name], Limits().psi)
+        notices = notices + [one._replace(sample=name) for one in stand_ins(encoding, samples[name], development)]
     costs = settings.threshold if isinstance(settings.threshold, Costs) else None
     threshold = _threshold(settings, development)
     performance = {
         name: performance_of(one, rankings["development"], threshold, costs, model.z) for name, one in rankings.items()
     }
-    headline = next(n for n in ("validation", "holdout", "development") if n in rankings and rankings[n].has_both)
-    challenges = [challenge(name, model, other, headline, rankings[headline]) for name, other in challengers.items()]
+    challenges = [challenge(name, model, challengers[name].model, *headline, theirs) for name, theirs in rivals.items()]
+    # Where nothing could be kept back, a flattering development figure is no evidence of a signal.
+    is_untested = headline.sample == "development" and not is_optimism_negligible(model, [], development)
+    signal = has_signal(performance[headline.sample], model.z) and not is_untested
     population = Population(model, model.design, development.mass)
     thinned = population.thinned(rankings["development"].order)
-    del rankings
+    headline_sample = headline.sample
+    del rankings, rivals, headline  # They hold several numbers for each row.
     effects, impossible = effects_of(population, thinned, study.development, profiles, settings.predictors)
     predictions = predictions_at(model, [scenario.values for scenario in scenarios]) if scenarios else []
     terms = term_tests(model)
@@ -102,21 +123,18 @@ def analyse(
         ladders=ladders_of(model, drawn, profiles),
         scenarios=list(zip(scenarios, predictions, strict=True)),
         performance=performance,
-        headline=headline,
+        headline=headline_sample,
+        is_untested=is_untested,
+        has_signal=signal,
+        drivers=drivers_among(terms, effects, settings.model.confidence, signal=signal),
+        overdispersion=overdispersion,
+        validation_tilt=tilts.get("validation", 1.0),
         baseline=baseline,
         stability=stability,
         challenges=challenges,
         scorecard=points_table(model, settings.scorecard, profiles) if settings.scorecard else None,
         notices=notices,
     )
-
-
-def _as_population(name: str, study: Study, settings: Settings) -> Sample:
-    """Oversampled events are weighted back down, or averaged probabilities would overstate the risk."""
-    sample, rate = study.samples[name], settings.model.population_rate
-    if rate is None or (name == "validation" and settings.validation.data):
-        return sample
-    return replace(sample, event_tilt=study.development.at_rate(rate).event_tilt)
 
 
 def _threshold(settings: Settings, development: Sample) -> float:

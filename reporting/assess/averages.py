@@ -7,8 +7,9 @@ import numpy as np
 from scipy.special import logit
 
 from reporting.assess.interval import Interval
-from reporting.encode.design import Design, Setting, Shift, rows_at
+from reporting.encode.design import Design, Setting, rows_at
 from reporting.encode.encoding import Encoding, Term
+from reporting.encode.values import Shift
 from reporting.fit.model import Model
 
 _SETTINGS_AT_ONCE = 12
@@ -19,6 +20,19 @@ THINNED_ROWS = 20_000
 class Average:
     probability: float
     gradient: np.ndarray
+
+    @property
+    def bounded(self) -> float:
+        """The probability, kept off 0 and 1 so that it has log-odds."""
+        return min(max(self.probability, 1e-250), 1 - 1e-15)
+
+    @property
+    def log_odds(self) -> float:
+        return float(logit(self.bounded))
+
+    @property
+    def log_odds_gradient(self) -> np.ndarray:
+        return self.gradient / (self.bounded * (1 - self.bounded))
 
 
 @dataclass(frozen=True)
@@ -82,22 +96,47 @@ class Population:
         return [Average(float(totals[position[key]]), gradients[position[key]]) for key in keys]
 
     def interval(self, average: Average) -> Interval:
-        p = min(max(average.probability, 1e-300), 1 - 1e-15)
-        return Interval.around(logit(p), self._margin(average.gradient / (p * (1 - p)))).probability()
+        return Interval.around(average.log_odds, self.model.z * self._error(average.log_odds_gradient)).probability()
 
-    def risk(self, before: Average, after: Average) -> Risk:
-        log_gradient = after.gradient / after.probability - before.gradient / before.probability
-        return Risk(
-            before.probability,
-            after.probability,
-            Interval.around(np.log(after.probability / before.probability), self._margin(log_gradient)).ratio(),
-            Interval.around(
-                after.probability - before.probability, self._margin(after.gradient - before.gradient)
-            ).within(-1, 1),
+    def risk(self, before: Average, after: Average, z: float, reach: tuple[float, float] | None = None) -> Risk:
+        """By the delta method, where that gives limits which probabilities can have.
+
+        `reach` is how many standard errors a profile interval runs below and above the estimate.
+        """
+        log_gradient = after.gradient / after.bounded - before.gradient / before.bounded
+        ratio = Interval.around(np.log(after.bounded / before.bounded), z * self._error(log_gradient)).ratio()
+        change = after.probability - before.probability
+        difference = Interval.around(change, z * self._error(after.gradient - before.gradient))
+        first, second, correlation = self._both_intervals(before, after, z, reach or (z, z))
+        lowest = max(-first.high, second.low - 1)
+        highest = min(second.high, 1 - first.low)
+        if reach or difference.low < lowest or difference.high > highest:
+            difference = second.less(first, correlation).within(min(lowest, change), max(highest, change))
+        if reach or ratio.high * first.low > 1 or ratio.low < second.low:
+            ratio = second.logarithm().less(first.logarithm(), correlation).ratio()
+        return Risk(before.probability, after.probability, ratio, difference)
+
+    def _both_intervals(
+        self, before: Average, after: Average, z: float, reach: tuple[float, float]
+    ) -> tuple[Interval, Interval, float]:
+        """Each probability's interval, and their correlation. The less certain one takes the profile's lean."""
+        first = self._error(before.log_odds_gradient)
+        second = self._error(after.log_odds_gradient)
+        between = self._error(after.log_odds_gradient - before.log_odds_gradient)
+        correlation = (first**2 + second**2 - between**2) / (2 * first * second + 1e-300)
+
+        def interval(average: Average, error: float, down: float, up: float) -> Interval:
+            centre = average.log_odds
+            return Interval(centre, max(centre - down * error, -600), centre + up * error).probability()
+
+        return (
+            interval(before, first, *(reach[::-1] if first > second else (z, z))),
+            interval(after, second, *((z, z) if first > second else reach)),
+            float(np.clip(correlation, -1, 1)),
         )
 
-    def _margin(self, gradient: np.ndarray) -> float:
-        return self.model.z * float(np.sqrt(max(gradient @ self.model.covariance @ gradient, 0)))
+    def _error(self, gradient: np.ndarray) -> float:
+        return float(np.sqrt(max(gradient @ self.model.covariance @ gradient, 0)))
 
 
 def _probabilities(negated_log_odds: np.ndarray, mass: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -132,6 +171,6 @@ def _families(encoding: Encoding, settings: Sequence[Setting]) -> list[_Family]:
     for (stated, named), members in groups.items():
         touched = [term for term in encoding.terms if named & set(term.predictors)]
         fixed = [term for term in touched if set(term.predictors) <= stated]
-        varying = [term for term in touched if term not in fixed and not term.is_blank_flag]
+        varying = [term for term in touched if term not in fixed and not term.is_marker]
         families.append(_Family(members, fixed + varying, varying, ~encoding.mask(fixed + varying)))
     return families

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import betainc, expit, ndtr
 
+from reporting.assess.dependence import overall_rate_effect, rate_effects
 from reporting.assess.drift import FALSE_ALARM_RATE, Baseline, light
 from reporting.assess.interval import Interval
 from reporting.assess.performance import auc_interval
@@ -33,6 +34,7 @@ class BackTest:
     events: int
     predicted: float
     observed: Interval
+    worth: float  # The share of its cases that the sample is worth, given its weights and clusters.
     auc: Interval
     auc_light: str
     calibration_light: str
@@ -47,13 +49,16 @@ def back_test(
     baseline: Baseline,
     limits: Limits,
 ) -> BackTest:
-    ranking, probability = Ranking(log_odds, sample), expit(log_odds)
-    predicted, size = float(sample.mass @ probability / sample.case_count), sample.case_count * sample.effective_share
+    ranking = Ranking(log_odds, sample)
+    probability = expit(log_odds)
+    predicted = float(sample.mass @ probability / sample.case_count)
+    size = sample.case_count * sample.effective_share / overall_rate_effect(sample)
     return BackTest(
         rows=sample.case_count,
         events=sample.event_count,
         predicted=predicted,
         observed=Interval.for_rate(sample.event_rate * size, size, _Z),
+        worth=size / sample.case_count,
         auc=auc_interval(ranking, _Z),
         auc_light=_auc_light(ranking, baseline, limits),
         calibration_light=_calibration_light(sample.event_rate, predicted, size, baseline, limits),
@@ -63,8 +68,8 @@ def back_test(
 
 def immature_from(tests: list[BackTest]) -> int:
     """Where the run of latest periods starts that show far fewer events for their risk than earlier ones did."""
-    observed = np.array([test.observed.estimate * test.rows for test in tests])
-    predicted = np.array([test.predicted * test.rows for test in tests])
+    observed = np.array([test.observed.estimate * test.rows * test.worth for test in tests])
+    predicted = np.array([test.predicted * test.rows * test.worth for test in tests])
     start = len(tests)
     # A lone period has only the model to be compared with.
     for index in reversed(range(1, len(tests))) if len(tests) != 1 else [0]:
@@ -83,7 +88,9 @@ def _calibration_light(observed: float, predicted: float, size: float, baseline:
     at_least = betainc(events, size - events + 1, predicted) if observed > 0 else 1
     at_most = 1 - betainc(events + 1, size - events, predicted) if observed < 1 else 1
     # The model's own level is an estimate too, which matters when a period is larger than development was.
-    variance = predicted * (1 - predicted) / size + predicted**2 * (1 - baseline.event_rate) / baseline.events
+    variance = (
+        predicted * (1 - predicted) / size + predicted**2 * (1 - baseline.event_rate) / baseline.independent_events
+    )
     p_value = 2 * max(min(at_least, at_most), ndtr(-abs(observed - predicted) / np.sqrt(variance + 1e-300)))
     return light(abs(observed - predicted) / max(min(observed, predicted), 1e-300), limits.calibration, p_value)
 
@@ -106,10 +113,10 @@ def _grades(
 
     mass, cases, events = by_grade(sample.mass), by_grade(sample.cases), by_grade(sample.events)
     observed, predicted = by_grade(sample.event_mass) / mass, by_grade(sample.mass * probability) / mass
-    size = mass**2 / by_grade(sample.squared_mass)
+    size = mass**2 / by_grade(sample.squared_mass) / rate_effects(sample, codes)[0][present]
     p_values = betainc(observed * size + 0.5, (1 - observed) * size + 0.5, predicted)
     # A grade must be understated by enough to matter, and by more than the model's own error.
-    matters = observed > predicted * (1 + max(limits.calibration[0] / 2, 2 / np.sqrt(baseline.events)))
+    matters = observed > predicted * (1 + max(limits.calibration[0] / 2, 2 / np.sqrt(baseline.independent_events)))
     adjusted = np.where(matters, p_values * len(present), 1)
     lights = np.select([adjusted < limits.jeffreys[1], adjusted < limits.jeffreys[0]], ["red", "amber"], "green")
     return [

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import chdtrc, expit
 
+from reporting.assess.dependence import rate_effects
 from reporting.assess.interval import ChiSquare, Interval
 from reporting.assess.profiles import band_count
 from reporting.assess.ranking import Ranking
@@ -24,27 +25,45 @@ class Calibration:
     gap: float  # The typical gap between observed and predicted beyond noise, as a share of the event rate.
     p_value: float
     hosmer_lemeshow: ChiSquare
+    is_poor: bool  # The gap is both large and beyond chance.
+    is_close: bool  # The gap is small, in a sample that would have shown a large one.
 
 
 def calibration_of(ranking: Ranking, z: float, *, fitted_here: bool) -> Calibration:
-    sample, bands = ranking.sample, band_count(ranking.sample.case_count)
+    sample = ranking.sample
+    bands = band_count(sample.case_count)
     # Tests need the events that were really seen, so any correction to a population rate is undone for them.
     drawn = ranking
     if sample.event_tilt != 1:
         drawn = Ranking(ranking.row_scores - np.log(sample.event_tilt), replace(sample, event_tilt=1.0))
-    cases, observed, expected = _groups(drawn, bands) * drawn.sample.effective_share
-    variance = np.maximum(expected * (1 - expected / cases), 1)
-    beyond_noise = np.sqrt(np.maximum((observed - expected) ** 2 - variance, 0)).sum()
+    effects, joint_effect = _design_effects(drawn, bands)
     share = drawn.sample.effective_share
+    cases, observed, expected = _groups(drawn, bands) * share
+    variance = np.maximum(expected * (1 - expected / cases), 1)
+    squares = (observed - expected) ** 2
+    beyond_noise = np.sqrt(np.maximum(squares - variance * effects, 0)).sum()
+    worth = share / (effects if drawn is ranking else _design_effects(ranking, bands)[0])
+    rarer = min(expected.sum(), (cases - expected).sum())
+    gap = float(beyond_noise / max(rarer, 1))
+    p_value = float(chdtrc(len(cases), np.sum(squares / variance) / joint_effect))
     return Calibration(
         groups=[
-            CalibrationGroup(round(n), e / n, Interval.for_rate(o * share, n * share, z))
-            for n, o, e in _groups(ranking, bands).T.tolist()
+            CalibrationGroup(round(n), e / n, Interval.for_rate(o * own, n * own, z))
+            for (n, o, e), own in zip(_groups(ranking, bands).T.tolist(), worth.tolist(), strict=True)
         ],
-        gap=float(beyond_noise / max(min(expected.sum(), (cases - expected).sum()), 1)),
-        p_value=float(chdtrc(len(cases), np.sum((observed - expected) ** 2 / variance))),
+        gap=gap,
+        p_value=p_value,
+        is_poor=gap >= 0.15 and p_value < 0.005,
+        is_close=bool(gap < 0.1 and rarer / joint_effect >= 100),
         hosmer_lemeshow=_hosmer_lemeshow(drawn, fitted_here=fitted_here),
     )
+
+
+def _design_effects(ranking: Ranking, count: int) -> tuple[np.ndarray, float]:
+    cuts = ranking.band_cuts(count)
+    if ranking.sample.clusters is None:
+        return np.ones(len(cuts) - 1), 1.0
+    return rate_effects(ranking.sample, np.searchsorted(ranking.scores[cuts[1:-1]], ranking.row_scores, "right"))
 
 
 def _groups(ranking: Ranking, count: int) -> np.ndarray:
@@ -61,4 +80,5 @@ def _hosmer_lemeshow(ranking: Ranking, *, fitted_here: bool) -> ChiSquare:
     df = len(cases) - 2 if fitted_here else len(cases)
     if df < 1 or ranking.sample.is_weighted:
         return ChiSquare.of(np.nan, 0)
-    return ChiSquare.of(np.sum((observed - expected) ** 2 / np.maximum(expected * (1 - expected / cases), 1e-12)), df)
+    chi2 = np.sum((observed - expected) ** 2 / np.maximum(expected * (1 - expected / cases), 1e-12))
+    return ChiSquare.of(chi2 / _design_effects(ranking, 10)[1], df)

@@ -1,6 +1,7 @@
 """Other models on the same rows, set against the main one."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from scipy.special import ndtr
@@ -8,7 +9,6 @@ from scipy.special import ndtr
 from reporting.assess.interval import ChiSquare, Interval
 from reporting.assess.performance import auc_interval
 from reporting.assess.ranking import Ranking
-from reporting.encode.design import Design
 from reporting.fit.model import Model
 
 
@@ -22,14 +22,15 @@ class Challenge:
     sample: str
     auc: Interval
     auc_difference: Interval
+    verdict: Literal["better", "worse", "unclear"]
     delong_p_value: float
     likelihood_ratio: ChiSquare | None
 
 
-def challenge(name: str, main: Model, other: Model, sample: str, own: Ranking) -> Challenge:
-    design = other.design if sample == "development" else Design.of(other.encoding, own.sample.frame)
-    theirs = Ranking(design.log_odds(other.coefficients), own.sample)
-    difference, error = theirs.auc - own.auc, theirs.error_of_difference(own)
+def challenge(name: str, main: Model, other: Model, sample: str, own: Ranking, theirs: Ranking) -> Challenge:
+    error = theirs.error_of_difference(own)
+    difference = Interval.around(theirs.auc - own.auc, main.z * error)
+    is_clear = error >= 1e-12 and (difference.low > 0 or difference.high < 0)
     return Challenge(
         name=name,
         dropped=[p.name for p in main.encoding.predictors if p.name not in other.encoding.by_name],
@@ -38,8 +39,9 @@ def challenge(name: str, main: Model, other: Model, sample: str, own: Ranking) -
         aic=other.aic,
         sample=sample,
         auc=auc_interval(theirs, main.z),
-        auc_difference=Interval.around(difference, main.z * error),
-        delong_p_value=1.0 if error < 1e-12 else float(2 * ndtr(-np.abs(difference) / error)),
+        auc_difference=difference,
+        verdict="unclear" if not is_clear else "better" if difference.estimate > 0 else "worse",
+        delong_p_value=1.0 if error < 1e-12 else float(2 * ndtr(-np.abs(difference.estimate) / error)),
         likelihood_ratio=_likelihood_ratio(main, other),
     )
 
@@ -47,7 +49,9 @@ def challenge(name: str, main: Model, other: Model, sample: str, own: Ranking) -
 def _likelihood_ratio(main: Model, other: Model) -> ChiSquare | None:
     small, large = sorted((main, other), key=lambda model: model.parameters)
     df = large.parameters - small.parameters
-    if not df or main.robust or "firth" in (main.method, other.method) or not _is_nested(small, large):
+    is_plain = not main.robust and main.method == other.method == "ml"
+    has_own_search = any(one not in small.encoding.searched for one in large.encoding.searched)
+    if not df or not is_plain or has_own_search or not _is_nested(small, large):
         return None
     chi2 = max(2 * (large.top.log_likelihood - small.top.log_likelihood), 0)
     return ChiSquare.of(chi2, df)

@@ -9,21 +9,23 @@ from typing import Literal
 import numpy as np
 
 from reporting.config import limits
-from reporting.config.names import MISSING, fold
 from reporting.config.schema import Predictor
-from reporting.encode.design import Setting, Shift, rows_at
+from reporting.encode.amounts import Amounts
+from reporting.encode.design import Setting, rows_at
 from reporting.encode.distribution import round_step
-from reporting.encode.encoding import Encoding
-from reporting.encode.predictors import Category, Encoder
+from reporting.encode.encoder import Stepped
+from reporting.encode.encoding import AnyEncoder, Encoding
+from reporting.encode.number import Number
+from reporting.encode.values import Code, Shift, Value, key_of
 from reporting.errors import InputError
 
-Value = str | float
+Kind = Literal["level", "step", "doubling", "span", "blank", "code"]
 
 
 @dataclass(frozen=True)
 class Comparison:
     predictor: str
-    kind: Literal["level", "step", "doubling", "span", "blank"]
+    kind: Kind
     start: Value | None = None
     end: Value | None = None
     per: float | None = None
@@ -35,6 +37,11 @@ class Comparison:
         return self.kind in ("step", "doubling")
 
     @property
+    def is_marker(self) -> bool:
+        """Whether it sets a number's blanks, or one of its codes, against the median."""
+        return self.kind in ("blank", "code")
+
+    @property
     def ends(self) -> tuple[Value, Value]:
         assert self.start is not None and self.end is not None
         return self.start, self.end
@@ -42,33 +49,37 @@ class Comparison:
     def beyond_the_data(self, encoding: Encoding) -> list[str]:
         """The numbers that it names a value of, outside their range in development."""
         named = [*self.given.items(), *((self.predictor, end) for end in (self.start, self.end))]
-        ranges = [(name, value, encoding[name].range) for name, value in named if isinstance(value, float)]
-        return list(dict.fromkeys(name for name, value, seen in ranges if seen and not seen[0] <= value <= seen[1]))
+        beyond = (
+            name
+            for name, value in named
+            if isinstance(value, float)
+            and isinstance(predictor := encoding[name], Amounts)
+            and not predictor.range[0] <= value <= predictor.range[1]
+        )
+        return list(dict.fromkeys(beyond))
 
     def settings(self, encoding: Encoding) -> tuple[Setting, Setting]:
         predictor = encoding[self.predictor]
         ends: tuple[Value | Shift | None, Value | Shift | None] = (self.start, self.end)
         if self.is_slope:
             ends = Shift(0), Shift(self.per or math.log(2))
-        elif self.kind == "blank" and not isinstance(predictor, Category):
-            ends = predictor.median, math.nan
+        elif self.is_marker and isinstance(predictor, Number):
+            ends = predictor.median, self.end
         before, after = ({**self.given, self.predictor: value} for value in ends if value is not None)
         return before, after
 
     def within(self, encoding: Encoding) -> "Comparison | None":
         """The same comparison in another model's terms, or None if that model cannot make it."""
         predictor = encoding.by_name.get(self.predictor)
-        if (
-            predictor is None
-            or self.kind not in _kinds(predictor)
-            or set(self.given) != set(encoding.partners(self.predictor))
-        ):
+        if predictor is None or self.kind not in _kinds(predictor):
+            return None
+        if not self.is_marker and set(self.given) != set(encoding.partners(self.predictor)):
             return None
         given = {name: _spelled(encoding[name], value) for name, value in self.given.items()}
-        ends = [_spelled(predictor, end) if self.kind == "level" else end for end in (self.start, self.end)]
-        if None in given.values() or (self.kind == "level" and None in ends):
+        start, end = (_spelled(predictor, value) for value in (self.start, self.end))
+        if None in given.values() or (start is None) != (self.start is None) or (end is None) != (self.end is None):
             return None
-        return replace(self, start=ends[0], end=ends[1], given=given)  # type: ignore[arg-type]
+        return replace(self, start=start, end=end, given=given)  # type: ignore[arg-type]
 
 
 def comparisons_in(encoding: Encoding, settings: Mapping[str, Predictor]) -> list[Comparison]:
@@ -84,8 +95,7 @@ def comparisons_in(encoding: Encoding, settings: Mapping[str, Predictor]) -> lis
         found += [
             replace(one, given=dict(zip(partners, values, strict=True))) for one in own for values in product(*choices)
         ]
-        if "blank" in _kinds(predictor):
-            found.append(Comparison(name, "blank", None, MISSING))
+        found += [Comparison(name, "code" if isinstance(m, Code) else "blank", None, m) for m in predictor.markers]
     return found
 
 
@@ -94,10 +104,10 @@ def contrasts_of(comparisons: Sequence[Comparison], encoding: Encoding) -> np.nd
     return rows[1::2] - rows[::2]
 
 
-def stated_values(predictor: Encoder, settings: Predictor) -> Sequence[Value]:
+def stated_values(predictor: AnyEncoder, settings: Predictor) -> Sequence[Value]:
     """The values at which a partner's effects are stated."""
-    if isinstance(predictor, Category):
-        return predictor.levels
+    if isinstance(predictor, Stepped):
+        return predictor.steps
     quartiles = sorted({predictor.quartiles[0], predictor.median, predictor.quartiles[1]})
     if settings.at or len(quartiles) > 1:
         return settings.at or quartiles
@@ -108,24 +118,23 @@ def stated_values(predictor: Encoder, settings: Predictor) -> Sequence[Value]:
     )
 
 
-def _own_comparisons(predictor: Encoder, settings: Predictor) -> list[Comparison]:
+def _own_comparisons(predictor: AnyEncoder, settings: Predictor) -> list[Comparison]:
     name = predictor.name
-    if isinstance(predictor, Category):
-        return [Comparison(name, "level", predictor.reference, level) for level in predictor.contrasted]
+    if isinstance(predictor, Stepped):
+        return [Comparison(name, "level", predictor.base, level) for level in predictor.columns]
     if predictor.knots:
         default = predictor.quartiles if len(set(predictor.quartiles)) == 2 else predictor.span
         return [Comparison(name, "span", *(settings.compare or default))]
     return [Comparison(name, "doubling") if predictor.log else Comparison(name, "step", per=settings.per or 1.0)]
 
 
-def _kinds(predictor: Encoder) -> list[str]:
-    if isinstance(predictor, Category):
+def _kinds(predictor: AnyEncoder) -> list[str]:
+    if isinstance(predictor, Stepped):
         return ["level"]
-    shape = "span" if predictor.knots else "doubling" if predictor.log else "step"
-    return [shape, "blank"] if predictor.has_blank_effect else [shape]
+    return [{"spline": "span", "log": "doubling", "line": "step"}[predictor.shape], "blank", "code"]
 
 
-def _spelled(predictor: Encoder, value: Value | None) -> Value | None:
-    if isinstance(predictor, Category):
-        return next((level for level in predictor.levels if fold(level) == fold(str(value))), None)
-    return None if isinstance(value, str) or value is None else float(value)
+def _spelled(predictor: AnyEncoder, value: Value | None) -> Value | None:
+    if isinstance(value, int | float):
+        return float(value) if isinstance(predictor, Number) else None
+    return None if value is None else predictor.named(key_of(value))

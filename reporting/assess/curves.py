@@ -6,14 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from reporting.assess.averages import Population
-from reporting.assess.comparisons import Value, stated_values
+from reporting.assess.comparisons import stated_values
 from reporting.assess.interval import Interval
 from reporting.assess.profiles import Profile
 from reporting.assess.scenarios import Prediction, predictions_at
 from reporting.config.schema import Predictor
 from reporting.encode.design import rows_at
 from reporting.encode.distribution import round_step, rounded
-from reporting.encode.predictors import Category, Encoder, Number
+from reporting.encode.encoder import Stepped
+from reporting.encode.encoding import AnyEncoder
+from reporting.encode.number import Number
+from reporting.encode.values import Value
 from reporting.fit.model import Model
 
 _POINTS = 33
@@ -64,21 +67,21 @@ def curves_of(
     curves = [_curve(thinned, predictor, None, profiles, settings) for predictor in alone]
     for names in encoding.interactions:
         # A number, or else the category with more levels, runs along the axis.
-        along, partner = sorted((encoding[name] for name in names), key=lambda p: (isinstance(p, Category), -p.width))
+        along, partner = sorted((encoding[name] for name in names), key=lambda p: (isinstance(p, Stepped), -p.width))
         curves.append(_curve(thinned, along, partner, profiles, settings))
     return curves
 
 
 def _curve(
     thinned: Population,
-    predictor: Encoder,
-    partner: Encoder | None,
+    predictor: AnyEncoder,
+    partner: AnyEncoder | None,
     profiles: Mapping[str, Profile],
     settings: Mapping[str, Predictor],
 ) -> Curve:
     model, profile = thinned.model, profiles[predictor.name]
     every: Sequence[Value] = (
-        _grid(predictor, *profile.usual_range) if isinstance(predictor, Number) else predictor.levels
+        _grid(predictor, *profile.usual_range) if isinstance(predictor, Number) else predictor.steps
     )
     values = every if isinstance(predictor, Number) else _commonest(every, profile, _MOST_LEVELS)
 
@@ -114,9 +117,8 @@ def ladders_of(model: Model, numbers: list[str], profiles: Mapping[str, Profile]
         if len(lively) >= 3:
             fine = _grid(predictor, lively[0], lively[-1])
         rungs = round_values(predictor, fine[0], fine[-1], whole=profiles[predictor.name].is_whole)
-        shape = "spline" if predictor.knots else "log" if predictor.log else "line"
         at = predictions_at(model, [{predictor.name: value} for value in (*rungs, *fine)])
-        ladders.append(Ladder(predictor.name, shape, rungs, at[: len(rungs)], fine, at[len(rungs) :]))
+        ladders.append(Ladder(predictor.name, predictor.shape, rungs, at[: len(rungs)], fine, at[len(rungs) :]))
     return ladders
 
 
@@ -137,7 +139,7 @@ def _observed(profile: Profile) -> list[Observed]:
     return [Observed(low, middle, high, events / cases) for (low, middle, high), events, cases in bands if cases]
 
 
-def _varies(model: Model, predictor: Encoder) -> bool:
+def _varies(model: Model, predictor: AnyEncoder) -> bool:
     return isinstance(predictor, Number) and bool(model.is_kept[model.encoding.main_term(predictor.name).columns.start])
 
 
@@ -146,6 +148,6 @@ def _grid(predictor: Number, low: float, high: float) -> list[float]:
 
 
 def _commonest(values: Sequence[Value], profile: Profile, most: int) -> Sequence[Value]:
-    cases = dict(zip(profile.names, profile.cases, strict=True))
-    chosen = sorted(values, key=lambda value: -cases.get(str(value), 0))[:most]
+    cases: dict[Value, float] = dict(zip(profile.names, profile.cases, strict=True))
+    chosen = sorted(values, key=lambda value: -cases.get(value, 0))[:most]
     return [value for value in values if value in chosen]

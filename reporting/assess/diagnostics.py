@@ -1,21 +1,28 @@
 """Measures of what can go wrong with a predictor: leakage, a missed curve, and outliers."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import chdtrc
 
+from reporting.assess.dependence import rate_effects
 from reporting.assess.profiles import Profile
 from reporting.assess.ranking import Ranking
+from reporting.encode.amounts import capped
 from reporting.encode.distribution import band_positions
+from reporting.encode.encoding import AnyEncoder
 from reporting.encode.factors import Numbers
-from reporting.encode.predictors import Category, Encoder, Number
+from reporting.encode.levels import Levels
+from reporting.encode.number import Number
+from reporting.encode.values import Band, bands_between
 from reporting.fit.likelihood import Likelihood, logistic
 from reporting.fit.model import Model
 from reporting.load.sample import Sample
-from reporting.load.study import Dropped
 
 _FAR_IN_QUARTILE_RANGES = 6
+_STRAY_SHARE = 0.02  # A leak survives a few miscoded rows.
+_SHARE_GIVEN_AWAY = 0.1  # A real risk factor may doom a few cases, but hardly a tenth of all the events.
 
 
 @dataclass(frozen=True)
@@ -24,15 +31,17 @@ class Giveaway:
 
     auc: float
     is_copy: bool  # It splits the outcomes as a recoded or later-known copy would, not by degrees.
+    share_given_away: float = 0  # Of the rarer outcome: its cases in levels or values that hold almost nothing else.
 
 
 @dataclass(frozen=True)
 class Curvature:
     gap: float  # The typical miss in log-odds across the predictor's bands, beyond noise.
     p_value: float
-    worst_band: str
+    worst_band: Band
     observed: float
     predicted: float
+    zigzags: bool  # The event rate rises and falls from one whole number to the next, as with codes of categories.
 
 
 @dataclass(frozen=True)
@@ -50,25 +59,8 @@ class Diagnostics:
     outliers: Outliers | None
 
 
-@dataclass(frozen=True)
-class DroppingBias:
-    share: float
-    before: float
-    after: float
-    shift: float  # In the event rate, as a share of the rarer outcome's rate.
-    z: float
-
-
-def dropping_bias(dropped: Dropped) -> DroppingBias:
-    total = dropped.cases + dropped.cases_kept
-    before, after = (dropped.events + dropped.events_kept) / total, dropped.events_kept / dropped.cases_kept
-    error = np.sqrt(before * (1 - before) * (1 / dropped.cases + 1 / dropped.cases_kept))
-    shift, z = abs(after - before) / min(before, 1 - before), abs(dropped.events / dropped.cases - after) / error
-    return DroppingBias(dropped.cases / total, before, after, shift, float(z))
-
-
 def diagnostics_of(model: Model, sample: Sample, profiles: dict[str, Profile]) -> dict[str, Diagnostics]:
-    expected, curvature = logistic(model.design.log_odds(model.likelihood.expanded(model.top.coefficients)))[:2]
+    expected, curvature = logistic(model.fitted_log_odds())[:2]
     expected *= sample.mass
     curvature *= sample.mass
     noise = curvature * sample.unit_weights[0] if sample.is_weighted else None
@@ -82,7 +74,9 @@ def diagnostics_of(model: Model, sample: Sample, profiles: dict[str, Profile]) -
         )
         found[predictor.name] = Diagnostics(
             giveaway_of(predictor, profile, sample),
-            _curvature(profile, sample, expected, curvature, noise) if is_line else None,
+            _curvature(predictor, profile, sample, expected, curvature, noise)
+            if is_line and isinstance(predictor, Number)
+            else None,
             _outliers(model, predictor, sample) if is_line and isinstance(predictor, Number) else None,
         )
     return found
@@ -94,64 +88,82 @@ def _grouped_giveaway(events: np.ndarray, cases: np.ndarray) -> Giveaway:
     order = np.argsort(rarer / cases)
     rarer, others = rarer[order], (cases - rarer)[order]
     auc = float(rarer @ (np.cumsum(others) - others / 2) / (rarer.sum() * others.sum()))
-    one_sided = rarer[others <= 0.02 * rarer].sum() >= 0.5 * rarer.sum()
+    # Among many small levels, some hold one outcome by chance; ten such cases in a row hardly do.
+    given_away = rarer[(others <= _STRAY_SHARE * rarer) & (rarer >= 10)].sum()
+    is_one_sided = given_away >= max(_SHARE_GIVEN_AWAY * rarer.sum(), 20)
     enough = rarer.sum() >= 10 and cases.sum() >= 10 * len(cases)
-    return Giveaway(auc, bool(enough and (auc >= 0.95 or (one_sided and rarer.sum() >= 20))))
+    return Giveaway(auc, bool(enough and (auc >= 0.95 or is_one_sided)), float(given_away / rarer.sum()))
 
 
-def _number_giveaway(values: np.ndarray, sample: Sample) -> Giveaway:
+def _number_giveaway(values: np.ndarray, codes: Sequence[float], sample: Sample) -> Giveaway:
     """A recovery amount gives itself away by being one value, or blank, for nearly all of one outcome."""
     blank, best = np.isnan(values), Giveaway(0.5, False)
     stride = len(values) // 20_000 + 1
     for side in (sample.events[::stride] > 0, sample.events[::stride] < sample.cases[::stride]):
         own = values[::stride][side & ~blank[::stride]]
         usual = np.median(own) if len(own) else np.nan
-        if blank.any() or np.mean(own == usual if len(own) else 0) > 0.5:
-            groups = (values == usual) + 2 * blank
+        if codes or blank.any() or np.mean(own == usual if len(own) else 0) > 0.5:
+            groups = (
+                (values == usual) + 2 * blank + sum(place * (values == code) for place, code in enumerate(codes, 3))
+            )
             found = _grouped_giveaway(np.bincount(groups, sample.events), np.bincount(groups, sample.cases))
             best = max(best, found, key=lambda giveaway: (giveaway.is_copy, giveaway.auc))
     return best
 
 
-def giveaway_of(predictor: Encoder, profile: Profile, sample: Sample) -> Giveaway:
+def giveaway_of(predictor: AnyEncoder, profile: Profile, sample: Sample) -> Giveaway:
     by_band = _grouped_giveaway(profile.events, profile.cases)
-    if isinstance(predictor, Category) and not predictor.edges:
+    if isinstance(predictor, Levels):
         return by_band
     values = sample.column(predictor.name).to_numpy(float)
-    by_value = _number_giveaway(values, sample) if by_band.auc > 0.7 else Giveaway(by_band.auc, False)
+    by_value = _number_giveaway(values, predictor.codes, sample)
     if by_value.is_copy or by_band.auc < 0.9:
-        return Giveaway(max(by_value.auc, by_band.auc), by_value.is_copy)
+        return replace(by_value, auc=max(by_value.auc, by_band.auc))
     auc = Ranking(np.nan_to_num(values, nan=np.nanmedian(values)), sample).auc
     rarer = min(sample.event_count, sample.case_count - sample.event_count)
     return Giveaway(max(auc, 1 - auc), bool(max(auc, 1 - auc) > 1 - 1e-12 and rarer >= 10))
 
 
 def _curvature(
-    profile: Profile, sample: Sample, expected: np.ndarray, curvature: np.ndarray, noise: np.ndarray | None
+    number: Number,
+    profile: Profile,
+    sample: Sample,
+    expected: np.ndarray,
+    curvature: np.ndarray,
+    noise: np.ndarray | None,
 ) -> Curvature | None:
-    bands = len(profile.edges) + 1
-    codes = band_positions(sample.column(profile.predictor).to_numpy(float), profile.edges).astype(np.intp)
+    edges = profile.few_values[1:] or profile.edges
+    bands = len(edges) + 1
+    codes = band_positions(capped(number.amounts(sample.column(number.name)), number.cap), edges).astype(np.intp)
     codes[codes < 0] = bands
 
     def by_band(values: np.ndarray) -> np.ndarray:
         return np.bincount(codes, values, bands)[:bands]
 
-    predicted, weight = by_band(expected), by_band(curvature)
-    observed, mass = (
-        (by_band(x) for x in (sample.event_mass, sample.mass))
-        if sample.is_weighted
-        else (profile.events[:bands], profile.cases[:bands])
-    )
+    predicted = by_band(expected)
+    weight = by_band(curvature)
+    is_counted = not sample.is_weighted and not profile.few_values
+    observed = profile.events[:bands] if is_counted else by_band(sample.event_mass)
+    mass = profile.cases[:bands] if is_counted else by_band(sample.mass)
     variance = weight if noise is None else by_band(noise)
-    usable = np.flatnonzero(weight >= 3)
+    if sample.clusters is not None:
+        variance = variance * rate_effects(sample, codes, sample.event_mass - expected)[1]
+    usable = np.flatnonzero(weight >= 3)  # With less, a band's miss is far from normally distributed.
     if len(usable) < 3:
         return None
     squares = (observed - predicted)[usable] ** 2
     gap = np.sqrt(max(np.sum((squares - variance[usable]) / weight[usable]), 0) / weight[usable].sum())
     worst = usable[np.argmax(squares / variance[usable])]
-    p_value = chdtrc(len(usable) - 1, np.sum(squares / variance[usable]))
+    rates = observed[usable] / mass[usable]
+    errors = np.sqrt(variance[usable]) / mass[usable]
+    moves = np.diff(rates) / np.hypot(errors[1:], errors[:-1])
     return Curvature(
-        float(gap), float(p_value), profile.names[worst], observed[worst] / mass[worst], predicted[worst] / mass[worst]
+        gap=float(gap),
+        p_value=float(chdtrc(len(usable) - 1, np.sum(squares / variance[usable]))),
+        worst_band=bands_between(edges)[worst],
+        observed=observed[worst] / mass[worst],
+        predicted=predicted[worst] / mass[worst],
+        zigzags=bool(profile.few_values and moves.max() > 2 and moves.min() < -2),
     )
 
 
@@ -159,12 +171,12 @@ def _outliers(model: Model, predictor: Number, sample: Sample) -> Outliers | Non
     """One Newton step away from the most extreme values, taken together since they mask each other."""
     factor, likelihood = model.design.factors[predictor.name], model.likelihood
     assert isinstance(factor, Numbers)
-    lower, upper = predictor.factor(np.array(predictor.quartiles)).values[0]
+    lower, upper = predictor.stated(predictor.quartiles).values[0]
     distance = np.abs(factor.values[0])
     rows = np.flatnonzero(distance > _FAR_IN_QUARTILE_RANGES * (upper - lower or 1))
     most = max(3, len(distance) // 100)
     rows = rows[distance[rows] > np.partition(distance[rows], -most - 1)[-most - 1]] if len(rows) > most else rows
-    if not len(rows) or likelihood.firth:
+    if not len(rows) or model.method != "ml":
         return None
     own = Likelihood(model.design[rows], likelihood.events[rows], likelihood.mass[rows], likelihood.kept).at(
         model.top.coefficients

@@ -1,18 +1,18 @@
 """How far later cases have moved from development: the population stability index."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import chdtrc, expit, xlogy
 
-from reporting.assess.profiles import Profile, band_count, banded
+from reporting.assess.dependence import overall_rate_effect, share_effect
+from reporting.assess.profiles import Profile, band_count
 from reporting.assess.ranking import Ranking
 from reporting.config.record import Record
 from reporting.encode.distribution import band_positions
 from reporting.encode.encoding import Encoding
-from reporting.encode.predictors import UNSEEN, capped
-from reporting.load.levels import as_levels, level_counts
-from reporting.load.notice import Notice
+from reporting.encode.values import Level
 from reporting.load.sample import Sample
 
 FALSE_ALARM_RATE = 0.01  # For each kind of check, in a period where nothing has changed.
@@ -21,6 +21,7 @@ FALSE_ALARM_RATE = 0.01  # For each kind of check, in a period where nothing has
 class Bands(Record):
     edges: tuple[float, ...]
     counts: tuple[float, ...]
+    design_effect: float = 1
 
 
 class Baseline(Record):
@@ -29,13 +30,20 @@ class Baseline(Record):
     rows: int
     events: int
     event_rate: float
-    auc: float
+    rate_design_effect: float
+    auc: float  # The headline figure, since the model will do no better than that on new cases.
     auc_error: float | None
+    auc_sample: str
     effective_share: float
     is_weighted: bool
     where: str | None
+    counts_dropped_blanks: bool  # Whether the predictors' bands count the rows that `missing: drop` removed.
     score: Bands  # Of the log-odds.
     predictors: dict[str, Bands]
+
+    @property
+    def independent_events(self) -> float:
+        return self.events / self.rate_design_effect
 
     @property
     def score_band_names(self) -> list[str]:
@@ -52,44 +60,79 @@ class Drift:
     psi: float
     p_value: float
     light: str
-    band: str  # The one that adds most to the PSI.
+    band: Level | int  # The one that adds most to the PSI. The score's go by number.
     was: float
     now: float
     direction: int  # For numbers and the score: 1 if they moved up, -1 if down.
 
 
-def baseline_of(ranking: Ranking, profiles: dict[str, Profile], where: str | None) -> Baseline:
-    sample, cuts = ranking.sample, ranking.band_cuts(band_count(ranking.sample.case_count))
+def baseline_of(
+    ranking: Ranking,
+    headline: tuple[str, Ranking],
+    with_blanks: Sample,
+    encoding: Encoding,
+    profiles: dict[str, Profile],
+    where: str | None,
+) -> Baseline:
+    sample = ranking.sample
+    cuts = ranking.band_cuts(band_count(sample.case_count))
     # Halfway between two scores, so that rounding on another machine moves no case across.
-    edges = (ranking.scores[cuts[1:-1] - 1] + ranking.scores[cuts[1:-1]]) / 2
+    edges = ((ranking.scores[cuts[1:-1] - 1] + ranking.scores[cuts[1:-1]]) / 2).tolist()
+    is_plain = sample.clusters is None and len(with_blanks) == len(sample)
+
+    def counted(profile: Profile) -> Bands:
+        if is_plain:
+            return Bands(edges=tuple(profile.edges), counts=profile.mass.tolist())
+        names, codes = encoding[profile.predictor].banded(with_blanks.column(profile.predictor), profile.edges)
+        counts = np.bincount(codes, with_blanks.mass, len(names)).tolist()
+        return Bands(edges=tuple(profile.edges), counts=counts, design_effect=share_effect(with_blanks, codes))
+
+    tested_on, tested = headline
     return Baseline(
         rows=sample.case_count,
         events=sample.event_count,
         event_rate=sample.event_rate,
-        auc=ranking.auc,
-        auc_error=None if np.isnan(ranking.auc_error) else ranking.auc_error,
+        rate_design_effect=overall_rate_effect(sample, sample.event_mass - sample.mass * expit(ranking.row_scores))
+        if not is_plain
+        else 1,
+        auc=tested.auc,
+        auc_error=None if np.isnan(tested.auc_error) else tested.auc_error,
+        auc_sample=tested_on,
         effective_share=sample.effective_share,
         is_weighted=sample.is_weighted,
         where=where,
+        counts_dropped_blanks=True,
         score=Bands(
-            edges=edges.tolist(), counts=np.diff(ranking.events_below[cuts] + ranking.others_below[cuts]).tolist()
+            edges=edges,
+            counts=np.diff(ranking.events_below[cuts] + ranking.others_below[cuts]).tolist(),
+            design_effect=1 if is_plain else share_effect(sample, band_positions(ranking.row_scores, edges)),
         ),
-        predictors={name: Bands(edges=tuple(p.edges), counts=p.mass.tolist()) for name, p in profiles.items()},
+        predictors={name: counted(profile) for name, profile in profiles.items()},
     )
 
 
 def drift_of(
-    baseline: Baseline, encoding: Encoding, sample: Sample, log_odds: np.ndarray, limits: tuple[float, float]
+    baseline: Baseline,
+    encoding: Encoding,
+    sample: Sample,
+    log_odds: np.ndarray,
+    with_blanks: Sample,
+    limits: tuple[float, float],
 ) -> list[Drift]:
-    """The score first, then each predictor."""
+    """The score first, on the sample; then each predictor, on its rows before any blanks were dropped."""
 
-    def measured(name: str | None, bands: Bands, names: list[str], codes: np.ndarray) -> Drift:
-        counts = np.array([bands.counts, np.bincount(codes, sample.mass, len(names))])
+    def measured(
+        name: str | None, bands: Bands, rows: Sample, names: Sequence[Level | int], codes: np.ndarray
+    ) -> Drift:
+        counts = np.array([bands.counts, np.bincount(codes, rows.mass, len(names))])
         was, now = counts / counts.sum(axis=1, keepdims=True)
         present = np.flatnonzero(counts.sum(axis=0))
-        used = counts[:, present] * [[baseline.effective_share], [sample.effective_share]]
-        parts, p_value, ordered = _psi_parts(used), _same_source(used), len(bands.edges) + 1
-        psi, moved = float(parts.sum()), present[parts.argmax()]
+        used = counts[:, present] * [[baseline.effective_share], [rows.effective_share]]
+        parts = _psi_parts(used)
+        psi = float(parts.sum())
+        p_value = _same_source(used / [[bands.design_effect], [share_effect(rows, codes)]])
+        moved = present[parts.argmax()]
+        ordered = len(bands.edges) + 1
         return Drift(
             predictor=name,
             psi=psi,
@@ -101,10 +144,14 @@ def drift_of(
             direction=_direction(counts[:, :ordered]) if moved < ordered else 0,
         )
 
-    drifts = [measured(None, baseline.score, baseline.score_band_names, band_positions(log_odds, baseline.score.edges))]
+    score = baseline.score
+    drifts = [measured(None, score, sample, range(len(score.counts)), band_positions(log_odds, score.edges))]
+    rows = with_blanks if baseline.counts_dropped_blanks else sample
     for predictor in encoding.predictors:
         bands = baseline.predictors[predictor.name]
-        drifts.append(measured(predictor.name, bands, *banded(predictor, bands.edges, sample.column(predictor.name))))
+        drifts.append(
+            measured(predictor.name, bands, rows, *predictor.banded(rows.column(predictor.name), bands.edges))
+        )
     return drifts
 
 
@@ -115,21 +162,6 @@ def worst_light(lights: list[str]) -> str:
 def light(size: float, limits: tuple[float, float], p_value: float) -> str:
     """A change must be both large and beyond chance: small periods are noisy, and in large ones all is significant."""
     return "green" if size < limits[0] or not p_value < FALSE_ALARM_RATE else "amber" if size < limits[1] else "red"
-
-
-def stand_ins(encoding: Encoding, sample: Sample) -> list[Notice]:
-    """The values in later data that the model had to replace."""
-    notices = []
-    for predictor in encoding.predictors:
-        column = sample.column(predictor.name)
-        if predictor.kind == "number":
-            if predictor.log and (cases := sample.cases[capped(column.to_numpy(float), predictor.cap) <= 0].sum()):
-                notices.append(Notice("no_logarithm", predictor.name, round(cases)))
-        elif (rows := predictor.positions(column) == UNSEEN).any():
-            counts = level_counts(as_levels(column[rows]), sample.cases[rows])
-            cases = sum(counts.values())
-            notices.append(Notice("unseen_level", predictor.name, round(cases), tuple(counts), predictor.unseen_level))
-    return notices
 
 
 def _psi_parts(counts: np.ndarray) -> np.ndarray:

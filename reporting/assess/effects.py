@@ -11,12 +11,15 @@ from reporting.assess.averages import Population, Risk
 from reporting.assess.comparisons import Comparison, comparisons_in, contrasts_of
 from reporting.assess.interval import Interval
 from reporting.assess.profiles import Profile
-from reporting.assess.terms import confounder, wald_test
+from reporting.assess.search import p_after_search, z_after_search
+from reporting.assess.terms import confounder, joint_test, wald_test
 from reporting.assess.unadjusted import unadjusted_estimates
 from reporting.config.schema import Predictor
+from reporting.encode.bins import Bins
 from reporting.encode.design import Setting, rows_at
 from reporting.encode.distribution import round_near, round_step
-from reporting.encode.predictors import Number
+from reporting.encode.number import Number
+from reporting.encode.values import Band
 from reporting.fit.model import Estimate, Model
 from reporting.load.sample import Sample
 from reporting.threads import side_by_side
@@ -30,6 +33,7 @@ class Effect:
     estimate: Estimate
     interval_method: str
     is_separated: bool
+    allows_for_search: bool  # Its bins are no clearer than noise would give, so its intervals were widened.
     step: float | None  # The increase that the sentence is about, where `per` would read badly.
     risk: Risk
     stated_risk: Risk  # For `step`.
@@ -77,10 +81,20 @@ def effects_of(
             impossible.append(comparison)
     comparisons = [comparison for comparison, _ in possible]
     estimates = _estimates(model, [contrast for _, contrast in possible])
-    steps = [
-        _readable_step(c, e, model, settings[c.predictor], profiles[c.predictor])
-        for c, e in zip(comparisons, estimates, strict=True)
-    ]
+    unadjusted = unadjusted_estimates(model, sample, comparisons)
+    unclear_bins = {one.name: one for one in encoding.searched if not _beats_the_search(model, one)}
+    widths = [model.z] * len(comparisons)
+    for index, comparison in enumerate(comparisons):
+        is_between_bands = isinstance(comparison.start, Band) and isinstance(comparison.end, Band)
+        if is_between_bands and (bins := unclear_bins.get(comparison.predictor)):
+            widths[index] = z_after_search(model.options.confidence, bins.cuts_tried)
+            chi2 = (estimates[index].value / estimates[index].error) ** 2
+            estimates[index] = (
+                estimates[index].widened(widths[index])._replace(p_value=p_after_search(chi2, bins.cuts_tried))
+            )
+            alone = unadjusted[index]
+            unadjusted[index] = alone and alone.widened(widths[index])
+    steps = _readable_steps(comparisons, estimates, model, settings, profiles)
     quoted = _values_that_show_the_change(comparisons, thinned, profiles)
     pairs = {}
     for index, (comparison, step, values) in enumerate(zip(comparisons, steps, quoted, strict=True)):
@@ -89,16 +103,17 @@ def effects_of(
         pairs[index, "quoted"] = _at(comparison, values) if values else pairs[index, "per"]
     flat = population.averages([setting for pair in pairs.values() for setting in pair])
     averages = dict(zip(pairs, zip(flat[::2], flat[1::2], strict=True), strict=True))
-    unadjusted = unadjusted_estimates(model, sample, comparisons)
+    reaches = [_reach(e) if model.is_separated(c) else None for e, (_, c) in zip(estimates, possible, strict=True)]
     effects = [
         Effect(
             comparison=comparison,
             estimate=estimates[index],
             interval_method="profile" if model.is_profiled(contrast) else "wald",
             is_separated=model.is_separated(contrast),
+            allows_for_search=widths[index] != model.z,
             step=steps[index],
-            risk=population.risk(*averages[index, "per"]),
-            stated_risk=population.risk(*averages[index, "step"]),
+            risk=population.risk(*averages[index, "per"], widths[index], reaches[index]),
+            stated_risk=population.risk(*averages[index, "step"], widths[index], reaches[index]),
             quoted_values=quoted[index],
             quoted_probabilities=tuple(average.probability for average in averages[index, "quoted"]),
             unadjusted=unadjusted[index],
@@ -115,15 +130,34 @@ def _with_extremes(comparison: Comparison, model: Model, profiles: Mapping[str, 
     name, encoding, profile = comparison.predictor, model.encoding, profiles[comparison.predictor]
     if comparison.kind != "span" or not wald_test(model, encoding.mask([encoding.main_term(name)])).p_value < 0.01:
         return [comparison]
-    gap = profile.usual_range[1] - profile.usual_range[0]
-    values = [round_near(middle, gap) for _, middle, _ in profile.extents]
+    low, high = profile.usual_range
+    plotted = [round(value) if profile.is_whole else value for value in np.linspace(low, high, 200).tolist()]
+    values = [
+        value
+        for value in (round_near(one, min(high - low, abs(one) or np.inf) / 10) for one in plotted)
+        if low <= value <= high
+    ] or [low]
     curve = rows_at(encoding, [{**comparison.given, name: value} for value in values]) @ model.coefficients
-    if np.ptp(curve) < 4 * abs(contrasts_of([comparison], encoding)[0] @ model.coefficients):
+    # Along a straight line, the plotted range is already several times the gap between the quartiles.
+    is_monotone = {int(curve.argmin()), int(curve.argmax())} == {0, len(curve) - 1}
+    if np.ptp(curve) < (10 if is_monotone else 4) * abs(contrasts_of([comparison], encoding)[0] @ model.coefficients):
         return [comparison]
     return [
         comparison,
         replace(comparison, start=values[curve.argmin()], end=values[curve.argmax()], spans_the_curve=True),
     ]
+
+
+def _beats_the_search(model: Model, bins: Bins) -> bool:
+    first, *rest = rows_at(model.encoding, [{bins.name: band} for band in bins.bands])
+    chi2 = joint_test(model, np.array(rest) - first).chi2 if rest else 0
+    return not rest or p_after_search(chi2, bins.cuts_tried) < 1 - model.options.confidence
+
+
+def _reach(estimate: Estimate) -> tuple[float, float]:
+    """How many standard errors the interval runs each way. Past 50, a probability is 0 or 1 anyway."""
+    error = max(estimate.error, 1e-300)
+    return min((estimate.value - estimate.low) / error, 50), min((estimate.high - estimate.value) / error, 50)
 
 
 def is_estimable(model: Model, comparison: Comparison, contrast: np.ndarray) -> bool:
@@ -158,17 +192,30 @@ def _estimates(model: Model, contrasts: list[np.ndarray]) -> list[Estimate]:
     return estimates
 
 
-def _readable_step(
-    comparison: Comparison, estimate: Estimate, model: Model, settings: Predictor, profile: Profile
-) -> float | None:
-    predictor = model.encoding[comparison.predictor]
-    if comparison.kind != "step" or settings.per or not isinstance(predictor, Number):
-        return comparison.per
-    step = round_step(min(predictor.scale, predictor.quartiles[1] - predictor.quartiles[0] or np.inf))
-    too_small = np.log(0.98) <= estimate.value <= np.log(1.02) and step >= 5
-    # A one-unit increase in a share would run past the whole range of the data.
-    too_large = predictor.span[1] - predictor.span[0] <= 1 and not profile.is_whole
-    return step if too_small or too_large else 1.0
+def _readable_steps(
+    comparisons: list[Comparison],
+    estimates: list[Estimate],
+    model: Model,
+    options: Mapping[str, Predictor],
+    profiles: Mapping[str, Profile],
+) -> list[float | None]:
+    """One step for each number, so that its effects beside different partners can be compared."""
+    slopes: dict[str, list[float]] = {}
+    for comparison, estimate in zip(comparisons, estimates, strict=True):
+        if comparison.kind == "step" and not options[comparison.predictor].per:
+            slopes.setdefault(comparison.predictor, []).append(abs(estimate.value))
+    numbers = [one for one in model.encoding.predictors if isinstance(one, Number) and one.name in slopes]
+    steps = {one.name: _readable_step(one, slopes[one.name], profiles[one.name]) for one in numbers}
+    return [steps.get(one.predictor, one.per) if one.kind == "step" else one.per for one in comparisons]
+
+
+def _readable_step(number: Number, slopes: list[float], profile: Profile) -> float:
+    lower, upper = number.quartiles
+    step = round_step(min(number.scale, upper - lower or np.inf))
+    is_too_small = min(slopes) <= np.log(1.02) and step >= 5
+    # One unit of a share would run past nearly all of the data, whatever a few strays do to its range.
+    is_too_large = step < 1 and not profile.is_whole and (profile.central_width <= 1 or max(slopes) > np.log(20))
+    return step if is_too_small or is_too_large else 1.0
 
 
 def _values_that_show_the_change(

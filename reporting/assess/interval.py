@@ -24,6 +24,20 @@ class Interval:
     def within(self, low: float, high: float) -> "Interval":
         return Interval(*np.clip([self.estimate, self.low, self.high], low, high).tolist())
 
+    def less(self, other: "Interval", correlation: float) -> "Interval":
+        """The difference, with limits recovered from each side's own (Zou and Donner's method)."""
+
+        def margin(own: float, others: float) -> float:
+            return float(np.sqrt(max(own**2 + others**2 - 2 * correlation * own * others, 0)))
+
+        change = self.estimate - other.estimate
+        below = margin(self.estimate - self.low, other.high - other.estimate)
+        above = margin(self.high - self.estimate, other.estimate - other.low)
+        return Interval(change, change - below, change + above)
+
+    def logarithm(self) -> "Interval":
+        return Interval(*np.log([self.estimate, self.low, self.high]).tolist())
+
     def ratio(self, times: float = 1) -> "Interval":
         """From logarithms to ratios."""
         with np.errstate(over="ignore"):

@@ -33,3 +33,10 @@ def disagreement(estimates: Sequence[tuple[float, float]]) -> float:
 def differs(estimates: Sequence[tuple[float, float]], tests: int) -> bool:
     """At 5%, allowing for the number of effects tested."""
     return bool(disagreement(estimates) * tests < 0.05)
+
+
+def has_moved(before: tuple[float, float], after: Estimate, tests: int, *, is_same_sample: bool) -> bool:
+    """The same cases bring no new noise, so there any move counts that is a fifth of a standard error."""
+    if is_same_sample:
+        return abs(after.value - before[0]) > 0.2 * min(before[1], after.error)
+    return differs([before, (after.value, after.error)], tests)

@@ -19,14 +19,18 @@ from reporting.encode.encoding import Encoding
 from reporting.errors import InputError
 from reporting.load.dataset import FILE
 from reporting.load.levels import as_levels
+from reporting.load.losses import Loss
 from reporting.load.notice import Notice
 from reporting.load.sample import Sample
+
+_MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class PeriodResult:
     name: str
     rows: int
+    unscored: int
     mean_probability: float
     too_young: int
     drift: list[Drift]  # The score's, then each predictor's.
@@ -54,6 +58,14 @@ class Monitoring:
     expects_outcomes: bool
     absent_outcome: str | None
     notices: list[Notice]
+    scope: tuple[str, ...]  # The model's conditions that were applied.
+    unapplied_scope: tuple[str, ...]  # Those whose columns the data lack.
+    scope_blank_shares: tuple[float, float]  # Of rows for which the scope is blank: in development, and here.
+    lost_to_filter: Loss | None
+    weights: str | None  # The column applied.
+    absent_columns: tuple[str, ...]  # The model's weights or clusters, where the data lack them.
+    cluster: str | None
+    ended: date | None  # The latest date in the data, if that is long before the report's.
 
     @cached_property
     def immature(self) -> list[str]:
@@ -64,47 +76,64 @@ class Monitoring:
 def period_results(
     sample: Sample,
     log_odds: np.ndarray,
+    scored: np.ndarray,
     encoding: Encoding,
     baseline: Baseline,
     monitor: Monitor,
     files: list[str],
     seen_until: date | None,
 ) -> list[PeriodResult]:
+    """Rows that are not `scored`, for a blank that the model drops, count towards the predictors' drift alone."""
     names, codes = _periods(sample, monitor, files)
     grade_names, grade_codes = _grades(sample, monitor, log_odds, baseline)
     young = _too_young(sample, monitor, seen_until)
-    testable = ~young & ~np.isnan(sample.events)
+    testable = scored & ~young & ~np.isnan(sample.events)
 
     def tested(rows: np.ndarray) -> BackTest:
         return back_test(sample.rows(rows), log_odds[rows], grade_names, grade_codes[rows], baseline, monitor.limits)
 
-    def measured(name: str, rows: np.ndarray) -> PeriodResult:
-        part = sample.rows(rows).without_outcomes()
+    def measured(name: str, every_row: np.ndarray) -> PeriodResult:
+        whole = sample.rows(every_row).without_outcomes()
+        # With no row to score, the stand-ins' scores show how far off the period is.
+        dropped = ~scored[every_row] & scored[every_row].any()
+        rows = every_row[~dropped]
+        part = whole.without(dropped)
         return PeriodResult(
             name=name,
-            rows=part.case_count,
+            rows=round(whole.cases[scored[every_row]].sum()),
+            unscored=round(whole.cases[~scored[every_row]].sum()),
             mean_probability=float(part.mass @ expit(log_odds[rows]) / part.case_count),
             too_young=round(part.cases[young[rows]].sum()),
-            drift=drift_of(baseline, encoding, part, log_odds[rows], monitor.limits.psi),
+            drift=drift_of(baseline, encoding, part, log_odds[rows], whole, monitor.limits.psi),
             test=tested(rows[testable[rows]]) if testable[rows].any() else None,
         )
 
     return [measured(names[code], rows) for code, rows in sorted(sample.frame.groupby(codes).indices.items())]
 
 
+def has_ended(latest: date, as_of: date, monitor: Monitor) -> bool:
+    """The next period may end two months before it is extracted, and an extract may hold only matured cases."""
+    assert monitor.period
+    allowed = pd.Timestamp(latest) + pd.DateOffset(months=_MONTHS_IN[monitor.period.every] + 2)
+    return pd.Timestamp(as_of) > (allowed + _length(monitor.window) if monitor.window else allowed)
+
+
+def _length(window: str) -> pd.DateOffset:
+    count, unit = window.split()
+    return pd.DateOffset(**{unit.rstrip("s") + "s": int(count)})
+
+
 def _too_young(sample: Sample, monitor: Monitor, seen_until: date | None) -> np.ndarray:
     if not (monitor.window and monitor.period and seen_until):
         return np.zeros(len(sample), dtype=bool)
-    count, unit = monitor.window.split()
-    cutoff = pd.Timestamp(seen_until) - pd.DateOffset(**{unit.rstrip("s") + "s": int(count)})
+    cutoff = pd.Timestamp(seen_until) - _length(monitor.window)
     return (sample.column(monitor.period.date).dt.normalize() > cutoff).to_numpy()
 
 
 def _periods(sample: Sample, monitor: Monitor, files: list[str]) -> tuple[list[str], np.ndarray]:
     if monitor.period:
-        months_in, spelling = {"month": (1, "{0}-{1:02}"), "quarter": (3, "{0}-Q{2}"), "year": (12, "{0}")}[
-            monitor.period.every
-        ]
+        months_in = _MONTHS_IN[monitor.period.every]
+        spelling = {"month": "{0}-{1:02}", "quarter": "{0}-Q{2}", "year": "{0}"}[monitor.period.every]
         months = sample.column(monitor.period.date).to_numpy().astype("datetime64[M]").astype(np.int64)
         codes, starts = pd.factorize(months // months_in * months_in, sort=True)
         names = [spelling.format(1970 + start // 12, start % 12 + 1, start % 12 // 3 + 1) for start in starts]

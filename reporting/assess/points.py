@@ -23,20 +23,25 @@ class PointsScale:
         return self.card.points + self.factor * (log_odds + math.log(self.card.odds))
 
 
-def contributions(design: Design, coefficients: np.ndarray, means: np.ndarray) -> np.ndarray:
-    """For each predictor and row, the log-odds less what they would be with that predictor at its average."""
+def contribution(design: Design, coefficients: np.ndarray, name: str, means: np.ndarray) -> np.ndarray:
+    """Each row's log-odds, less what they would be with this predictor at its average among recorded values.
+
+    Blanks and codes stay out of that average. If they were safe, every recorded value would otherwise look risky.
+    """
     encoding = design.encoding
-    position = {name: index for index, name in enumerate(encoding.by_name)}
-    added = np.zeros((len(position), design.rows))
-    for term in encoding.terms[1:]:
+    average = encoding.recorded_means(name, means)
+    added = np.zeros(design.rows)
+    for term in (term for term in encoding.terms if name in term.predictors):
         own = coefficients[term.columns]
-        value = design.factor(term).dot(own)
-        if len(term.predictors) == 1:
-            added[position[term.predictors[0]]] += value - means[term.columns] @ own
-            continue
-        table = own.reshape(encoding[term.predictors[0]].width, -1)
-        for (name, partner), oriented in ((term.predictors, table), (term.predictors[::-1], table.T)):
-            added[position[name]] += value - design.factors[partner].dot(
-                means[encoding.main_term(name).columns] @ oriented
+        added += design.factor(term).dot(own)
+        if len(term.predictors) == 2:
+            first, second = term.predictors
+            table = own.reshape(encoding[first].width, -1)
+            added -= (
+                design.factors[second].dot(average @ table)
+                if name == first
+                else design.factors[first].dot(table @ average)
             )
+        elif not term.is_marker:
+            added -= average @ own
     return added

@@ -1,25 +1,26 @@
 """Each predictor on its own: cases and events by band, weight of evidence and information value."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from reporting.config.names import MISSING
-from reporting.encode.distribution import Distribution, band_names, band_positions, round_near
-from reporting.encode.predictors import Category, Encoder, capped
+from reporting.encode.amounts import Amounts, capped
+from reporting.encode.codes import negative_flags
+from reporting.encode.distribution import Distribution, round_near
+from reporting.encode.encoder import Encoder, Stepped
+from reporting.encode.values import NEW, Code, Level
 from reporting.load.sample import Sample
 
-NEW = "(new)"
+FEW_VALUES = 12  # Up to this many whole numbers may well be the codes of categories.
 
 
 @dataclass(frozen=True, kw_only=True)
 class Profile:
     predictor: str
-    names: list[str]
+    names: list[Level]
     edges: list[float]
     cases: np.ndarray
     events: np.ndarray
@@ -28,16 +29,24 @@ class Profile:
     # The rest describe a number.
     extents: Sequence[Sequence[float]] = ()  # The lowest, middle and highest value in each band.
     is_whole: bool = False
+    lowest: float = 0
     landmarks: Sequence[tuple[float, float]] = ()  # Pairs of round values in the data, from the quartiles outwards.
     usual_range: tuple[float, float] = (0, 0)
-    placeholder: tuple[float, int] | None = None
+    central_width: float = 0  # Of the middle nine tenths.
+    few_values: Sequence[float] = ()  # All of them, where they are a few whole numbers.
+    negative_flags: Sequence[float] = ()  # Values that look like codes, though they are not far off.
+    is_dates: bool = False
 
     @property
     def recorded(self) -> dict[str, float]:
-        """The cases that are not blank, taken together."""
-        bands = np.array(self.names) != MISSING
+        """The cases that are neither blank nor a code, taken together."""
+        bands = np.array([name != MISSING and not isinstance(name, Code) for name in self.names])
         rate = self.event_mass[bands].sum() / self.mass[bands].sum()
         return {"rows": round(self.cases[bands].sum()), "events": round(self.events[bands].sum()), "event_rate": rate}
+
+    @property
+    def blanks(self) -> int:
+        return round(self.cases[self.names.index(MISSING)])
 
     @property
     def evidence(self) -> np.ndarray:
@@ -62,24 +71,19 @@ def band_count(cases: int) -> int:
     return min(max(cases // 20, 2), 10)
 
 
-def banded(predictor: Encoder, edges: Sequence[float], column: pd.Series) -> tuple[list[str], np.ndarray]:
-    """The bands' names and each row's band. Blanks and unseen levels always have bands of their own."""
-    if isinstance(predictor, Category):
-        names, positions = list(predictor.levels), predictor.positions(column)
-    else:
-        names, positions = band_names(edges), band_positions(column.to_numpy(float), edges)
-    known = len(names)
-    names += [name for name in (MISSING, NEW) if name not in names]
-    return names, np.array([*range(known), names.index(NEW), names.index(MISSING)], dtype=np.int16).take(positions)
-
-
 def profile_of(predictor: Encoder, sample: Sample) -> Profile:
-    column, edges, shape = sample.column(predictor.name), [], {}
-    if not isinstance(predictor, Category):
-        spread = Distribution.of(capped(column.to_numpy(float), predictor.cap), sample.frequencies)
-        edges = spread.round_cuts(band_count(sample.case_count)).tolist()
+    column = sample.column(predictor.name)
+    edges: list[float] = []
+    shape = {}
+    if isinstance(predictor, Amounts):
+        spread = Distribution.of(capped(predictor.amounts(column), predictor.cap), sample.frequencies)
+        if not isinstance(predictor, Stepped):
+            edges = spread.round_cuts(band_count(sample.case_count)).tolist()
         shape = _shape(spread, edges)
-    names, codes = banded(predictor, edges, column)
+    names, codes = predictor.banded(column, edges)
+    if isinstance(predictor, Stepped):
+        # In development, the only levels that are not stored are those that joined the reference.
+        codes[codes == names.index(NEW)] = names.index(predictor.stand_ins[0])
     wide = codes.astype(np.intp)
 
     def by_band(values: np.ndarray | None) -> np.ndarray:
@@ -98,30 +102,30 @@ def profile_of(predictor: Encoder, sample: Sample) -> Profile:
     )
 
 
-def placeholder_in(spread: Distribution) -> tuple[float, int] | None:
-    """A run of nines that several cases share, far beyond every other value, with the number of those cases."""
-    values = spread.values
-    for end in values[[-1, 0]].tolist():
-        first, last = np.searchsorted(values, end), np.searchsorted(values, end, "right")
-        rest = values[[0, first - 1]] if first else values[last:][[0, -1]] if last < len(values) else values
-        cases = last - first if spread.counts is None else spread.counts[first:last].sum()
-        if re.fullmatch(r"-?9{3,}\.0", repr(end)) and cases > 1 and np.abs(rest).max() * 5 < abs(end):
-            return end, int(cases)
-    return None
-
-
 def _shape(spread: Distribution, edges: list[float]) -> dict[str, Any]:
     values = spread.values
-    is_whole = not (values[:: len(values) // 500 + 1] % 1).any()
+    is_whole = not (values[:: len(values) // 500 + 1] % 1).any() and bool((np.floor(values) == values).all())
     low, high = spread.quantiles([0.005, 0.995]).tolist()
     usual = (low, high) if low < high else (float(values[0]), float(values[-1]))
+    ends = spread.ends(FEW_VALUES).tolist()
     return {
         "extents": np.clip(spread.extents(edges), *usual).tolist(),
         "is_whole": is_whole,
+        "lowest": float(values[0]),
         "landmarks": _landmarks(spread, is_whole),
         "usual_range": usual,
-        "placeholder": placeholder_in(spread),
+        "central_width": float(np.ptp(spread.quantiles([0.05, 0.95]))),
+        "few_values": ends if is_whole and len(ends) <= FEW_VALUES else [],
+        "negative_flags": negative_flags(spread),
+        "is_dates": is_whole and all(map(_spells_a_date, ends)) and len({len(f"{end:.0f}") for end in ends}) == 1,
     }
+
+
+def _spells_a_date(number: float) -> bool:
+    """As 20240131 and 202401 do."""
+    year_month, day = divmod(number, 100) if number > 1e7 else (number, 1)
+    year, month = divmod(year_month, 100)
+    return 1900 <= year < 2100 and 1 <= month <= 12 and 1 <= day <= 31
 
 
 def _landmarks(spread: Distribution, is_whole: bool) -> list[tuple[float, float]]:

@@ -11,7 +11,9 @@ from reporting.load.sample import Sample
 
 class Ranking:
     def __init__(self, scores: np.ndarray, sample: Sample) -> None:
-        self.sample, self.row_scores, self.order = sample, scores, np.argsort(scores).astype(np.int32)
+        self.sample = sample
+        self.row_scores = scores
+        self.order = np.argsort(scores).astype(np.int32)
         self.scores = scores[self.order]
         is_new = np.append(True, self.scores[1:] != self.scores[:-1])
         self._starts = None if is_new.all() else np.flatnonzero(is_new).astype(np.int32)
@@ -35,6 +37,8 @@ class Ranking:
     def auc_error(self) -> float:
         if not self.has_both:
             return np.nan
+        if self.sample.clusters is not None:
+            return self._error_of(self._row_placements())
         squares = (
             [self._by_score(x) for x in _squared_weights(self.sample)]
             if self.sample.is_weighted
@@ -43,11 +47,8 @@ class Ranking:
         return self._delong_error((placements - self.auc for placements in self._placements()), squares)
 
     def error_of_difference(self, other: "Ranking") -> float:
-        """DeLong's standard error of the difference in AUC between two scores for the same rows."""
-        deviations = [
-            a - b - self.auc + other.auc for a, b in zip(self._row_placements(), other._row_placements(), strict=True)
-        ]
-        return self._delong_error(deviations, _squared_weights(self.sample))
+        """The standard error of the difference in AUC between two scores for the same rows."""
+        return self._error_of([a - b for a, b in zip(self._row_placements(), other._row_placements(), strict=True)])
 
     @cached_property
     def widest_gap(self) -> int:
@@ -87,6 +88,21 @@ class Ranking:
         group[self.order] = np.repeat(np.arange(len(self.scores)), sizes)
         return [placements[group] for placements in self._placements()]
 
+    def _error_of(self, placements: list[np.ndarray]) -> float:
+        """DeLong's, or with clusters Obuchowski's where that is larger."""
+        sample = self.sample
+        masses = sample.event_mass, sample.mass - sample.event_mass
+        deviations = [own - np.average(own, weights=mass) for own, mass in zip(placements, masses, strict=True)]
+        independent = self._delong_error(deviations, _squared_weights(sample))
+        if sample.clusters is None:
+            return independent
+        if sample.cluster_count < 2:
+            return np.nan
+        parts = sum(deviation * mass / mass.sum() for deviation, mass in zip(deviations, masses, strict=True))
+        by_cluster = np.bincount(sample.clusters, parts)
+        clustered = np.sqrt(by_cluster @ by_cluster * sample.cluster_count / (sample.cluster_count - 1))
+        return float(np.maximum(independent, clustered))
+
     def _delong_error(self, deviations: Iterable[np.ndarray], squared_weights: list[np.ndarray]) -> float:
         counts = self.sample.event_count, self.sample.case_count - self.sample.event_count
         if min(counts) < 2:
@@ -97,6 +113,38 @@ class Ranking:
     def _by_score(self, values: np.ndarray) -> np.ndarray:
         ordered = values[self.order]
         return ordered if self._starts is None else np.add.reduceat(ordered, self._starts)
+
+
+class FoldRanking(Ranking):
+    """Cross-validated scores. The AUC compares cases within a fold only, as each fold's model has its own level."""
+
+    def __init__(self, scores: np.ndarray, sample: Sample, folds: np.ndarray, fitted_auc: float) -> None:
+        super().__init__(scores, sample)
+        self.fitted_auc = fitted_auc
+        own = [np.flatnonzero(folds == fold) for fold in range(folds.max() + 1)]
+        rankings = [Ranking(scores[rows], sample.rows(rows)) for rows in own]
+        if not all(ranking.has_both for ranking in rankings):
+            self._by_row = super()._row_placements()
+        else:
+            by_fold = [ranking._row_placements() for ranking in rankings]
+            self._by_row = [np.concatenate(side) for side in zip(*by_fold, strict=True)]
+
+    @cached_property
+    def auc(self) -> float:
+        return float(np.average(self._by_row[0], weights=self.sample.event_mass))
+
+    @cached_property
+    def auc_error(self) -> float:
+        """Each case also helps to fit the other folds' models, which doubles the variance where all is noise."""
+        noise_share = (self.fitted_auc - self.auc) / max(self.fitted_auc - 0.5, 1e-12)
+        return self._error_of(self._by_row) * float(np.sqrt(1 + np.clip(noise_share, 0, 1)))
+
+    def error_of_difference(self, other: Ranking) -> float:
+        """What tells two models apart may be all noise, however good both are, so the variance is doubled."""
+        return super().error_of_difference(other) * float(np.sqrt(2))
+
+    def _row_placements(self) -> list[np.ndarray]:
+        return self._by_row
 
 
 def _squared_weights(sample: Sample) -> list[np.ndarray]:

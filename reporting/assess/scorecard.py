@@ -1,17 +1,17 @@
 """The points table."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from reporting.assess.comparisons import Value
 from reporting.assess.curves import round_values
 from reporting.assess.points import PointsScale
 from reporting.assess.profiles import Profile
 from reporting.config.schema import Scorecard
 from reporting.encode.design import Design
-from reporting.encode.predictors import Category, Encoder
+from reporting.encode.encoder import Stepped
+from reporting.encode.encoding import AnyEncoder
+from reporting.encode.values import Value
 from reporting.fit.model import Model
 
 
@@ -31,8 +31,8 @@ def points_table(model: Model, card: Scorecard, profiles: Mapping[str, Profile])
     scale, encoding, rows = PointsScale(card), model.encoding, []
     for term in encoding.terms[1:]:
         choices = (
-            [[math.nan]]
-            if term.is_blank_flag
+            [encoding[term.name].markers]
+            if term.is_marker
             else [_values(encoding[name], profiles[name]) for name in term.predictors]
         )
         settings = [dict(zip(term.predictors, values, strict=True)) for values in product(*choices)]
@@ -43,9 +43,9 @@ def points_table(model: Model, card: Scorecard, profiles: Mapping[str, Profile])
     return PointsTable(float(scale.points(model.coefficients[:1])[0]), rows)
 
 
-def _values(predictor: Encoder, profile: Profile) -> Sequence[Value]:
-    if isinstance(predictor, Category):
-        return predictor.levels
+def _values(predictor: AnyEncoder, profile: Profile) -> Sequence[Value]:
+    if isinstance(predictor, Stepped):
+        return predictor.steps
     low, high = profile.usual_range
     return sorted(
         {predictor.median, *(round_values(predictor, low, high, whole=profile.is_whole) if low < high else ())}

@@ -1,5 +1,6 @@
 """The model as a whole, and term by term: tests, strength, collinearity and coefficients."""
 
+import math
 from dataclasses import dataclass
 from itertools import product
 
@@ -8,9 +9,11 @@ from scipy.special import xlogy
 
 from reporting.assess.comparisons import Comparison, contrasts_of
 from reporting.assess.interval import ChiSquare
-from reporting.config.names import MISSING
-from reporting.encode.encoding import Encoding, Term
-from reporting.encode.predictors import Category
+from reporting.assess.search import p_after_search
+from reporting.encode.bins import Bins
+from reporting.encode.encoding import AnyEncoder, Encoding, Term
+from reporting.encode.number import Number
+from reporting.encode.values import Level
 from reporting.fit.model import Estimate, Model
 from reporting.fit.profile import likelihood_ratio
 from reporting.load.sample import Sample
@@ -30,8 +33,9 @@ class TermTest:
 
 @dataclass(frozen=True)
 class Coefficient:
-    parts: tuple[tuple[str, str, str], ...]  # For each predictor: its name, the kind of column, and the level or knot.
+    parts: tuple[tuple[str, Level | int], ...]  # For each predictor: its name, and what its column stands for.
     estimate: Estimate
+    largest: float  # Of what it multiplies, which tells how many digits it needs.
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,19 @@ class OverallFit:
 
 def wald_test(model: Model, columns: np.ndarray) -> ChiSquare:
     columns = columns & model.is_kept
-    values, covariance = model.coefficients[columns], model.covariance[np.ix_(columns, columns)]
+    return _wald(model.coefficients[columns], model.covariance[np.ix_(columns, columns)])
+
+
+def joint_test(model: Model, contrasts: np.ndarray) -> ChiSquare:
+    contrasts = contrasts[contrasts[:, model.is_kept].any(axis=1)]
+    return _wald(contrasts @ model.coefficients, contrasts @ model.covariance @ contrasts.T)
+
+
+def overall_wald_test(model: Model) -> ChiSquare:
+    return wald_test(model, np.arange(model.encoding.width) > 0)
+
+
+def _wald(values: np.ndarray, covariance: np.ndarray) -> ChiSquare:
     errors = np.sqrt(np.abs(np.diag(covariance))) + 1e-300
     solution, _, rank, _ = np.linalg.lstsq(covariance / errors / errors[:, None], values / errors, rcond=1e-12)
     # With fewer clusters than columns the covariance is singular, and there is no test.
@@ -66,8 +82,7 @@ def overall_fit(model: Model, sample: Sample) -> OverallFit:
             else max(2 * (value - null), 0)
         )
         ratio = ChiSquare.of(chi2, parameters - 1)
-    wald = wald_test(model, np.arange(model.encoding.width) > 0)
-    return OverallFit(value, null, parameters, model.aic, 1 - value / null, ratio, wald)
+    return OverallFit(value, null, parameters, model.aic, 1 - value / null, ratio, overall_wald_test(model))
 
 
 def _column_covariance(model: Model) -> np.ndarray:
@@ -92,12 +107,16 @@ def term_tests(model: Model) -> list[TermTest]:
         ((name,), encoding.columns_of(name)) for name in encoding.by_name
     ]
     groups += [(term.predictors, encoding.mask([term])) for term in encoding.terms if len(term.predictors) == 2]
+    searched: dict[tuple[str, ...], Bins] = {(one.name,): one for one in encoding.searched}
     tests = []
     for names, columns in groups:
         test, part = wald_test(model, columns), model.coefficients[columns]
         strength = float(np.sqrt(max(part @ covariance[np.ix_(columns, columns)] @ part, 0)))
         vif, closest = inflation.get(names, (None, None))
-        tests.append(TermTest(":".join(names), names, test.chi2, test.df, test.p_value, strength, vif, closest))
+        p_value = test.p_value
+        if bins := searched.get(names):
+            p_value = p_after_search(test.chi2, bins.cuts_tried, max(test.df - len(bins.edges), 0))
+        tests.append(TermTest(":".join(names), names, test.chi2, test.df, p_value, strength, vif, closest))
     return tests
 
 
@@ -105,7 +124,8 @@ def _inflation(model: Model) -> dict[tuple[str, ...], tuple[float, str | None]]:
     """Fox and Monette's generalised VIF among the main effects, to the power 1/df so that 5 means 5 for any term."""
     own = {name: model.encoding.columns_of(name, interactions=False) & model.is_kept for name in model.encoding.by_name}
     main = np.logical_or.reduce(list(own.values()))
-    information = model.likelihood.expanded(model.top.information)
+    # Under separation most rows carry almost no information, and what overlap the rest show is an accident.
+    information = model.likelihood.expanded(model.top.information) if model.separation is None else model.gram
     centred = (information - np.outer(information[0], information[0]) / information[0, 0])[np.ix_(main, main)]
     inverse = np.linalg.inv(centred)
     spread = np.sqrt(np.abs(np.diag(inverse)))
@@ -122,21 +142,24 @@ def _inflation(model: Model) -> dict[tuple[str, ...], tuple[float, str | None]]:
 
 def coefficients_of(model: Model) -> list[Coefficient]:
     """On the data's own scale, the intercept first."""
-    names = [parts for term in model.encoding.terms for parts in _column_names(model.encoding, term)]
-    rows = zip(names, model.encoding.to_data_scale(), strict=True)
-    return [Coefficient(parts, model.wald(row)) for parts, row in rows if row[model.is_kept].any()]
+    encoding = model.encoding
+    names = [parts for term in encoding.terms for parts in _column_names(encoding, term)]
+    rows = zip(names, encoding.to_data_scale(), strict=True)
+    return [
+        Coefficient(parts, model.wald(row), math.prod(_largest(encoding[name], column) for name, column in parts))
+        for parts, row in rows
+        if row[model.is_kept].any()
+    ]
 
 
-def _column_names(encoding: Encoding, term: Term) -> list[tuple[tuple[str, str, str], ...]]:
-    def own(name: str) -> list[tuple[str, str, str]]:
-        predictor = encoding[name]
-        if isinstance(predictor, Category):
-            return [(name, "level", level) for level in predictor.contrasted]
-        if term.is_blank_flag:
-            return [(name, "level", MISSING)]
-        return [
-            (name, "log" if predictor.log else "value", ""),
-            *((name, "spline", str(k)) for k in range(1, predictor.width)),
-        ]
+def _column_names(encoding: Encoding, term: Term) -> list[tuple[tuple[str, Level | int], ...]]:
+    def own(name: str) -> list[tuple[str, Level | int]]:
+        return [(name, column) for column in (encoding[name].markers if term.is_marker else encoding[name].columns)]
 
     return list(product(*map(own, term.predictors)))
+
+
+def _largest(predictor: AnyEncoder, column: Level | int) -> float:
+    if not (isinstance(predictor, Number) and isinstance(column, int)):
+        return 1.0
+    return float(np.abs(predictor.basis(predictor.transformed(np.array(predictor.span)))[column]).max())

@@ -130,11 +130,13 @@ class Predictor(Section):
     groups: dict[str, Levels] = {}
     """New levels, each made of the levels listed."""
     pool: Annotated[int, Field(ge=1)] | None = None
-    """Levels with fewer rows than this become (other)."""
+    """Levels with fewer rows than this become (other). The default is 5."""
     per: Positive | None = None
     """The size of the increase that the odds ratio is stated for."""
     unit: str | None = None
     """The unit of the number, such as dollars."""
+    special: Annotated[tuple[float, ...], Field(max_length=40), BeforeValidator(_as_list)] | None = None
+    """Values that are codes, not amounts. Each gets an effect of its own. An empty list says that there are none."""
     cap: Annotated[tuple[OpenEnd, OpenEnd], AfterValidator(_rising)] | None = None
     """Lower and upper limits. Either may be null."""
     transform: Word[Literal["log"]] | None = None
@@ -152,7 +154,8 @@ class Predictor(Section):
 
     @property
     def number_keys(self) -> list[str]:
-        return [key for key in ("per", "cap", "transform", "spline", "compare", "bins", "at") if getattr(self, key)]
+        keys = ("per", "special", "cap", "transform", "spline", "compare", "bins", "at")
+        return [key for key in keys if getattr(self, key)]
 
     @property
     def category_keys(self) -> list[str]:
@@ -178,7 +181,7 @@ class Weights(Section):
 
 class Estimation(Section):
     method: Word[Literal["auto", "ml", "firth"]] = "auto"
-    """`auto` is maximum likelihood, and Firth's method where the data are separated."""
+    """`auto` is maximum likelihood, with a penalty where the data are separated."""
     errors: Word[Literal["standard", "robust"]] = "standard"
     cluster: str | None = None
     """A column, such as the customer, within which cases are not independent."""
@@ -198,6 +201,8 @@ class Validation(Section):
     seed: Annotated[int, Field(ge=0)] = 1
     data: Source | None = None
     """A separate validation sample."""
+    oversampled: bool | None = None
+    """With `population_rate`, whether that sample's events were oversampled too. By default its event rate tells."""
 
 
 class Costs(Section):
@@ -268,6 +273,8 @@ class Monitor(Section):
     """The column of rating grades. Without it, grades are bands of the score."""
     window: Duration | None = None
     """How long an outcome takes to show, such as `12 months`."""
+    scope: Word[Literal["model", "all"]] = "model"
+    """`model` keeps to the cases that the model was built for; `all` takes every row."""
     limits: Limits = Field(default_factory=Limits)
 
 

@@ -11,7 +11,10 @@ _SMALLEST_SHARE = 0.05
 _COST_OF_A_BIN = 1.0  # In log-likelihood, as AIC charges.
 
 
-def monotone_edges(values: np.ndarray, spread: Distribution, events: np.ndarray, mass: np.ndarray) -> tuple[float, ...]:
+def monotone_edges(
+    values: np.ndarray, spread: Distribution, events: np.ndarray, mass: np.ndarray
+) -> tuple[tuple[float, ...], int]:
+    """The edges, and the number of cuts that they were chosen among."""
     cuts = spread.round_cuts(_CANDIDATES)
     known = ~np.isnan(values)
     piece = np.searchsorted(cuts, values[known], "right")
@@ -25,8 +28,8 @@ def monotone_edges(values: np.ndarray, spread: Distribution, events: np.ndarray,
         allowed = (total > 0) & (total >= share * total.max()) & ((rate > 0) & (rate < 1) | (share == 0))
         score, ends = max(_best_run(np.where(allowed, fit, -np.inf), sign * rate) for sign in (1, -1))
         if np.isfinite(score):
-            return tuple(float(cuts[end - 1]) for end in ends)
-    return ()
+            return tuple(float(cuts[end - 1]) for end in ends), len(cuts)
+    return (), len(cuts)
 
 
 def _best_run(fit: np.ndarray, rate: np.ndarray) -> tuple[float, list[int]]:

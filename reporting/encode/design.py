@@ -1,9 +1,9 @@
 """Design rows: for a frame, a block at a time, and for stated values of the predictors."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,8 +11,8 @@ import pandas as pd
 from reporting.config.names import fold
 from reporting.encode.block import WIDEST_DENSE_TERM, Block
 from reporting.encode.encoding import Encoding, Term
-from reporting.encode.factors import Factor, Indicators, Numbers, Product
-from reporting.encode.predictors import Category, Encoder, Number
+from reporting.encode.factors import Factor, Numbers, Product
+from reporting.encode.values import Shift, Value
 from reporting.threads import side_by_side
 
 Rows = slice | np.ndarray
@@ -20,72 +20,64 @@ _BLOCK_CELLS = 700_000
 _BLOCKS_PER_TASK = 4
 
 
-class Shift(NamedTuple):
-    """A number as observed, plus this much. For a logged number the amount is a logarithm."""
-
-    by: float
-
-
-# A level, a number (NaN for a blank) or a shift, for some of the predictors.
-Setting = Mapping[str, str | float | Shift]
+Setting = Mapping[str, Value | Shift]  # For some of the predictors.
 
 
 @dataclass(frozen=True)
 class Design:
     encoding: Encoding
     factors: dict[str, Factor]
-    blanks: dict[str, Indicators]
+    markers: dict[str, Factor]
     rows: int
 
     @classmethod
     def of(cls, encoding: Encoding, frame: pd.DataFrame) -> "Design":
-        def factor(predictor: Encoder) -> Factor:
-            column = frame[fold(predictor.name)]
-            return predictor.factor(
-                predictor.positions(column) if isinstance(predictor, Category) else column.to_numpy(float)
-            )
-
-        factors = dict(zip(encoding.by_name, side_by_side(factor, encoding.predictors), strict=True))
-        with_blanks = [p.name for p in encoding.predictors if isinstance(p, Number) and p.has_blank_effect]
-        blanks = {name: _blank_flags(frame[fold(name)].to_numpy(float)) for name in with_blanks}
-        return cls(encoding, factors, blanks, len(frame))
+        factors = side_by_side(lambda one: one.factor(frame[fold(one.name)]), encoding.predictors)
+        markers: dict[str, Factor] = {
+            one.name: one.marked(frame[fold(one.name)]) for one in encoding.predictors if one.markers
+        }
+        return cls(encoding, dict(zip(encoding.by_name, factors, strict=True)), markers, len(frame))
 
     @classmethod
     def at(cls, encoding: Encoding, settings: Sequence[Setting]) -> "Design":
         """One row a setting, for the predictors that any of them names. Where not set, they are at the reference."""
         factors: dict[str, Factor] = {}
-        blanks = {}
-        for predictor in map(encoding.__getitem__, dict.fromkeys(name for setting in settings for name in setting)):
-            values = [setting.get(predictor.name) for setting in settings]
-            factors[predictor.name] = _stated_factor(predictor, values)
-            blanks[predictor.name] = _blank_flags(np.array([v if isinstance(v, float) else 0.0 for v in values]))
-        return cls(encoding, factors, blanks, len(settings))
+        markers: dict[str, Factor] = {}
+        for name in dict.fromkeys(name for setting in settings for name in setting):
+            values = [setting.get(name) for setting in settings]
+            factors[name] = encoding[name].stated(values)
+            markers[name] = encoding[name].stated_markers(values)
+        return cls(encoding, factors, markers, len(settings))
 
     def __getitem__(self, rows: Rows) -> "Design":
         count = len(range(self.rows)[rows]) if isinstance(rows, slice) else len(rows)
         factors = {name: factor[rows] for name, factor in self.factors.items()}
-        return Design(self.encoding, factors, {name: flags[rows] for name, flags in self.blanks.items()}, count)
+        return Design(self.encoding, factors, {name: flags[rows] for name, flags in self.markers.items()}, count)
 
     def under(self, encoding: Encoding) -> "Design":
         """The same rows for a model that has only some of the predictors."""
         names = encoding.by_name
-        blanks = {name: flags for name, flags in self.blanks.items() if name in names}
-        return Design(encoding, {name: self.factors[name] for name in names}, blanks, self.rows)
+        markers = {name: flags for name, flags in self.markers.items() if name in names}
+        return Design(encoding, {name: self.factors[name] for name in names}, markers, self.rows)
 
     def with_setting(self, setting: Setting) -> "Design":
         """Every row changed to the setting, and otherwise as observed."""
         factors = dict(self.factors)
         for name, value in setting.items():
-            stated, observed = _stated_factor(self.encoding[name], [value]), self.factors[name]
+            stated = self.encoding[name].stated([value])
+            observed = self.factors[name]
             if isinstance(value, Shift) and isinstance(stated, Numbers) and isinstance(observed, Numbers):
                 factors[name] = Numbers(observed.values + stated.values)
             else:
                 factors[name] = stated[np.zeros(self.rows, dtype=np.intp)]
-        return Design(self.encoding, factors, self.blanks, self.rows)
+        return replace(self, factors=factors)
+
+    def with_factors(self, factors: Mapping[str, Factor]) -> "Design":
+        return replace(self, factors={**self.factors, **factors})
 
     def factor(self, term: Term) -> Factor | Product:
-        if term.is_blank_flag:
-            return self.blanks[term.predictors[0]]
+        if term.is_marker:
+            return self.markers[term.predictors[0]]
         factors = [self.factors[name] for name in term.predictors] or [Numbers(np.ones((1, self.rows)))]
         return Product(*factors) if len(factors) == 2 else factors[0]
 
@@ -125,16 +117,3 @@ def rows_at(encoding: Encoding, settings: Sequence[Setting]) -> np.ndarray:
     """At the reference level or the median every column is zero, so terms that no setting names need no work."""
     design = Design.at(encoding, settings)
     return design.block([term for term in encoding.terms if design.factors.keys() >= set(term.predictors)]).matrix()
-
-
-def _blank_flags(values: np.ndarray) -> Indicators:
-    return Indicators(np.isnan(values).view(np.int8), 1)
-
-
-def _stated_factor(predictor: Encoder, values: Sequence[str | float | Shift | None]) -> Factor:
-    if isinstance(predictor, Number):
-        numbers = np.array([value if isinstance(value, float) else predictor.median for value in values])
-        shifts = np.array([value.by if isinstance(value, Shift) else 0.0 for value in values])
-        return Numbers(predictor.factor(numbers).values + shifts / predictor.scale)
-    position = {level: index for index, level in enumerate(predictor.levels)}
-    return predictor.factor(np.array([position[str(value or predictor.reference)] for value in values], dtype=np.intp))

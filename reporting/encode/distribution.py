@@ -1,7 +1,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -28,6 +27,28 @@ class Distribution:
         position = np.asarray(shares) * (total - 1)
         below, above = self._at(np.floor(position)), self._at(np.ceil(position))
         return below + (above - below) * (position % 1)
+
+    def cases_at(self, value: float) -> float:
+        first = np.searchsorted(self.values, value)
+        end = np.searchsorted(self.values, value, "right")
+        return float(end - first if self.counts is None else self.counts[first:end].sum())
+
+    def ends(self, count: int) -> np.ndarray:
+        """The lowest and the highest distinct values, up to `count` of each, found without a pass over all."""
+        found: list[float] = []
+        low = 0
+        high = len(self.values) - 1
+        while low <= high and len(found) < 2 * count:
+            found += [self.values[low], self.values[high]]
+            low = int(np.searchsorted(self.values, self.values[low], "right"))
+            high = int(np.searchsorted(self.values, self.values[high])) - 1
+        return np.unique(found)
+
+    def without(self, values: Sequence[float]) -> "Distribution":
+        if not values:
+            return self
+        kept = ~np.isin(self.values, values)
+        return Distribution(self.values[kept], None if self.counts is None else self.counts[kept])
 
     def extents(self, edges: Sequence[float]) -> np.ndarray:
         """The lowest, middle and highest value in each band."""
@@ -72,16 +93,6 @@ def round_step(spread: float) -> float:
 def round_near(value: float, spread: float) -> float:
     """The value without the digits that are trivial beside the spread."""
     return round(float(value), 1 - int(np.floor(np.log10(spread)))) + 0.0 if spread > 0 else float(value)
-
-
-def plain(number: float) -> str:
-    return np.format_float_positional(number, precision=12, fractional=False, trim="-")
-
-
-def band_names(edges: Sequence[float]) -> list[str]:
-    texts = [plain(edge) for edge in edges]
-    inner = [f"{low} to below {high}" for low, high in pairwise(texts)]
-    return [f"below {texts[0]}", *inner, f"{texts[-1]} and over"] if texts else ["any value"]
 
 
 def band_positions(values: np.ndarray, edges: Sequence[float]) -> np.ndarray:

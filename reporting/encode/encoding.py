@@ -9,14 +9,18 @@ import numpy as np
 from pydantic import Field
 
 from reporting.config.record import Record
-from reporting.encode.predictors import Category, Encoder, Number
+from reporting.encode.bins import Bins
+from reporting.encode.levels import Levels
+from reporting.encode.number import Number
+
+AnyEncoder = Levels | Bins | Number
 
 
 @dataclass(frozen=True, eq=False)
 class Term:
     predictors: tuple[str, ...]  # None for the intercept, two for an interaction.
     columns: slice
-    is_blank_flag: bool = False
+    is_marker: bool = False  # It holds the effects of a number's blanks and codes.
 
     @property
     def name(self) -> str:
@@ -28,14 +32,14 @@ class Term:
 
 
 class Encoding(Record):
-    predictors: tuple[Annotated[Encoder, Field(discriminator="kind")], ...]
+    predictors: tuple[Annotated[AnyEncoder, Field(discriminator="kind")], ...]
     interactions: tuple[tuple[str, str], ...] = ()
 
-    def __getitem__(self, name: str) -> Encoder:
+    def __getitem__(self, name: str) -> AnyEncoder:
         return self.by_name[name]
 
     @cached_property
-    def by_name(self) -> dict[str, Encoder]:
+    def by_name(self) -> dict[str, AnyEncoder]:
         return {predictor.name: predictor for predictor in self.predictors}
 
     @cached_property
@@ -43,8 +47,8 @@ class Encoding(Record):
         shapes: list[tuple[tuple[str, ...], int, bool]] = [((), 1, False)]
         for predictor in self.predictors:
             shapes.append(((predictor.name,), predictor.width, False))
-            if isinstance(predictor, Number) and predictor.has_blank_effect:
-                shapes.append(((predictor.name,), 1, True))
+            if predictor.markers:
+                shapes.append(((predictor.name,), len(predictor.markers), True))
         shapes += [(pair, self[pair[0]].width * self[pair[1]].width, False) for pair in self.interactions]
         ends = np.cumsum([width for _, width, _ in shapes]).tolist()
         return [
@@ -55,8 +59,18 @@ class Encoding(Record):
     def width(self) -> int:
         return self.terms[-1].columns.stop
 
+    @property
+    def searched(self) -> list[Bins]:
+        """The predictors whose shape the outcome chose."""
+        return [one for one in self.predictors if isinstance(one, Bins) and one.cuts_tried]
+
     def main_term(self, name: str) -> Term:
         return next(term for term in self.terms if term.predictors == (name,))
+
+    def recorded_means(self, name: str, means: np.ndarray) -> np.ndarray:
+        """The means of a predictor's main columns among its recorded values, from every column's mean."""
+        markers = self.mask([term for term in self.terms if term.is_marker and name in term.predictors])
+        return self[name].recorded_means(means[self.main_term(name).columns], means[markers])
 
     def columns_of(self, name: str, *, interactions: bool = True) -> np.ndarray:
         return self.mask([t for t in self.terms if name in t.predictors and (interactions or len(t.predictors) == 1)])
@@ -80,10 +94,10 @@ class Encoding(Record):
         """The matrix that turns coefficients into those for the data's own units."""
         matrix = np.eye(self.width)
         for term in self.terms[1:]:
-            if term.is_blank_flag:
+            if term.is_marker:
                 continue
             # A scaled column is its raw column over the scale, plus a constant.
-            scales, constants = zip(*(self._affine(name) for name in term.predictors), strict=True)
+            scales, constants = zip(*(self[name].affine for name in term.predictors), strict=True)
             matrix[term.columns, term.columns] *= np.prod(scales)
             if len(term.predictors) == 1:
                 matrix[0, term.columns] = constants[0]
@@ -93,9 +107,3 @@ class Encoding(Record):
             matrix[first.columns, term.columns] = np.kron(np.eye(first.width) * scales[0], constants[1])
             matrix[second.columns, term.columns] = np.kron(constants[0], np.eye(second.width) * scales[1])
         return matrix
-
-    def _affine(self, name: str) -> tuple[float, np.ndarray]:
-        predictor = self[name]
-        if isinstance(predictor, Category):
-            return 1.0, np.zeros(predictor.width)
-        return 1 / predictor.scale, -predictor.centre / predictor.scale

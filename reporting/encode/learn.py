@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from reporting.config import limits
 from reporting.config.names import fold
 from reporting.config.schema import Predictor
+from reporting.encode.brief import Brief
 from reporting.encode.distribution import Distribution
-from reporting.encode.encoding import Encoding
-from reporting.encode.learn_levels import Brief, learn_category
+from reporting.encode.encoding import AnyEncoder, Encoding
+from reporting.encode.learn_levels import learn_levels
 from reporting.encode.learn_numbers import learn_number
-from reporting.encode.predictors import Encoder, Number
+from reporting.encode.number import Number
 from reporting.errors import InputError
 from reporting.load.notice import Notice
 from reporting.load.study import Study
@@ -21,23 +22,24 @@ def learn_encoding(
     predictors: Mapping[str, Predictor],
     interactions: Sequence[tuple[str, str]] = (),
     whole_book: Encoding | None = None,
+    named_levels: Mapping[str, Sequence[str]] | None = None,
 ) -> tuple[Encoding, list[Notice]]:
     briefs = [
         Brief(
             name=name,
-            settings=settings,
+            options=options,
             sample=study.development,
             code_labels=study.dataset.code_labels.get(fold(name), {}),
             stored_order=study.dataset.level_orders.get(fold(name), ()),
+            named_elsewhere=(named_levels or {}).get(name, ()),
             is_segment=study.dataset.is_segment,
             in_whole_book=whole_book.by_name.get(name) if whole_book else None,
             notices=[],
         )
-        for name, settings in predictors.items()
+        for name, options in predictors.items()
     ]
     learned = {one.name: one for one in each_checked(_predictor, briefs) if one and one.width}
-    notices = [notice for brief in briefs for notice in brief.notices]
-    notices += [Notice("constant", name) for name in predictors if name not in learned]
+    notices = [notice for brief in briefs for notice in (brief.notices if brief.name in learned else _left_out(brief))]
     pairs = tuple(pair for pair in interactions if set(pair) <= set(learned))
     encoding = Encoding(predictors=tuple(learned.values()), interactions=pairs)
     if encoding.width > limits.MODEL_COLUMNS:
@@ -49,20 +51,26 @@ def learn_encoding(
     return encoding, notices
 
 
-def _predictor(brief: Brief) -> Encoder | None:
-    column, declared = brief.sample.column(brief.name), brief.settings.declared_type
+def _left_out(brief: Brief) -> list[Notice]:
+    varies = any(notice.code in ("pooled", "strays") for notice in brief.notices)
+    return [Notice("too_rare" if varies else "constant", brief.name)]
+
+
+def _predictor(brief: Brief) -> AnyEncoder | None:
+    column = brief.sample.column(brief.name)
+    declared = brief.options.declared_type
     if column.dtype.kind == "M" and declared != "categorical":
         raise brief.error(f'holds dates. Make a number of it with `derive`, such as `year("{brief.name}")`.')
-    if column.dtype.kind != "f" or (declared == "categorical" and not brief.settings.bins):
-        return learn_category(brief)
+    if column.dtype.kind != "f" or (declared == "categorical" and not brief.options.bins):
+        return learn_levels(brief)
     spread = Distribution.of(column.to_numpy(), brief.sample.frequencies)
     values = spread.values
     if not len(values):
         return None
     # One value, but for rounding, can still differ from the blanks, as a level.
     if values[-1] - values[0] <= 1e-13 * abs(values[0]):
-        return learn_category(brief) if values[-1] == values[0] and not declared else None
+        return learn_levels(brief) if values[-1] == values[0] and not declared else None
     is_flag = (values[0], values[-1]) == (0, 1) and not ((values > 0) & (values < 1)).any()
     if is_flag and not declared and not isinstance(brief.in_whole_book, Number):
-        return learn_category(brief)
+        return learn_levels(brief)
     return learn_number(brief, spread)

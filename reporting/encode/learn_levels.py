@@ -1,41 +1,23 @@
 """Learns a category's levels: grouped, pooled, ordered, and with a reference."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from reporting.config import limits
 from reporting.config.names import MISSING, OTHER, fold, natural_order, nearest, suggestion
-from reporting.config.schema import Predictor
-from reporting.encode.predictors import BLANKS_FOR_AN_EFFECT, Category, Encoder
-from reporting.errors import InputError
+from reporting.encode.brief import Brief
+from reporting.encode.encoder import BLANKS_FOR_AN_EFFECT
+from reporting.encode.levels import Levels
 from reporting.load.levels import as_levels, flag_levels, level_counts
 from reporting.load.notice import Notice
-from reporting.load.sample import Sample
 from reporting.load.spellings import is_blank
 
-
-@dataclass(frozen=True, kw_only=True)
-class Brief:
-    """All that is known about one predictor before it is learned."""
-
-    name: str
-    settings: Predictor
-    sample: Sample
-    code_labels: Mapping[str, str]  # A labelled column's levels may be named by their codes.
-    stored_order: Sequence[str]
-    is_segment: bool  # A segment may lack levels that the config names.
-    in_whole_book: Encoder | None  # A segment shares the whole book's reference and bins.
-    notices: list[Notice]
-
-    def labelled(self, levels: Sequence[str]) -> list[str]:
-        return [self.code_labels.get(level, level) for level in levels]
-
-    def error(self, message: str, *key: str) -> InputError:
-        return InputError(f"'{self.name}' {message}", ("predictors", self.name, *key))
+# A smaller level has no odds ratio worth stating, and its row in a table comes close to showing single cases.
+SMALLEST_LEVEL = 5
+# Small studies keep their small levels, as other tools would. Only a level of one case is pooled there.
+_POOLED_FROM_CASES = 500
 
 
-def learn_category(brief: Brief) -> Category | None:
+def learn_levels(brief: Brief) -> Levels | None:
     found = _counts(brief)
     if not found:
         return None
@@ -43,38 +25,38 @@ def learn_category(brief: Brief) -> Category | None:
     counts: Counter[str] = Counter()
     for level, count in found.items():
         counts[members.get(fold(level), level)] += round(count)
-    members = _pooled(counts, members, brief.settings.pool or 0)
+    fewest = brief.options.pool or _smallest_by_default(brief)
+    strays = _pool(counts, brief, fewest)
     _refuse_too_many(brief, len(counts))
-    for key, named in (("order", brief.settings.order), ("levels", list(brief.settings.levels))):
-        _check_named(brief, key, brief.labelled(named), [*counts, *found])
+    for key, named in (("order", brief.options.order), ("levels", list(brief.options.levels))):
+        _check_named(brief, key, brief.labelled(named), found | counts)
     levels, has_order = _ordered(brief, list(counts))
     most_frequent = min(counts, key=lambda level: (-counts[level], natural_order(level)))
-    return Category(
+    reference = brief.reference_among(levels, default=levels[0] if has_order else most_frequent)
+    if strays:
+        brief.notices.append(Notice("strays", brief.name, strays, stand_in=reference))
+    unseen_level = OTHER if OTHER in counts else reference if strays else most_frequent
+    blank_level = members.get(MISSING, MISSING) if MISSING in found else most_frequent
+    return Levels(
         name=brief.name,
+        saw_blanks=bool(brief.sample.column(brief.name).isna().any()),
         levels=tuple(levels),
-        reference=reference_among(levels, brief, default=levels[0] if has_order else most_frequent),
-        members=members,
-        blank_level=MISSING if MISSING in counts else members.get(MISSING, most_frequent),
-        unseen_level=OTHER if OTHER in counts else most_frequent,
+        reference=reference,
+        members={value: group for value, group in members.items() if group in counts},
+        blank_level=blank_level if blank_level in counts else unseen_level,
+        unseen_level=unseen_level,
+        pooled_below=fewest if strays or OTHER in counts else 0,
     )
 
 
-def reference_among(levels: list[str], brief: Brief, default: str) -> str:
-    shared = brief.in_whole_book
-    (asked,) = brief.labelled(
-        [shared.reference if isinstance(shared, Category) else brief.settings.reference or default]
-    )
-    spelled = next((level for level in levels if fold(level) == fold(asked)), None)
-    if spelled is None and not brief.is_segment:
-        advice = suggestion(asked, levels, listed=True)
-        raise brief.error(f"has no level '{asked}' to be the reference. {advice}", "reference")
-    return spelled or default
+def _smallest_by_default(brief: Brief) -> int:
+    return SMALLEST_LEVEL if brief.sample.case_count >= _POOLED_FROM_CASES else 2
 
 
 def _counts(brief: Brief) -> dict[str, float]:
     found = level_counts(as_levels(brief.sample.column(brief.name)), brief.sample.frequencies)
-    if not brief.settings.pool:
-        merged_away = sum(max(len(group) - 1, 0) for group in brief.settings.groups.values())
+    if not brief.options.pool:
+        merged_away = sum(max(len(group) - 1, 0) for group in brief.options.groups.values())
         _refuse_too_many(brief, len(found) - merged_away)
     if words := tuple(level for level in found if is_blank(level)):
         brief.notices.append(Notice("blank_words", brief.name, round(sum(found[word] for word in words)), words))
@@ -86,43 +68,58 @@ def _counts(brief: Brief) -> dict[str, float]:
 
 def _grouped(brief: Brief, found: dict[str, float]) -> dict[str, str]:
     """Each folded value that belongs to a group, with its group."""
-    groups = brief.settings.groups
+    groups = brief.options.groups
     listed = {level: group for group, levels in groups.items() for level in brief.labelled(levels)}
-    _check_named(brief, "groups", list(listed), list(found))
+    _check_named(brief, "groups", list(listed), found)
     return {fold(group): group for group in groups} | {fold(level): group for level, group in listed.items()}
 
 
-def _pooled(counts: Counter[str], members: dict[str, str], fewest: int) -> dict[str, str]:
-    """Moves the rare levels' counts into (other), and gives the members to match."""
-    rare = [level for level, count in counts.items() if count < fewest and level != OTHER]
-    for level in rare:
-        counts[OTHER] += counts.pop(level)
-    pooled = dict.fromkeys(rare, OTHER)
-    members = {fold(level): OTHER for level in rare} | {v: pooled.get(group, group) for v, group in members.items()}
-    return {value: level for value, level in members.items() if level in counts}
+def _pool(counts: Counter[str], brief: Brief, fewest: int) -> int:
+    """Moves the rare levels' counts into (other). If that is itself too small, removes it and gives its cases."""
+    options = brief.options
+    named = [*options.order, *options.levels, *options.groups, options.reference or "", *brief.named_elsewhere]
+    spared = set(map(fold, brief.labelled(named)))
+
+    def is_rare(level: str) -> bool:
+        if isinstance(brief.in_whole_book, Levels) and level != MISSING and not brief.in_whole_book.named(level):
+            return True
+        return counts[level] < fewest and (bool(options.pool) or fold(level) not in spared)
+
+    rare = [level for level in counts if level != OTHER and is_rare(level)]
+    pooled = sum(counts.pop(level) for level in rare)
+    if not rare:
+        return 0
+    if counts and OTHER not in {*counts, *spared} and pooled < min(fewest, _smallest_by_default(brief)):
+        return pooled
+    counts[OTHER] += pooled
+    if not options.pool:
+        brief.notices.append(Notice("pooled", brief.name, pooled, stand_in=str(fewest)))
+    return 0
 
 
 def _ordered(brief: Brief, levels: list[str]) -> tuple[list[str], bool]:
     """The levels in order, and whether the first is the natural reference."""
-    order = brief.labelled(brief.settings.order) or brief.stored_order
+    order = brief.labelled(brief.options.order) or brief.stored_order
     rank = {fold(level): index for index, level in enumerate(order)}
     levels.sort(key=lambda x: (rank.get(fold(x), len(rank)), x == MISSING, x == OTHER, natural_order(x)))
     real = [level for level in levels if level not in (MISSING, OTHER)]
     has_order = bool(order or flag_levels([level for level in levels if level != MISSING]))
     # Grades and terms such as "36 months" sort sensibly; low, medium and high do not.
     sorts_itself = all(len(level) == 1 or any(map(str.isdigit, level[:2])) for level in real)
-    if brief.settings.expect and not has_order and not sorts_itself:
+    if brief.options.expect and not has_order and not sorts_itself:
         raise brief.error("needs `order`, so that `expect` can tell which way is up.", "expect")
     return levels, has_order
 
 
-def _check_named(brief: Brief, key: str, named: list[str], present: list[str]) -> None:
+def _check_named(brief: Brief, key: str, named: list[str], present: dict[str, float]) -> None:
     """A level may be absent this month. One that looks like a slip for a level left unnamed is an error."""
     if not named or brief.is_segment:
         return
-    folded_present, folded_named = set(map(fold, present)), set(map(fold, named))
+    folded_present = set(map(fold, present))
+    folded_named = set(map(fold, named))
     absent = [level for level in named if fold(level) not in folded_present]
-    unnamed = [level for level in present if fold(level) not in folded_named]
+    smallest = _smallest_by_default(brief)
+    unnamed = [level for level, cases in present.items() if fold(level) not in folded_named and cases >= smallest]
     for level in absent:
         if len(absent) == len(named) or nearest(level, unnamed, 0.75):
             raise brief.error(f"has no level '{level}'. {suggestion(level, unnamed, listed=True)}", key, level)

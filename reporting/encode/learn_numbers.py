@@ -1,49 +1,99 @@
-"""Learns a number's median, scale and knots, or its bins."""
+"""Learns a number's codes, and then its median, scale and knots, or its bins."""
+
+from typing import Any
 
 import numpy as np
 
-from reporting.config.names import MISSING
+from reporting.encode.amounts import NO_CAP, Amounts, capped, without_codes
 from reporting.encode.binning import monotone_edges
-from reporting.encode.distribution import Distribution, band_names, plain
-from reporting.encode.learn_levels import Brief, reference_among
-from reporting.encode.predictors import BLANKS_FOR_AN_EFFECT, Category, Encoder, Number, capped
-from reporting.load.notice import Notice
+from reporting.encode.bins import Bins
+from reporting.encode.brief import Brief
+from reporting.encode.codes import far_values
+from reporting.encode.distribution import Distribution
+from reporting.encode.encoder import BLANKS_FOR_AN_EFFECT
+from reporting.encode.number import Number
+from reporting.encode.values import key_of, plain
+from reporting.load.notice import Code, Notice
 
 _OUTER_KNOT = {3: 0.1, 4: 0.05, 5: 0.05, 6: 0.05, 7: 0.025}  # Harrell's quantiles are evenly spaced from these.
+_LARGEST = 1e75  # Its fourth power, which an interaction's variance needs, is still a float.
 
 
-def learn_number(brief: Brief, spread: Distribution) -> Encoder:
+def learn_number(brief: Brief, spread: Distribution) -> Number | Bins | None:
+    """None if nothing but codes is left."""
+    codes = _codes(brief, spread)
+    spread = spread.without([code for kind in codes.values() for code in kind])
+    if not len(spread.values):
+        return None
     low, high = spread.values[[0, -1]].tolist()
-    if max(-low, high) > 1e75:
+    if max(-low, high) > _LARGEST:
         raise brief.error(f"has values too large to model, such as {max(-low, high):g}.")
-    spread = Distribution(capped(spread.values, brief.settings.cap or (None, None)), spread.counts)
-    if spread.values[0] == spread.values[-1] and not brief.is_segment:
-        raise brief.error(
-            f"runs from {low:g} to {high:g}, so `cap`, which is in its own units, leaves one value.", "cap"
+    cap = brief.options.cap or NO_CAP
+    spread = Distribution(capped(spread.values, cap), spread.counts)
+    if low < high and spread.values[0] == spread.values[-1] and not brief.is_segment:
+        message = f"runs from {low:g} to {high:g}, so `cap`, which is in its own units, leaves one value."
+        raise brief.error(message, "cap")
+    values = without_codes(brief.sample.column(brief.name).to_numpy(), codes["blank_codes"])
+    blanks = brief.sample.cases[np.isnan(values)].sum()
+    shared = {
+        "name": brief.name,
+        "range": (low, high),
+        "cap": cap,
+        "saw_blanks": bool(blanks),
+        "has_blank_effect": bool(blanks >= BLANKS_FOR_AN_EFFECT),
+        **codes,
+    }
+    if brief.options.bins:
+        return _binned(brief, spread, capped(without_codes(values, codes["codes"]), cap), shared)
+    return _continuous(brief, spread, shared)
+
+
+def _codes(brief: Brief, spread: Distribution) -> dict[str, tuple[float, ...]]:
+    listed = brief.options.special
+    rare: tuple[float, ...] = ()
+    if isinstance(brief.in_whole_book, Amounts):
+        listed = (*brief.in_whole_book.codes, *brief.in_whole_book.unseen_codes)
+        rare = brief.in_whole_book.blank_codes
+    elif listed is None:
+        listed, rare = (
+            tuple(code for code in kind if not _has_a_bin(code, brief, spread)) for kind in far_values(spread)
         )
-    blanks = brief.sample.cases[brief.sample.column(brief.name).isna().to_numpy()].sum()
-    learn = _binned if brief.settings.bins else _continuous
-    return learn(brief, spread, (low, high), bool(blanks >= BLANKS_FOR_AN_EFFECT))
+        found: dict[Code, tuple[float, ...]] = {"far_codes": listed, "rare_codes": rare}
+        for kind, values in found.items():
+            if values:
+                cases = round(sum(map(spread.cases_at, values)))
+                brief.notices.append(Notice(kind, brief.name, cases, tuple(map(plain, values))))
+    present = tuple(code for code in sorted(set(listed)) if spread.cases_at(code))
+    absent = tuple(code for code in sorted(set(listed)) if code not in present)
+    if absent and not brief.is_segment:
+        brief.notices.append(Notice("absent_levels", brief.name, values=tuple(map(plain, absent))))
+    return {"codes": present, "blank_codes": rare, "unseen_codes": absent}
 
 
-def _continuous(brief: Brief, spread: Distribution, seen: tuple[float, float], has_blank_effect: bool) -> Number:
+def _has_a_bin(code: float, brief: Brief, spread: Distribution) -> bool:
+    """Whether the config's own cuts already keep the code apart from every amount."""
+    edges = brief.options.bins
+    if not isinstance(edges, tuple) or brief.options.cap:
+        return False
+    amounts = spread.without([value for kind in far_values(spread) for value in kind]).values
+    return np.searchsorted(edges, code, "right") not in np.searchsorted(edges, amounts[[0, -1]], "right")
+
+
+def _continuous(brief: Brief, spread: Distribution, shared: dict[str, Any]) -> Number:
     lower, median, upper = spread.quantiles([0.25, 0.5, 0.75]).tolist()
-    if brief.settings.transform:
+    if brief.options.transform:
         if faulty := np.count_nonzero(spread.values <= 0):
-            advice = "Set a positive lower `cap`, or remove the rows with `where`."
+            advice = "Set a positive lower `cap`, list codes under `special`, or remove the rows with `where`."
             raise brief.error(f"is zero or negative in {faulty:,} rows, so it has no logarithm. {advice}", "transform")
         spread = Distribution(np.log(spread.values), spread.counts)
     centred = spread.values - np.average(spread.values, weights=spread.counts)
     return Number(
-        name=brief.name,
         median=median,
         quartiles=(lower, upper),
-        range=seen,
         scale=float(np.sqrt(np.average(centred * centred, weights=spread.counts))) or 1.0,
-        cap=brief.settings.cap or (None, None),
-        log=bool(brief.settings.transform),
-        knots=_knots(brief, spread, brief.settings.spline) if brief.settings.spline else (),
-        has_blank_effect=has_blank_effect,
+        log=bool(brief.options.transform),
+        knots=_knots(brief, spread, brief.options.spline) if brief.options.spline else (),
+        **shared,
     )
 
 
@@ -56,31 +106,21 @@ def _knots(brief: Brief, spread: Distribution, count: int) -> tuple[float, ...]:
     return tuple(knots)
 
 
-def _binned(brief: Brief, spread: Distribution, seen: tuple[float, float], has_blank_effect: bool) -> Category:
-    cap, sample = brief.settings.cap or (None, None), brief.sample
-    if not isinstance(brief.settings.bins, str):
-        asked = brief.settings.bins or ()
-    elif isinstance(brief.in_whole_book, Category):
+def _binned(brief: Brief, spread: Distribution, amounts: np.ndarray, shared: dict[str, Any]) -> Bins:
+    cuts_tried = 0
+    if not isinstance(brief.options.bins, str):
+        asked = brief.options.bins or ()
+    elif isinstance(brief.in_whole_book, Bins):
         asked = brief.in_whole_book.edges
+        cuts_tried = brief.in_whole_book.cuts_tried
     else:
-        asked = monotone_edges(
-            capped(sample.column(brief.name).to_numpy(), cap), spread, sample.event_mass, sample.mass
-        )
+        asked, cuts_tried = monotone_edges(amounts, spread, brief.sample.event_mass, brief.sample.mass)
     # An edge stays if there are cases on both sides of it, and between it and the edge before.
     below = np.searchsorted(spread.values, asked)
     edges = [e for e, n, before in zip(asked, below, [0, *below], strict=False) if before < n < len(spread.values)]
     if unused := tuple(plain(edge) for edge in asked if edge not in edges):
         brief.notices.append(Notice("empty_bins", brief.name, values=unused))
-    bins = band_names(edges)
-    typical = bins[int(np.searchsorted(edges, spread.quantiles(0.5), "right"))]
-    levels = [*bins, MISSING] if has_blank_effect else bins
-    return Category(
-        name=brief.name,
-        levels=tuple(levels),
-        reference=reference_among(levels, brief, default=bins[0]),
-        blank_level=MISSING if has_blank_effect else typical,
-        unseen_level=typical,
-        edges=tuple(edges),
-        cap=cap,
-        range=seen,
-    )
+    typical_at = int(np.searchsorted(edges, spread.quantiles(0.5), "right"))
+    bins = Bins(edges=tuple(edges), typical_at=typical_at, cuts_tried=cuts_tried, **shared)
+    keys = [key_of(level) for level in bins.steps]
+    return bins.model_copy(update={"reference_at": keys.index(brief.reference_among(keys, default=keys[0]))})

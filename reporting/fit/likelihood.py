@@ -13,7 +13,7 @@ from reporting.encode.design import Design
 
 @dataclass(frozen=True)
 class Sums:
-    """The likelihood at some coefficients. Under Firth's penalty, `value`, `score` and `curvature` include it."""
+    """The likelihood at some coefficients. `value`, `score` and `curvature` include any penalty."""
 
     coefficients: np.ndarray
     log_likelihood: float
@@ -37,6 +37,8 @@ class Likelihood:
     mass: np.ndarray
     kept: np.ndarray  # The design's columns that can be estimated. Coefficients here are for these alone.
     firth: bool = False
+    # The log-F(1,1) penalty: for each kept column, the step in it whose odds ratio is pulled towards 1; else 0.
+    pulled: np.ndarray | None = None
     ridge: float = 0.0
 
     def expanded(self, values: np.ndarray) -> np.ndarray:
@@ -46,7 +48,8 @@ class Likelihood:
         return full
 
     def at(self, coefficients: np.ndarray) -> Sums:
-        full, square = self.expanded(coefficients), np.ix_(self.kept, self.kept)
+        full = self.expanded(coefficients)
+        square = np.ix_(self.kept, self.kept)
 
         def plain(part: Design, rows: slice) -> tuple[Any, ...]:
             block, events, mass = part.block(), self.events[rows], self.mass[rows]
@@ -57,10 +60,18 @@ class Likelihood:
 
         log_likelihood, score, information = self.design.summed(plain)
         score, information = score[self.kept], information[square]
-        value, curvature = log_likelihood, information
+        value = log_likelihood
+        curvature = information
         if self.ridge:
             value -= self.ridge * coefficients @ coefficients / 2
             score, curvature = score - self.ridge * coefficients, information + self.ridge * np.eye(len(score))
+        if self.pulled is not None:
+            # As if each such column had one more case, with half an event, that has that step and nothing else.
+            log_odds = self.pulled * coefficients
+            probability, variance, small_odds = logistic(log_odds)
+            value -= np.sum(np.abs(log_odds) / 2 + np.log1p(small_odds) - np.log(2))
+            score = score + self.pulled * (0.5 - probability)
+            curvature = curvature + np.diag(self.pulled**2 * variance)
         if self.firth:
             try:
                 inverse, log_determinant = inverted(information)

@@ -1,28 +1,37 @@
 """Profile-likelihood intervals and tests for a contrast of coefficients."""
 
 import numpy as np
-from scipy import linalg
+from scipy import linalg, optimize
 
-from reporting.errors import FitError
 from reporting.fit.likelihood import Likelihood, Sums, maximised
-
-_ADVICE = "Pool rare levels, or use fewer predictors."
 
 
 def profile_bound(likelihood: Likelihood, top: Sums, contrast: np.ndarray, z: float) -> float:
     """The largest value of the contrast at which the likelihood is within z²/2 of its top.
 
-    Venzon and Moolgavkar's iteration, with each step halved until it is an improvement.
+    Infinite if no such limit can be found: one interval must not cost the whole report.
     """
-    floor, here = top.value - z * z / 2, top
-    for _ in range(2000):
-        uphill, along = here.solve(here.score), here.solve(contrast)
+    bound = _climbed_to(likelihood, top, contrast, z)
+    return _bracketed(likelihood, top, contrast, z) if bound is None else bound
+
+
+def _climbed_to(likelihood: Likelihood, top: Sums, contrast: np.ndarray, z: float) -> float | None:
+    """Venzon and Moolgavkar's iteration, with each step halved until it is an improvement. It is quick."""
+    floor = top.value - z * z / 2
+    here = top
+    for _ in range(2000 if likelihood.firth else 100):
+        try:
+            uphill = here.solve(here.score)
+            along = here.solve(contrast)
+        except (linalg.LinAlgError, ValueError):
+            return None
         room = max(2 * (here.value - floor) + here.score @ uphill, 0)
         reach = np.sqrt(room / (contrast @ along))
         step = uphill + reach * along
         if step @ here.curvature @ step < 1e-9:
             return float(contrast @ (here.coefficients + step))
-        step *= min(1, 5 / np.abs(step).max())
+        # Where the likelihood is nearly flat the quadratic overshoots, so no coefficient may much more than double.
+        step *= min(1, ((5 + np.abs(here.coefficients)) / (np.abs(step) + 1e-300)).min())
 
         def merit(sums: Sums, reach: float = reach) -> float:
             return float(reach * contrast @ sums.coefficients + 2 * min(sums.value - floor, 0))
@@ -32,13 +41,41 @@ def profile_bound(likelihood: Likelihood, top: Sums, contrast: np.ndarray, z: fl
             if merit(there) > merit(here) - 1e-12 * abs(floor) - 1e-9:
                 break
         else:
-            break
+            return None
         here = there
-    raise FitError(f"A profile interval did not converge. {_ADVICE}")
+    return None
+
+
+def _bracketed(likelihood: Likelihood, top: Sums, contrast: np.ndarray, z: float) -> float:
+    """Walks out along the profile in growing steps, and then finds the crossing. It is slow but sure."""
+    directions = linalg.null_space(contrast[None])
+    inside = top
+
+    def held_at(value: float) -> Sums:
+        along = inside.solve(contrast)
+        start = inside.coefficients + along * (value - contrast @ inside.coefficients) / (contrast @ along)
+        found = maximised(likelihood, start, directions, patience=100, tolerance=1e-4)
+        if found is None:
+            raise ValueError("no maximum")
+        return found
+
+    floor = top.value - z * z / 2
+    stride = float(np.sqrt(contrast @ top.solve(contrast))) / 2
+    for _ in range(40):
+        last = float(contrast @ inside.coefficients)
+        try:
+            there = held_at(last + stride)
+            if there.value < floor:
+                return optimize.brentq(lambda value: held_at(value).value - floor, last, last + stride, rtol=1e-6)
+            inside = there
+            stride *= 2
+        except (linalg.LinAlgError, ValueError):
+            stride /= 4
+    return np.inf
 
 
 def likelihood_ratio(likelihood: Likelihood, top: Sums, contrasts: np.ndarray) -> float:
-    """The chi-square statistic for all the contrasts being zero."""
+    """The chi-square statistic for all the contrasts being zero. NaN if it cannot be found."""
     along = top.solve(contrasts.T)
     start = top.coefficients - along @ np.linalg.solve(contrasts @ along, contrasts @ top.coefficients)
     directions = linalg.null_space(contrasts)
@@ -46,6 +83,4 @@ def likelihood_ratio(likelihood: Likelihood, top: Sums, contrasts: np.ndarray) -
     restricted = maximised(likelihood, start, directions, tolerance=1e-4) or maximised(
         likelihood, start * 0, directions
     )
-    if restricted is None:
-        raise FitError(f"A likelihood-ratio test did not converge. {_ADVICE}")
-    return max(2 * (top.value - restricted.value), 0)
+    return np.nan if restricted is None else max(2 * (top.value - restricted.value), 0)

@@ -4,7 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-_UNEXPLAINED_SHARE = 1e-11
+from reporting.encode.design import Design
+from reporting.encode.encoding import Encoding
+from reporting.load.sample import Sample
+
+_UNEXPLAINED_SHARE = 1e-11  # Of a column's sum of squares. Rounding in the sums leaves about this much.
+_ROWS_TO_SPARE = 20  # With no more rows than columns, every column repeats the others.
 
 
 @dataclass(frozen=True)
@@ -34,3 +39,45 @@ def redundancy_in(gram: np.ndarray) -> Redundancy:
     if len(identities):
         identities[:, kept] = -np.linalg.solve(gram[np.ix_(kept, kept)], gram[np.ix_(kept, ~kept)]).T
     return Redundancy(np.flatnonzero(kept), dict(zip(np.flatnonzero(~kept).tolist(), identities, strict=True)))
+
+
+def gram_of(design: Design, mass: np.ndarray) -> np.ndarray:
+    """X'WX, with each row weighed by its mass."""
+    return design.summed(lambda part, rows: (part.block().gram(mass[rows]),))[0]
+
+
+def repeats_where_recorded(design: Design, sample: Sample) -> dict[str, tuple[str, ...]]:
+    """The first predictor that others determine wherever all of them are recorded, with those others.
+
+    Filling blanks breaks such an identity, and the few filled rows would then set all of their coefficients.
+    """
+    if len(design.encoding.predictors) < 2:
+        return {}
+    gaps = {one.name: ~one.is_recorded(sample.column(one.name)) for one in design.encoding.predictors if one.has_gaps}
+    if not gaps:
+        return {}
+    for name, others in _determined(design, gaps).items():
+        # Complete rows may be few, or all alike, so the claim is tried again on all the rows that can test it.
+        involved = design.under(design.encoding.without(set(design.encoding.by_name) - {name, *others}))
+        if name in _determined(involved, gaps):
+            return {name: others}
+    return {}
+
+
+def _determined(design: Design, gaps: dict[str, np.ndarray]) -> dict[str, tuple[str, ...]]:
+    encoding = Encoding(predictors=design.encoding.predictors)
+    has_gap = [gaps[name] for name in encoding.by_name if name in gaps]
+    complete = ~np.logical_or.reduce([np.zeros(design.rows, dtype=bool), *has_gap])
+    if complete.sum() < encoding.width + _ROWS_TO_SPARE:
+        return {}
+    gram = gram_of(design.under(encoding), complete.astype(float))
+    redundancy = redundancy_in(gram)
+    own = {name: encoding.columns_of(name) for name in encoding.by_name}
+    found = {}
+    for name, columns in own.items():
+        if not columns[redundancy.kept].any():
+            identities = [redundancy.identities[column] for column in np.flatnonzero(columns).tolist()]
+            involved = np.abs(identities).max(axis=0) > 1e-6
+            if others := tuple(other for other in own if other != name and involved[own[other]].any()):
+                found[name] = others
+    return found

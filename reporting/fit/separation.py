@@ -1,23 +1,97 @@
-"""Tells whether the data are truly separated, by a linear program."""
+"""Finds the rows whose outcomes can be predicted perfectly, and the coefficients that this leaves unbounded."""
+
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog
 
 from reporting.encode.design import Design
+from reporting.encode.distribution import Distribution
+from reporting.encode.factors import Indicators
 from reporting.errors import FitError
 from reporting.fit.likelihood import Likelihood
+from reporting.fit.redundancy import gram_of, redundancy_in
 
-_TOLERANCE = 1e-7
+_TOLERANCE = 1e-7  # The linear program's own.
 
 
-def separating_direction(likelihood: Likelihood) -> np.ndarray | None:
-    """Coefficients that put no event below zero and no other case above it, and some case off it; else None.
+@dataclass(frozen=True)
+class Separation:
+    rows: np.ndarray  # A mask of those predicted perfectly.
+    directions: np.ndarray  # Each is a way to move the coefficients that changes no other row.
 
-    The program starts with no rows, and takes in those that its answer gets wrong.
+    @classmethod
+    def of(cls, likelihood: Likelihood, rows: np.ndarray) -> "Separation | None":
+        if not rows.any():
+            return None
+        gram = gram_of(likelihood.design, np.where(rows, 0, likelihood.mass))
+        free = redundancy_in(gram[np.ix_(likelihood.kept, likelihood.kept)]).identities.values()
+        directions = np.array([likelihood.expanded(one / np.abs(one).max()) for one in free])
+        return cls(rows, directions) if len(directions) else None
+
+    @property
+    def columns(self) -> np.ndarray:
+        return np.abs(self.directions).max(axis=0) > 1e-6
+
+    def affects(self, contrast: np.ndarray) -> bool:
+        return bool(np.abs(self.directions @ contrast).max() > 1e-6 * np.abs(contrast).max())
+
+
+def rows_in_pure_levels(likelihood: Likelihood) -> np.ndarray:
+    """A level with one outcome only is the usual separation, and counting finds it."""
+    design = likelihood.design
+    rows = np.zeros(design.rows, dtype=bool)
+    for factor in (*design.factors.values(), *design.markers.values()):
+        if isinstance(factor, Indicators):
+            codes = factor.codes.astype(np.intp)
+            events = np.bincount(codes, likelihood.events)
+            is_pure = (events == 0) | (events >= np.bincount(codes, likelihood.mass) * (1 - 1e-12))
+            if is_pure.any():
+                rows |= is_pure[codes]
+    return rows
+
+
+def separated_rows(likelihood: Likelihood, known: np.ndarray) -> np.ndarray:
+    """All of them. Rows once separated constrain nothing more, so each round leaves them out."""
+    rows = known.copy()
+    while not rows.all() and (found := _rows_off_a_dividing_plane(likelihood, ~rows)).any():
+        rows |= found
+    return rows
+
+
+def typical_steps(likelihood: Likelihood, separation: Separation, cases: np.ndarray) -> np.ndarray:
+    """For each kept column that is separated, its usual distance from zero where it is not zero; else 0.
+
+    A long tail inflates the standard deviation, which would make the penalty far too strong.
     """
-    design, kept = likelihood.design, likelihood.kept
-    has_event, has_other = likelihood.events > 0, likelihood.events < likelihood.mass
+    design = likelihood.design
+    steps = np.zeros(design.encoding.width)
+    for term in design.encoding.terms[1:]:
+        separated = np.flatnonzero(separation.columns[term.columns])
+        if not len(separated):
+            continue
+        at, values = design.factor(term).entries()
+        if values.dtype == bool:
+            steps[term.columns.start + separated] = 1
+            continue
+        for column in separated:
+            cells = (at == column) & (values != 0)
+            if cells.any():
+                sizes = Distribution.of(np.abs(values[cells]), np.broadcast_to(cases, values.shape)[cells])
+                steps[term.columns.start + column] = sizes.quantiles(0.5)
+    return steps[likelihood.kept]
+
+
+def _rows_off_a_dividing_plane(likelihood: Likelihood, among: np.ndarray) -> np.ndarray:
+    """Seeks coefficients that put no event below zero and no other case above it, and gives the rows not at zero.
+
+    The linear program starts with no rows, and takes in those that its answer gets wrong.
+    """
+    design = likelihood.design
+    kept = likelihood.kept
+    has_event = among & (likelihood.events > 0)
+    has_other = among & (likelihood.events < likelihood.mass)
     side = has_event.astype(float) - has_other
 
     def margin(part: Design, rows: slice) -> tuple[np.ndarray]:
@@ -30,19 +104,17 @@ def separating_direction(likelihood: Likelihood) -> np.ndarray | None:
         if not answer.success:
             break
         if -answer.fun < 1e-6:
-            return None
+            return np.zeros(design.rows, dtype=bool)
         direction = likelihood.expanded(answer.x)
         values = design.log_odds(direction)
         error = np.maximum(-values * has_event, values * has_other)
         wrong = np.flatnonzero(error > _TOLERANCE)
         if not len(wrong):
-            return np.where(np.abs(direction) > _TOLERANCE, direction, 0)
+            return values * side > 10 * _TOLERANCE
         # The worst rows settle numbers; a spread of rows reaches every level.
         batch = 100 + 2 * len(kept)
         worst = wrong[np.argpartition(-error[wrong], min(batch, len(wrong) - 1))[:batch]]
         wrong = np.union1d(worst, wrong[:: len(wrong) // (2 * batch) + 1])
         rows = design[wrong].block().matrix()[:, kept] * np.sign(values[wrong])[:, None]
         constraints = sparse.vstack([constraints, sparse.csr_array(rows)], format="csr")
-    raise FitError(
-        "The check for separation did not finish. Remove near-copies among the predictors, or set `method: firth`."
-    )
+    raise FitError("The check for separation did not finish. Remove near-copies among the predictors.")

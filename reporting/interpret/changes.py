@@ -23,22 +23,30 @@ def changes_in_figures(old: Results, new: Results, words: Vocabulary) -> Iterato
         yield _went("The event rate", *formats.percent_pair(*rates))
         for name in (name for name in new["performance"] if name in old["performance"]):
             yield _went(
-                f"The {name} AUC", *(formats.auc(r["performance"][name]["auc"]["estimate"]) for r in (old, new))
+                f"The {formats.sample(name)} AUC",
+                *(formats.auc(r["performance"][name]["auc"]["estimate"]) for r in (old, new)),
             )
     known = {period["name"] for period in old.get("monitoring", [])}
     if added := [period["name"] for period in new.get("monitoring", []) if period["name"] not in known]:
         yield f"New periods: {formats.listed(added)}."
 
 
-def changes_in_effects(moved: list[tuple[dict[str, Any], float]], compared: int, earlier: int) -> Iterator[str]:
-    """Takes each old effect that moved by more than noise, with its odds ratio in the new model."""
+def changes_in_effects(
+    moved: list[tuple[dict[str, Any], float]], compared: int, earlier: int, *, is_same_sample: bool
+) -> Iterator[str]:
+    """Takes each old effect that moved, with its odds ratio in the new model."""
+    if moved and is_same_sample:
+        yield "The data appear to hold the same cases, so these moves come from the coding or the config, not noise."
+    beyond = "" if is_same_sample else ", which is more than noise"
     for old, now in moved[:10]:
-        ratios = f"from {formats.ratio(old['stated_odds_ratio']['estimate'])} to {formats.ratio(now)}"
-        yield f"The odds ratio for {old['subject']} moved {ratios}, which is more than noise."
+        before, after = formats.ratio_pair(old["stated_odds_ratio"]["estimate"], now)
+        yield f"The odds ratio for {old['subject']} moved from {before} to {after}{beyond}."
     if len(moved) > 10:
-        yield f"Another {formats.counted(len(moved) - 10, 'odds ratios')} moved by more than noise."
+        yield f"Another {formats.counted(len(moved) - 10, 'odds ratios')} moved too."
     if compared and not moved:
-        yield "No odds ratio moved by more than noise."
+        yield (
+            "No odds ratio moved." if is_same_sample else "No odds ratio moved by more than two separate samples would."
+        )
     if compared < earlier:
         others = formats.counted(earlier - compared, "earlier odds ratios")
         yield f"{others} cannot be compared, as the predictors or levels differ."

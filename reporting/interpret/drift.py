@@ -1,8 +1,7 @@
 """Says what moved."""
 
 from reporting.assess.drift import Baseline, Drift
-from reporting.assess.profiles import NEW
-from reporting.config.names import MISSING
+from reporting.encode.values import NEW
 from reporting.interpret import formats
 from reporting.interpret.vocabulary import Vocabulary
 
@@ -20,12 +19,11 @@ def score_band(position: int, baseline: Baseline) -> str:
 
 
 def shares(drift: Drift, words: Vocabulary, baseline: Baseline) -> str:
-    if drift.predictor is None:
-        band = f"with a probability of {score_band(int(drift.band), baseline)}".replace("of below", "below")
+    if drift.predictor is None or isinstance(drift.band, int):
+        assert isinstance(drift.band, int)
+        band = f"with a probability of {score_band(drift.band, baseline)}".replace("of below", "below")
     elif drift.band == NEW:
         band = "with a new level"
-    elif baseline.predictors[drift.predictor].edges or drift.predictor in words.binned:
-        band = "where it is " + ("blank" if drift.band == MISSING else words.band(drift.predictor, drift.band))
     else:
         band = words.when(drift.predictor, drift.band, again=True, word="where")
     was, now = formats.percent_pair(drift.was, drift.now)

@@ -7,8 +7,7 @@ from reporting.assess.analysis import Analysis
 from reporting.assess.comparisons import Comparison
 from reporting.assess.effects import Effect
 from reporting.assess.interval import Interval
-from reporting.config.names import MISSING
-from reporting.encode.predictors import Number
+from reporting.encode.number import Number
 from reporting.interpret import formats
 from reporting.interpret.vocabulary import Vocabulary
 
@@ -24,6 +23,8 @@ def row_label(comparison: Comparison, step: float | None, words: Vocabulary, *, 
         own = "per doubling"
     elif comparison.kind == "blank":
         own = "blank against the median"
+    elif comparison.kind == "code" and comparison.end is not None:
+        own = f"{words.value(name, comparison.end)} against the median"
     else:
         start, end = (words.value(name, value) for value in comparison.ends)
         own = f"{end} against {start}" if with_reference or comparison.kind == "span" else end
@@ -101,7 +102,7 @@ class Narrator:
         times = _texts(effect.in_stated_steps(flipped))[0]
         if comparison.is_slope:
             where, in_odds = self._for_each(effect, rising=False, named=False), f"they are multiplied by {times}"
-        elif comparison.kind == "blank":
+        elif comparison.is_marker:
             where, in_odds = (
                 f"when {self.words.label(comparison.predictor)} is at its median",
                 f"they are {times} times as high",
@@ -155,7 +156,7 @@ class Narrator:
         averaged_odds = abs(math.log(after / (1 - after) * (1 - before) / before))
         fit, cases = self.analysis.performance["development"], self.words.cases
         if averaged_odds - risk > size - averaged_odds:
-            return f"{extent}, because the outcome is common"
+            return f"{extent}, because one of the two is high"
         if fit.brier < 0.4 * fit.event_rate * (1 - fit.event_rate):
             return f"{extent}, because the model is nearly certain about most {cases}"
         return f"{extent}, because the other predictors already make many {cases} very likely or very unlikely"
@@ -164,10 +165,10 @@ class Narrator:
         comparison, words, cautions = effect.comparison, self.words, []
         predictor = self.analysis.model.encoding[comparison.predictor]
         if comparison.spans_the_curve:
-            cautions.append("These values were picked after the fit, as where the curve is about lowest and highest.")
+            cautions.append("These values were picked after the fit, as where the plotted curve is lowest and highest.")
         elif comparison.kind == "span":
             cautions.append("The relation is fitted as a curve, so other values would give another ratio.")
-        if isinstance(predictor, Number) and comparison.kind != "blank" and predictor.span != predictor.range:
+        if isinstance(predictor, Number) and not comparison.is_marker and predictor.span != predictor.range:
             sides = zip(("below", "above"), predictor.span, predictor.range, strict=True)
             ends = [f"{side} {words.quantity(predictor.name, end)}" for side, end, seen in sides if end != seen]
             cautions.append(f"Values {' or '.join(ends)} count as that limit.")
@@ -175,6 +176,8 @@ class Narrator:
             cautions.append(
                 f"This goes beyond the range of {words.labels(beyond)} in the data, so it is an extrapolation."
             )
+        if effect.allows_for_search:
+            cautions.append("The interval allows for the bins having been chosen from the outcome.")
         if effect.is_separated and effect.is_clear:
             cautions.append("The data are separated here, so trust the direction of this ratio more than its size.")
         if others := words.labels(effect.mixed_with):
@@ -185,8 +188,10 @@ class Narrator:
         """The phrases for the value compared, and for the one that it is compared with."""
         name, words = comparison.predictor, self.words
         predictor = self.analysis.model.encoding[name]
-        if comparison.kind == "blank" and isinstance(predictor, Number):
-            return words.when(name, MISSING), f"when it is at its median of {words.value(name, predictor.median)}"
+        if comparison.is_marker and comparison.end is not None and isinstance(predictor, Number):
+            return words.when(
+                name, comparison.end
+            ), f"when it is at its median of {words.value(name, predictor.median)}"
         start, end = comparison.ends
         return words.when(name, end), words.when(name, start, again=not words.own_phrase(name, end))
 

@@ -5,6 +5,20 @@ import re
 from collections.abc import Sequence
 
 UNDEFINED = "–"
+_JOINING_WORDS = ("per", "of", "in", "on", "a", "an", "at", "since", "past", "overdue", "late", "old", "ago")
+_IRREGULAR = {
+    "people": "person",
+    "children": "child",
+    "men": "man",
+    "women": "woman",
+    "feet": "foot",
+    "lives": "life",
+    "calories": "calorie",
+    "tranches": "tranche",
+    "series": "series",
+    "species": "species",
+    "siemens": "siemens",
+}
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -42,6 +56,19 @@ def amount(value: float) -> str:
     text = significant(value, 7)
     text = re.sub(r"\.?0*(?=×|$)", "", text, count=1) if "." in text else text
     return text.replace(",", "") if 1900 <= value <= 2100 and value % 100 else text
+
+
+def exact(value: float) -> str:
+    """With every digit that a calculation by hand could need, and no separator to mistake in a list."""
+    return (
+        re.sub(r"\.?0*(?=×|$)", "", text, count=1) if "." in (text := significant(value, 13).replace(",", "")) else text
+    )
+
+
+def ratio_pair(first: float | None, second: float) -> tuple[str, str]:
+    """With enough digits to tell the two apart."""
+    decimals = next((d for d in range(2, 7) if ratio(first, d) != ratio(second, d)), 2)
+    return ratio(first, decimals), ratio(second, decimals)
 
 
 def ratio(value: float | None, decimals: int = 2) -> str:
@@ -117,9 +144,35 @@ def counted(number: float, plural: str) -> str:
 
 
 def singular(plural: str) -> str:
-    if plural.endswith("ies"):
-        return plural[:-3] + "y"
-    return plural[:-2] if plural.endswith(("ches", "shes", "sses", "xes")) else plural.removesuffix("s")
+    """Only of what is plainly a plural word: not of Celsius, ms or m/s. In `miles per hour` that is the first."""
+    words = plural.split(" ")
+    leads = len(words) > 1 and (words[1] in _JOINING_WORDS or words[0] == "degrees")
+    place = 0 if leads else -1
+    words[place] = _singular_word(words[place])
+    return " ".join(words)
+
+
+def _singular_word(word: str) -> str:
+    if word in _IRREGULAR:
+        return _IRREGULAR[word]
+    if not re.fullmatch(r"(?=.*[aeiouy])[A-Za-z-]{3,}s", word) or word.endswith(("us", "ss", "is", "ics")):
+        return word
+    if word.endswith("ies"):
+        return word[:-3] + "y"
+    return word[:-2] if word.endswith(("ches", "shes", "sses", "xes")) else word[:-1]
+
+
+def sample(name: str) -> str:
+    """As an adjective: the cross-validated AUC."""
+    return name.replace("_", "-")
+
+
+def sample_noun(name: str) -> str:
+    return "cross-validation" if name == "cross_validated" else name
+
+
+def sample_phrase(name: str) -> str:
+    return "cross-validation" if name == "cross_validated" else f"the {name} sample"
 
 
 def capital(text: str) -> str:

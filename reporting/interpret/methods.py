@@ -1,12 +1,17 @@
 """The methods, written from what was done."""
 
+import math
 from collections.abc import Iterator
 
 from reporting.assess.analysis import Analysis
 from reporting.assess.averages import THINNED_ROWS
-from reporting.config.names import MISSING, OTHER
+from reporting.assess.cross_validation import FOLDS
+from reporting.config.names import OTHER
 from reporting.config.schema import Costs, Predictor
-from reporting.encode.predictors import BLANKS_FOR_AN_EFFECT, Encoder, Number
+from reporting.encode.encoder import BLANKS_FOR_AN_EFFECT
+from reporting.encode.encoding import AnyEncoder
+from reporting.encode.levels import Levels
+from reporting.encode.number import Number
 from reporting.interpret import formats
 from reporting.interpret.vocabulary import Vocabulary
 
@@ -23,12 +28,12 @@ def methods(analysis: Analysis, words: Vocabulary) -> dict[str, str]:
 
 
 def optimism_note(analysis: Analysis, words: Vocabulary) -> str | None:
-    chosen = [name for name in analysis.model.encoding.by_name if analysis.settings.predictors[name].bins == "auto"]
+    chosen = [one.name for one in analysis.model.encoding.searched]
     if not chosen:
         return None
     return (
-        f"The bins of {words.labels(chosen)} were chosen from the outcome, so their intervals, p-values and the "
-        "development performance are optimistic."
+        f"The bins of {words.labels(chosen)} were chosen from the outcome, so the gaps between them, and the "
+        "development performance, are optimistic."
     )
 
 
@@ -38,7 +43,8 @@ def _rows(analysis: Analysis, words: Vocabulary) -> Iterator[str]:
         yield f"“{rule.column}” counts the events among “{rule.trials}”."
     else:
         values = formats.listed([f"“{value}”" for value in rule.events], 10, "or")
-        yield f"A case has the event where “{rule.column}” is {values}."
+        others = formats.listed([f"“{value}”" for value in rule.others], 50, "or")
+        yield f"A case has the event where “{rule.column}” is {values}, and does not where it is {others}."
     yield from (f"“{name}” was derived as {expression}." for name, expression in settings.derive.items())
     if settings.where:
         yield f"Rows were kept where {settings.where}."
@@ -48,9 +54,12 @@ def _rows(analysis: Analysis, words: Vocabulary) -> Iterator[str]:
         end = f"to {validation.end}" if validation.end else "onwards"
         yield f"Rows with “{validation.date}” from {validation.start} {end} were kept back for validation."
     if validation.holdout:
-        share = f"{validation.holdout * 100:g}% of {'clusters' if settings.model.cluster else words.cases}"
+        share = (
+            f"{validation.holdout * 100:g}% of"
+            f" {'clusters' if analysis.study.development.clusters is not None else words.cases}"
+        )
         yield f"A random {share} was held out, stratified by outcome, with seed {validation.seed}."
-    if len(analysis.performance) > 1:
+    if len(analysis.study.samples) > 1:
         yield "Levels, medians, knots and bins were learned on the development rows alone."
 
 
@@ -59,43 +68,59 @@ def _predictors(analysis: Analysis, words: Vocabulary) -> Iterator[str]:
     for predictor in encoding.predictors:
         if steps := list(_shaping(predictor, analysis.settings.predictors[predictor.name])):
             yield f"“{words.label(predictor.name)}” {formats.listed(steps, 20)}."
-    if any(profile.cases[profile.names.index(MISSING)] for profile in analysis.profiles.values()):
+    if any(profile.blanks for profile in analysis.profiles.values()):
         yield f"A predictor with {BLANKS_FOR_AN_EFFECT} or more blanks has an effect for them."
         yield "A blank number takes its median, and a blank with no effect of its own takes the most frequent level."
     if pairs := [" with ".join(map(words.label, pair)) for pair in encoding.interactions]:
         yield f"The model lets these interact: {formats.listed(pairs, 20)}."
     if note := optimism_note(analysis, words):
         yield f"Automatic bins are monotone in the event rate and hold at least 5% of cases where they can. {note}"
+        yield "Their tests allow for that search, and so do the intervals of any bins that are no clearer than noise."
 
 
-def _shaping(predictor: Encoder, settings: Predictor) -> Iterator[str]:
+def _shaping(predictor: AnyEncoder, options: Predictor) -> Iterator[str]:
     def amounts(values: tuple[float, ...]) -> str:
         return formats.listed([formats.amount(value) for value in values], 12)
 
+    if isinstance(predictor, Levels):
+        for group, levels in options.groups.items():
+            yield f"had {formats.listed(levels, 10)} grouped as “{group}”"
+        if predictor.pooled_below:
+            into = f"pooled as {OTHER}" if predictor.has_pool else "counted with the reference"
+            yield f"had levels of under {formats.count(predictor.pooled_below)} cases {into}"
+        return
+    if predictor.codes:
+        yield f"had {amounts(predictor.codes)} taken as {'a code' if len(predictor.codes) == 1 else 'codes'}"
     for side, end in zip(("above", "below"), predictor.cap, strict=True):
         if end is not None:
             yield f"was held at or {side} {formats.amount(end)}"
-    if isinstance(predictor, Number):
-        if predictor.log:
-            yield "entered as its natural logarithm"
-        if predictor.knots:
-            yield f"entered as Harrell's restricted cubic spline with knots at {amounts(predictor.knots)}"
+    if not isinstance(predictor, Number):
+        yield f"was cut at {amounts(predictor.edges)}" if predictor.edges else "had no cut"
         return
-    if predictor.edges:
-        yield f"was cut at {amounts(predictor.edges)}"
-    yield from (f"had {formats.listed(levels, 10)} grouped as “{group}”" for group, levels in settings.groups.items())
-    if settings.pool and OTHER in predictor.levels:
-        yield f"had levels of under {formats.count(settings.pool)} cases pooled as {OTHER}"
+    if predictor.log:
+        yield "entered as its natural logarithm"
+    if predictor.knots:
+        knots = tuple(map(math.exp, predictor.knots)) if predictor.log else predictor.knots
+        yield f"entered as Harrell's restricted cubic spline with knots at {amounts(knots)}"
 
 
 def _estimation(analysis: Analysis) -> Iterator[str]:
     model, options = analysis.model, analysis.settings.model
-    method = "Firth's penalised likelihood" if model.method == "firth" else "maximum likelihood"
-    reason = "" if model.separation is None else ", because the data are separated"
-    yield f"The model was fitted by {method}{reason}, and converged."
+    method = {
+        "ml": "maximum likelihood",
+        "penalised": "maximum likelihood with a log-F(1,1) penalty on the separated coefficients alone",
+        "firth": "Firth's penalised likelihood",
+    }[model.method]
+    reason = ", and the data are separated" if model.method == "firth" and model.separation else ""
+    yield f"The model was fitted by {method}. It converged{reason}."
     if options.cluster:
         clusters = formats.counted(analysis.study.development.cluster_count, "clusters")
         yield f"Standard errors are clustered by “{options.cluster}” ({clusters}): the sandwich times G/(G−1)."
+    elif analysis.overdispersion:
+        yield (
+            "Standard errors are clustered by row, as the counts vary more than chance allows: the sandwich times"
+            " G/(G−1)."
+        )
     elif model.robust:
         yield "Standard errors are robust: the sandwich times n/(n−1)."
     profiled = [effect.interval_method == "profile" for effect in analysis.effects]
@@ -104,21 +129,26 @@ def _estimation(analysis: Analysis) -> Iterator[str]:
         widened = ", widened to the robust interval where that is wider" if model.robust else ""
         yield f"{which} have profile-likelihood intervals and likelihood-ratio p-values{widened}."
     yield f"{'Other intervals' if any(profiled) else 'Intervals'} are Wald's. All are at {options.confidence * 100:g}%."
-    yield "Each predictor has a joint Wald test, with its interactions. No p-value is adjusted for the number of tests."
+    yield "Each predictor has a joint Wald test, with its interactions. No p-value is adjusted for the number of tests,"
+    yield "but a predictor counts as a driver on page one only if it is clear after Bonferroni's adjustment."
     yield "Strength is the standard deviation of what a predictor adds to the log-odds."
 
 
 def _probabilities(analysis: Analysis) -> Iterator[str]:
     yield "An effect's probabilities are averaged over the fitted rows with the predictor set to each value."
     yield "For a straight line, the risk ratio and difference compare the values as observed with those plus the step."
-    yield "Their intervals are by the delta method."
+    yield "Their intervals are by the delta method, or by Zou and Donner's where that would give impossible limits."
     if analysis.model.design.rows > THINNED_ROWS:
         yield f"Plotted curves average over {THINNED_ROWS:,} rows spaced evenly along the score."
     if rate := analysis.settings.model.population_rate:
         yield f"The intercept was corrected to an event rate of {formats.percent(rate)}, which changes no odds ratio."
         yield "Averages, event rates and performance, counts of flags included, weight the cases to that rate."
         if analysis.settings.validation.data:
-            yield "The separate validation sample is not weighted: it is taken to come from the population."
+            yield (
+                "The separate validation sample is not weighted: it is taken to come from the population."
+                if analysis.validation_tilt == 1
+                else "The separate validation sample is taken to be oversampled too, and is weighted down."
+            )
 
 
 def _performance(analysis: Analysis) -> Iterator[str]:
@@ -129,7 +159,15 @@ def _performance(analysis: Analysis) -> Iterator[str]:
             f"minimises the expected cost, at {formats.amount(threshold.false_positive_cost)} for a false flag and "
             f"{formats.amount(threshold.false_negative_cost)} for a missed event"
         )
-    yield "AUC intervals are DeLong's, which take cases as independent."
+    if analysis.headline == "cross_validated":
+        yield f"In cross-validation, each of {FOLDS} random folds was scored by a model fitted to the others."
+        yield "Any automatic bins were chosen afresh each time. The AUC compares cases within a fold,"
+        yield "and its interval is widened for the overlap between the folds' models."
+    if analysis.study.development.clusters is None:
+        yield "AUC intervals are DeLong's, which take cases as independent."
+    else:
+        yield "AUC intervals are the wider of DeLong's and Obuchowski's, which allows for the clusters."
+        yield "Tests of calibration and drift allow for them by Rao and Scott's correction."
     yield f"A case is flagged at or above the threshold, which {origin}."
     if analysis.study.development.weights is not None:
         yield "Performance figures are weighted, and the log-likelihood and AIC are pseudo-values."

@@ -20,11 +20,13 @@ def scope(monitoring: Monitoring, words: Vocabulary, title: str, files: list[str
         span = f"{len(periods)} periods from {span} to {periods[-1].name}"
     cases = f"{words.cases_of(sum(period.rows for period in periods))} from {formats.listed(files, 3)}"
     yield f"The approved model “{title}” was applied, without refitting, to {cases}, in {span}."
-    figures = f"an event rate of {formats.percent(baseline.event_rate)} and an AUC of {formats.auc(baseline.auc)}"
+    figures = f"an event rate of {formats.percent(baseline.event_rate)}, and had an AUC of {baseline_auc(monitoring)}"
     yield f"It was developed on {words.cases_of(baseline.rows)}, with {figures}."
-    if baseline.where:
-        yield f"Development kept only rows where {baseline.where}; a monitor does not apply that filter by itself."
-    if baseline.is_weighted:
+    if monitoring.scope:
+        yield f"Only the model's own scope is monitored: {' and '.join(monitoring.scope)}."
+    if monitoring.weights:
+        yield f"The {words.cases} are weighted by “{monitoring.weights}”."
+    elif baseline.is_weighted:
         yield "Development was weighted, so the data here should be the whole population, or be weighted to it."
     if young := sum(period.too_young for period in periods):
         age = f"less than {monitoring.settings.window} old on {monitoring.seen_until}"
@@ -41,6 +43,8 @@ def latest(monitoring: Monitoring, words: Vocabulary) -> Iterator[str]:
 
 def period_sentence(period: PeriodResult, monitoring: Monitoring, words: Vocabulary) -> str:
     sentences = [f"{period.name} has {words.cases_of(period.rows)}."]
+    if period.unscored:
+        sentences.append(f"Another {formats.count(period.unscored)} cannot be scored, for blanks.")
     if test := period.test:
         among = f"among the {formats.count(test.rows)} that can be tested, " if test.rows < period.rows else ""
         ranking = (
@@ -48,7 +52,7 @@ def period_sentence(period: PeriodResult, monitoring: Monitoring, words: Vocabul
         )
         sentences += [f"{formats.capital(clause)}." for clause in (among + rates_clause(test), ranking)]
     else:
-        sentences.append("None can be back-tested yet, so only drift is measured.")
+        sentences.append("No case can be back-tested yet, so only drift is measured.")
     if period.name in monitoring.immature:
         sentences.append("Its outcomes may not have had time to show, which would flatter these figures.")
     by_size = sorted(period.drift, key=lambda drift: -drift.psi)
@@ -64,8 +68,11 @@ def rates_clause(test: BackTest) -> str:
 
 def auc_clause(test: BackTest, monitoring: Monitoring) -> str:
     estimate, low, high = map(formats.auc, (test.auc.estimate, test.auc.low, test.auc.high))
-    development = formats.auc(monitoring.baseline.auc)
-    return f"the AUC is {estimate} (95% CI {low} to {high}), against {development} in development"
+    return f"the AUC is {estimate} (95% CI {low} to {high}), against {baseline_auc(monitoring)}"
+
+
+def baseline_auc(monitoring: Monitoring) -> str:
+    return f"{formats.auc(monitoring.baseline.auc)} in {formats.sample_noun(monitoring.baseline.auc_sample)}"
 
 
 def grade_name(name: str, monitoring: Monitoring) -> str:
@@ -84,6 +91,7 @@ def monitor_methods(monitoring: Monitoring) -> dict[str, str]:
         "Drift": (
             "PSI compares each period with development, over levels or about ten bands of equal size. "
             "Blanks and new levels have bands of their own."
+            + (f" Every test allows for the clusters of “{monitoring.cluster}”." if monitoring.cluster else "")
         ),
         "Lights": (
             f"Amber and red start at {psi} for PSI, at {auc} for a fall in AUC, and at {limits.calibration[0]:.0%} "

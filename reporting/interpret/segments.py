@@ -3,19 +3,27 @@
 from collections.abc import Iterator
 from typing import Any
 
+from reporting.encode.learn_levels import SMALLEST_LEVEL
 from reporting.interpret import formats
 
 
-def segment_sentences(column: str, fitted: list[dict[str, Any]], effects: list[dict[str, Any]]) -> Iterator[str]:
+def segment_sentences(
+    column: str, fitted: list[dict[str, Any]], effects: list[dict[str, Any]], *, rates_differ: bool, aucs_differ: bool
+) -> Iterator[str]:
     if len(fitted) < 2:
         yield f"Fewer than two values of “{column}” could be fitted, so there is nothing to compare."
         return
-    for what, value, text in (
-        ("The event rate", lambda segment: segment["event_rate"], formats.percent),
-        ("The AUC", lambda segment: segment["auc"]["estimate"], formats.auc),
+    for what, value, text, differ in (
+        ("The event rate", lambda segment: segment["event_rate"], formats.percent, rates_differ),
+        ("The AUC", lambda segment: segment["auc"]["estimate"], formats.auc, aucs_differ),
     ):
-        low, high = min(fitted, key=value), max(fitted, key=value)
-        yield f"{what} runs from {text(value(low))} in “{low['name']}” to {text(value(high))} in “{high['name']}”."
+        low = min(fitted, key=value)
+        high = max(fitted, key=value)
+        spread = "more than noise" if differ else "no more than noise could give"
+        yield (
+            f"{what} runs from {text(value(low))} in “{low['name']}” to {text(value(high))} in “{high['name']}”, "
+            f"which is {spread}."
+        )
     differing = sorted((effect for effect in effects if effect["differs"]), key=lambda effect: effect["p_value"])
     for effect in differing[:8]:
         low, high = effect["lowest"], effect["highest"]
@@ -33,6 +41,8 @@ def segment_title(title: str, column: str, name: str) -> str:
 
 
 def too_small(events: int, cases: int, least: int) -> str:
+    if cases < SMALLEST_LEVEL:  # Its count of events would tell of single cases.
+        return f"Too small: fewer than {SMALLEST_LEVEL} cases."
     return (
         f"Too small: {formats.counted(events, 'events')} in {formats.counted(cases, 'cases')}, where a fit needs"
         f" {least} with the event and {least} without."

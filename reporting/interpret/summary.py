@@ -8,14 +8,18 @@ from reporting.assess.effects import Effect
 from reporting.assess.performance import Performance
 from reporting.assess.scenarios import Scenario
 from reporting.assess.terms import TermTest
-from reporting.config.names import MISSING
 from reporting.config.schema import Scorecard
+from reporting.encode.values import Code
 from reporting.interpret import formats
 from reporting.interpret.vocabulary import Vocabulary
 
 _ACCOUNT = {
     "read": "Read",
     "where": "Left out by the filter (where)",
+    "where_blank": "Left out: the filter (where) is blank",
+    "scope": "Left out: outside the model's scope",
+    "scope_blank": "Left out: the model's scope is blank",
+    "odd_date": "Left out: a date that stands for unknown",
     "no_cases": "Left out: a weight or count of zero",
     "blank_outcome": "Left out: blank outcome",
     "blank_predictor": "Left out: blank predictor (missing: drop)",
@@ -51,6 +55,8 @@ def scope(analysis: Analysis, words: Vocabulary) -> str:
             " event."
         ),
     ]
+    if study.rule.rest_are_others and len(study.rule.others) > 1:
+        sentences.append(f"The non-events are {formats.listed([f'“{value}”' for value in study.rule.others])}.")
     if sample.weights is not None:
         sentences.append(f"With sampling weights, the event rate is {formats.percent(sample.event_rate)}.")
     if rate := analysis.settings.model.population_rate:
@@ -75,63 +81,64 @@ def scope(analysis: Analysis, words: Vocabulary) -> str:
 
 
 def by_strength(analysis: Analysis) -> list[str]:
-    """Predictors with clear evidence first, and then by how far they move the log-odds."""
+    """The drivers, then predictors with some clear effect, then the rest: each by how far they move the log-odds."""
     clear = {effect.comparison.predictor for effect in analysis.effects if effect.is_clear}
     mains = [term for term in analysis.terms if len(term.predictors) == 1]
-    return [term.term for term in sorted(mains, key=lambda term: (term.term not in clear, -term.strength))]
+    mains.sort(key=lambda term: (term.term not in analysis.drivers, term.term not in clear, -term.strength))
+    return [term.term for term in mains]
 
 
 def leading_effects(analysis: Analysis, most: int) -> list[Effect]:
-    """The best-supported effect of each of the strongest predictors."""
+    """The best-supported effect of each driver. One about real values is preferred to that of a code."""
+
+    def support(effect: Effect) -> tuple[bool, float]:
+        is_about_values = not isinstance(effect.comparison.end, Code)
+        return is_about_values, abs(effect.estimate.value) / (effect.estimate.error or math.inf)
+
     leading = []
-    for name in by_strength(analysis):
-        clear = [effect for effect in analysis.effects if effect.comparison.predictor == name and effect.is_clear]
-        joint = next(term.p_value for term in analysis.terms if term.predictors == (name,))
-        # Among many levels, one interval will leave out 1 by chance.
-        if clear and (not joint > 1 - analysis.settings.model.confidence or any(e.is_separated for e in clear)):
-            leading.append(
-                max(clear, key=lambda effect: abs(effect.estimate.value) / (effect.estimate.error or math.inf))
-            )
+    for name in analysis.drivers:
+        if clear := [effect for effect in analysis.effects if effect.comparison.predictor == name and effect.is_clear]:
+            leading.append(max(clear, key=support))
     return leading[:most]
 
 
 def no_drivers(analysis: Analysis, words: Vocabulary) -> str:
     """For when no single comparison stands out."""
-    limit = (1 - analysis.settings.model.confidence) / len(analysis.terms)
-    if names := [term.term for term in analysis.terms if len(term.predictors) == 1 and term.p_value < limit]:
-        return f"The odds of {words.outcome} vary with {words.labels(names)}, though no single comparison is clear."
-    text = f"There is no clear evidence that any one predictor, tested as a whole, changes the odds of {words.outcome}."
-    test = analysis.overall.likelihood_ratio
-    if test and test.p_value < 1 - analysis.settings.model.confidence:
-        text += (
-            f" The model does fit better than one with none (likelihood-ratio test, {formats.p_clause(test.p_value)})."
-        )
+    if names := words.labels(analysis.drivers):
+        return f"The odds of {words.outcome} vary with {names}, though no single comparison is clear."
+    text = f"No predictor clearly changes the odds of {words.outcome}"
+    text += ", once their number is allowed for." if len(analysis.profiles) > 1 else "."
+    if analysis.has_signal:
+        text += " Together they do rank better than chance."
     return text
 
 
 def quality(analysis: Analysis, words: Vocabulary) -> list[str]:
     name = analysis.headline
-    result, development = analysis.performance[name], analysis.performance["development"]
+    result = analysis.performance[name]
     auc = result.auc
-    spread = (
-        ""
-        if math.isnan(auc.low)
-        else (
-            f" ({formats.confidence(analysis.settings.model.confidence)} {formats.auc(auc.low)} to"
-            f" {formats.auc(auc.high)})"
-        )
+    interval = (
+        f"{formats.confidence(analysis.settings.model.confidence)} {formats.auc(auc.low)} to {formats.auc(auc.high)}"
     )
+    spread = "" if math.isnan(auc.low) else f" ({interval})"
     ranking = (
-        f"In the {name} sample the AUC is {formats.auc(auc.estimate)}{spread}: of two {words.cases}, one with the event"
-        f" and one without, the model ranks the first higher {formats.percent(auc.estimate)} of the time, against 50%"
-        " by chance."
+        f"In {formats.sample_phrase(name)} the AUC is {formats.auc(auc.estimate)}{spread}: of two {words.cases}, one"
+        f" with the event and one without, the model ranks the first higher {formats.percent(auc.estimate)} of the"
+        " time, against 50% by chance."
     )
-    if not auc.low > 0.5:
-        ranking += " There is no clear evidence that it does better than chance."
-    if name == "development":
-        ranking += f" These are the {words.cases} that it was fitted to, so expect it to do less well on new ones."
+    if name != "development":
+        ranking += (
+            f" On the {words.cases} that it was fitted to, it is"
+            f" {formats.auc(analysis.performance['development'].auc.estimate)}."
+        )
+    elif analysis.is_untested:
+        ranking += (
+            f" These are the {words.cases} that it was fitted to, too few to test it, so expect less on new ones."
+        )
     else:
-        ranking += f" In development it was {formats.auc(development.auc.estimate)}."
+        ranking += (
+            f" These are the {words.cases} that it was fitted to, but they are too many for that to flatter it much."
+        )
     return [ranking, _flagging(result, words)]
 
 
@@ -158,15 +165,14 @@ def interaction_sentence(term: TermTest, analysis: Analysis, words: Vocabulary) 
 
 
 def challenger_sentence(challenge: Challenge, analysis: Analysis) -> str:
-    own, difference = analysis.performance[challenge.sample].auc.estimate, challenge.auc_difference
-    is_clear = difference.low > 0 or difference.high < 0
-    verdict = (
-        f"ranks cases {'better' if difference.estimate > 0 else 'worse'} than"
-        if is_clear
-        else "shows no clear difference in ranking from"
-    )
+    own = analysis.performance[challenge.sample].auc.estimate
+    verdict = {
+        "better": "ranks cases better than",
+        "worse": "ranks cases worse than",
+        "unclear": "shows no clear difference in ranking from",
+    }[challenge.verdict]
     sentence = (
-        f"“{challenge.name}” {verdict} the main model in the {challenge.sample} sample: AUC"
+        f"“{challenge.name}” {verdict} the main model in {formats.sample_phrase(challenge.sample)}: AUC"
         f" {formats.auc(challenge.auc.estimate)} against {formats.auc(own)} (DeLong's test,"
         f" {formats.p_clause(challenge.delong_p_value)})."
     )
@@ -178,20 +184,6 @@ def challenger_sentence(challenge: Challenge, analysis: Analysis) -> str:
             f" ({formats.p_clause(test.p_value)})."
         )
     return sentence
-
-
-def coefficient_name(parts: tuple[tuple[str, str, str], ...], words: Vocabulary) -> str:
-    def part(name: str, kind: str, detail: str) -> str:
-        label = words.label(name)
-        level = f"{label} is {'blank' if detail == MISSING else detail}"
-        return {
-            "level": level,
-            "value": label,
-            "log": f"natural log of {label}",
-            "spline": f"{label}, spline term {detail}",
-        }[kind]
-
-    return " × ".join(part(*one) for one in parts) or "Intercept"
 
 
 def scenario_description(scenario: Scenario, words: Vocabulary) -> str:

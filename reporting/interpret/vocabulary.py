@@ -3,6 +3,7 @@
 import calendar
 import math
 import re
+from collections import Counter
 
 from pydantic import Field
 
@@ -10,7 +11,8 @@ from reporting.config.names import MISSING, OTHER, fold
 from reporting.config.record import Record
 from reporting.config.schema import Predictor, Settings
 from reporting.encode.encoding import Encoding
-from reporting.encode.predictors import Category
+from reporting.encode.levels import Levels
+from reporting.encode.values import Band, Code, Level, Value, key_of
 from reporting.interpret import formats
 from reporting.load.levels import flag_levels
 from reporting.load.outcome import EventRule
@@ -31,13 +33,13 @@ class Naming(Record):
     label: str
     unit: str | None = None
     levels: dict[str, str] = Field(default_factory=dict)  # By folded level.
+    lowest_whole: float | None = None  # For a column of whole numbers, whose bands read better as "2 to 4".
 
 
 class Vocabulary(Record):
     outcome: str
     cases: str
     predictors: dict[str, Naming]
-    binned: tuple[str, ...] = ()
     calendar: tuple[str, ...] = ()  # Predictors whose levels are days of the week.
 
     def label(self, name: str) -> str:
@@ -53,22 +55,35 @@ class Vocabulary(Record):
     def cases_of(self, number: float) -> str:
         return formats.counted(number, self.cases)
 
-    def value(self, name: str, value: str | float) -> str:
+    def value(self, name: str, value: Value) -> str:
         """A level or an amount, as a table or chart shows it."""
-        if not isinstance(value, str):
-            return MISSING if math.isnan(value) else self.quantity(name, _trimmed(value))
-        phrase = self.predictors[name].levels.get(fold(value))
-        return (
-            re.sub("^(for|on|among) ", "", phrase)
-            if phrase
-            else self.band(name, value)
-            if name in self.binned
-            else value
-        )
+        if isinstance(value, int | float):
+            return self.quantity(name, _trimmed(value))
+        phrase = self._phrase(name, value)
+        return re.sub("^(for|on|among) ", "", phrase) if phrase else self.level(name, value)
 
-    def band(self, name: str, text: str) -> str:
-        """A range such as `5000 to below 15000`, with its numbers written as amounts."""
-        return re.sub(r"-?[\d.]+", lambda number: self.quantity(name, float(number[0])), text)
+    def level(self, name: str, level: Level) -> str:
+        """Without any phrase that the config gives it."""
+        if isinstance(level, Code):
+            return f"code {formats.exact(level.number)}"
+        return self._band(name, level) if isinstance(level, Band) else level
+
+    def _band(self, name: str, band: Band) -> str:
+        lowest = self.predictors[name].lowest_whole
+        if band.high is None:
+            return "any value" if band.low is None else f"{self.quantity(name, band.low)} and over"
+        if lowest is not None:
+            first = lowest if band.low is None else math.ceil(band.low)
+            last = math.ceil(band.high) - 1
+            if first == last:
+                return self.quantity(name, first)
+            if band.low is not None and first < last < 1e6:  # Larger ones would be rounded when written.
+                return f"{self.quantity(name, first)} to {self.quantity(name, last)}"
+        below = f"below {self.quantity(name, band.high)}"
+        return below if band.low is None else f"{self.quantity(name, band.low)} to {below}"
+
+    def _phrase(self, name: str, level: Level) -> str | None:
+        return self.predictors[name].levels.get(fold(key_of(level)))
 
     def quantity(self, name: str, value: float) -> str:
         unit, text = self.predictors[name].unit, formats.amount(value)
@@ -84,7 +99,7 @@ class Vocabulary(Record):
             return f"{direction} of {formats.amount(size)} percentage {'point' if size == 1 else 'points'}"
         return f"{direction} of {self.quantity(name, size)}" if unit else f"{formats.amount(size)}-unit {direction}"
 
-    def when(self, name: str, value: str | float, *, again: bool = False, word: str = "when") -> str:
+    def when(self, name: str, value: Value, *, again: bool = False, word: str = "when") -> str:
         """`on weekdays`, or `when grade is “B”`. With `again`, the predictor has just been named."""
         own = self.own_phrase(name, value)
         if own:
@@ -92,17 +107,17 @@ class Vocabulary(Record):
         text = self.value(name, value)
         if text in (MISSING, OTHER):
             text = "blank" if text == MISSING else "one of the pooled levels"
-        elif isinstance(value, str) and name not in self.binned and not re.fullmatch(r"-?[\d.]+|[A-Z]\d*", text):
+        elif isinstance(value, str) and not re.fullmatch(r"-?[\d.]+|[A-Z]\d*", text):
             text = f"“{text}”"
         return f"{word} {'it' if again else self.label(name)} is {text}"
 
-    def own_phrase(self, name: str, value: str | float) -> str | None:
-        if not isinstance(value, str):
+    def own_phrase(self, name: str, value: Value) -> str | None:
+        if isinstance(value, int | float):
             return None
-        given = self.predictors[name].levels.get(fold(value))
-        if given:
+        if given := self._phrase(name, value):
             return given if _PREPOSITION.match(given) else None
-        return f"on {_DAYS[fold(value)]}" if name in self.calendar and fold(value) in _DAYS else None
+        day = _DAYS.get(fold(key_of(value)))
+        return f"on {day}" if day and name in self.calendar else None
 
 
 def _trimmed(value: float) -> float:
@@ -115,26 +130,39 @@ def readable(name: str) -> str:
 
 
 def vocabulary_of(
-    settings: Settings, rule: EventRule, encoding: Encoding, code_labels: dict[str, dict[str, str]]
+    settings: Settings,
+    rule: EventRule,
+    encoding: Encoding,
+    code_labels: dict[str, dict[str, str]],
+    lowest_whole: dict[str, float],
 ) -> Vocabulary:
     added = {name: one for challenger in settings.challengers.values() for name, one in challenger.add.items()}
-    categories = [predictor for predictor in encoding.predictors if isinstance(predictor, Category)]
-    days = [p.name for p in categories if {fold(level) for level in p.levels} - {MISSING} <= set(_DAYS)]
+    predictors = added | settings.predictors
+    labels = _distinct_labels(predictors)
+    days = [
+        one.name
+        for one in encoding.predictors
+        if isinstance(one, Levels) and {fold(level) for level in one.levels} - {MISSING} <= set(_DAYS)
+    ]
+
+    def naming(name: str, options: Predictor) -> Naming:
+        codes = code_labels.get(fold(name), {})
+        levels = {fold(codes.get(level, level)): phrase for level, phrase in options.levels.items()}
+        return Naming(label=labels[name], unit=options.unit, levels=levels, lowest_whole=lowest_whole.get(name))
+
     return Vocabulary(
         outcome=(settings.outcome and settings.outcome.label) or _outcome_name(rule),
         cases=settings.cases or (readable(rule.trials) if rule.trials and rule.trials.endswith("s") else "cases"),
-        predictors={
-            name: _naming(name, one, code_labels.get(fold(name), {}))
-            for name, one in (added | settings.predictors).items()
-        },
-        binned=tuple(predictor.name for predictor in categories if predictor.range),
+        predictors={name: naming(name, options) for name, options in predictors.items()},
         calendar=tuple(days) if len(days) == 1 else (),  # With two, "on Mondays" would not say which is meant.
     )
 
 
-def _naming(name: str, settings: Predictor, code_labels: dict[str, str]) -> Naming:
-    levels = {fold(code_labels.get(level, level)): phrase for level, phrase in settings.levels.items()}
-    return Naming(label=settings.label or readable(name), unit=settings.unit, levels=levels)
+def _distinct_labels(predictors: dict[str, Predictor]) -> dict[str, str]:
+    """Predictors that share a label are told apart by their columns' names. No label may pass for the intercept."""
+    labels = {name: options.label or readable(name) for name, options in predictors.items()}
+    uses = Counter(map(fold, [*labels.values(), "Intercept"]))
+    return {name: label if uses[fold(label)] == 1 else f"{label} ({name})" for name, label in labels.items()}
 
 
 def _outcome_name(rule: EventRule) -> str:

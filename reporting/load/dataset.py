@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reporting.config.names import spelling
+from reporting.config.names import fold, spelling
 from reporting.config.schema import Data
 from reporting.errors import InputError
 from reporting.load.columns import Kind
@@ -19,9 +19,20 @@ from reporting.load.needs import Needs
 from reporting.load.notice import Notice
 from reporting.load.sample import Sample
 from reporting.load.sources.table import SourceTable, reading
+from reporting.load.syntax import source_columns_of
 from reporting.load.typing_plan import TypingPlan
 
 FILE = "\0file"  # The column that tells which file a row came from.
+OUT_OF_SCOPE = "\0out of scope"  # In a stream, marks the rows that a model's scope rules out.
+
+
+@dataclass(frozen=True)
+class Undecided:
+    """The rows for which `where` is neither true nor false."""
+
+    condition: str
+    frame: pd.DataFrame
+    columns: tuple[str, ...]  # Those whose blanks make it so.
 
 
 @dataclass(kw_only=True)
@@ -37,6 +48,7 @@ class Dataset:
     code_labels: dict[str, dict[str, str]]
     level_orders: dict[str, tuple[str, ...]]
     absent: set[str]  # Optional columns that no file has. They are all blank.
+    undecided: Undecided | None = None
     is_segment: bool = False
 
     def copy(self) -> "Dataset":
@@ -44,14 +56,16 @@ class Dataset:
 
     def segment(self, rows: np.ndarray) -> "Dataset":
         frame = self.frame.take(rows).reset_index(drop=True)
-        return replace(self, frame=frame, rows_read=len(frame), left_out={}, is_segment=True)
+        return replace(self, frame=frame, rows_read=len(frame), left_out={}, undecided=None, is_segment=True)
 
     def leave_out(self, sample: Sample, rows: np.ndarray, reason: str) -> Sample:
         """The sample without these rows, which go into the account."""
-        if not rows.any():
-            return sample
-        self.left_out[reason] = self.left_out.get(reason, 0) + int(rows.sum())
-        return sample.rows(~rows)
+        self.count_out(rows, reason)
+        return sample.without(rows)
+
+    def count_out(self, rows: np.ndarray, reason: str) -> None:
+        if rows.any():
+            self.left_out[reason] = self.left_out.get(reason, 0) + int(rows.sum())
 
     def content_hash(self) -> str:
         rows = pd.util.hash_pandas_object(self.frame, index=False).to_numpy()
@@ -67,10 +81,28 @@ def read_dataset(tables: list[SourceTable], needs: Needs, data: Data) -> Dataset
         raise InputError(f"{tables[0].name} has no rows of data.", ("data",))
     columns = plan.typed([pieces for pieces, _ in raw], sizes)
     derivation = Derivation(needs, columns, plan.kinds)
-    derivation.derive(explain_failure=True)
-    keep = derivation.kept_rows()
-    if not keep.any():
+    derivation.derive(whole=True)
+    absent = set(plan.readers).difference(*plan.positions)
+    absent |= {fold(name) for name in needs.derive if source_columns_of(name, needs.derive) & absent}
+    scope = needs.usable_scope(absent)
+    derivation.check_filters(scope)
+    wanted, undecided = derivation.verdicts(needs.where)
+    if not wanted.any():
         raise InputError(f"`where` leaves none of the {sum(sizes):,} rows.", ("where",))
+    in_scope, scope_is_blank = derivation.verdicts(scope)
+    keep = wanted & in_scope
+    if not keep.any():
+        raise InputError(
+            f"none of the {wanted.sum():,} rows is in the model's scope: {' and '.join(needs.scope)}. "
+            "To take them all the same, set `scope: all` under `monitor`.",
+            ("monitor",),
+        )
+    left_out = {
+        "where": ~wanted & ~undecided,
+        "where_blank": undecided,
+        "scope": wanted & ~in_scope & ~scope_is_blank,
+        "scope_blank": wanted & scope_is_blank,
+    }
     notices += [notice for reader in plan.readers.values() for notice in reader.notices] + derivation.notices(keep)
     frame = pd.DataFrame({name: columns[name] for name in needs.columns}, copy=False)
     if len(tables) > 1:
@@ -80,7 +112,7 @@ def read_dataset(tables: list[SourceTable], needs: Needs, data: Data) -> Dataset
         frame=frame if keep.all() else frame[keep].reset_index(drop=True),
         files=[table.name for table in tables],
         rows_read=sum(sizes),
-        left_out={} if keep.all() else {"where": int((~keep).sum())},
+        left_out={reason: int(rows.sum()) for reason, rows in left_out.items() if rows.any()},
         notices=notices,
         source_kinds=plan.kinds,
         code_labels={
@@ -88,7 +120,12 @@ def read_dataset(tables: list[SourceTable], needs: Needs, data: Data) -> Dataset
             for name, reader in plan.readers.items()
         },
         level_orders={name: tables[0].categories.get(position, ()) for name, position in plan.positions[0].items()},
-        absent=set(plan.readers).difference(*plan.positions),
+        absent=absent,
+        undecided=(
+            Undecided(needs.where, frame[undecided], derivation.blank_columns(needs.where, undecided))
+            if needs.where and undecided.any()
+            else None
+        ),
     )
 
 
@@ -107,7 +144,10 @@ def stream(tables: list[SourceTable], needs: Needs, data: Data) -> Iterator[tupl
             if not_cases.any():
                 needed = {name: pc.if_else(not_cases, None, column) for name, column in needed.items()}
             columns = plan.typed([needed], [len(not_cases)])
-            Derivation(needs, columns, plan.kinds).derive(explain_failure=False)
+            derivation = Derivation(needs, columns, plan.kinds)
+            derivation.derive(whole=False)
+            in_scope, _ = derivation.verdicts(needs.usable_scope(set(plan.readers) - set(plan.positions[0])))
+            columns[OUT_OF_SCOPE] = ~in_scope
             yield pa.table(raw, names=table.names), pd.DataFrame(columns, copy=False), not_cases
 
 

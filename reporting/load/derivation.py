@@ -1,6 +1,5 @@
 """Applies `derive` and `where` to typed columns."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,8 +12,8 @@ from reporting.load.columns import ColumnReader, Kind, Values
 from reporting.load.expressions import columns_in, evaluated
 from reporting.load.needs import Need, Needs, naming_expression
 from reporting.load.notice import Notice
-
-_MINDS_BLANKS = re.compile(r"null|coalesce", re.IGNORECASE)
+from reporting.load.slips import unmatched_texts
+from reporting.load.syntax import minds_blanks
 
 
 @dataclass
@@ -23,14 +22,16 @@ class Derivation:
     columns: dict[str, Values]  # Gains the derived columns.
     kinds: dict[str, Kind]
 
-    def derive(self, *, explain_failure: bool) -> None:
-        """A row that cannot be worked out is blank. If none can, `explain_failure` raises the reason."""
+    def derive(self, *, whole: bool) -> None:
+        """A row that cannot be worked out is blank. In the `whole` data, and not a batch, none at all is an error."""
+        self._unmatched: list[Notice] = []
         self._blank_inputs: dict[str, np.ndarray] = {}
         for name, expression in self.needs.derive.items():
             with naming_expression(name):
                 inputs = self._inputs(expression)
+                self._unmatched += self._unmatched_in(expression) if whole else []
                 result = evaluated(expression, inputs, blank_on_error=True)
-                if explain_failure and result.null_count == len(result):
+                if whole and result.null_count == len(result):
                     evaluated(expression, inputs)
             if pa.types.is_floating(result.type):
                 result = pc.if_else(pc.is_finite(result), result, None)
@@ -42,18 +43,33 @@ class Derivation:
             self.columns[fold(name)] = reader.read(result)
             self.kinds[fold(name)] = reader.kind or "text"
 
-    def kept_rows(self) -> np.ndarray:
-        if not self.needs.where:
-            return np.ones(self._rows, dtype=bool)
+    def verdicts(self, condition: str | None) -> tuple[np.ndarray, np.ndarray]:
+        """The rows where a condition is true, and those where it is blank."""
+        if not condition:
+            return np.ones(self._rows, dtype=bool), np.zeros(self._rows, dtype=bool)
         with naming_expression(""):
-            inputs = self._inputs(self.needs.where)
-            return evaluated(self.needs.where, inputs, as_condition=True).fill_null(False).to_numpy()
+            result = evaluated(condition, self._inputs(condition), as_condition=True)
+        return result.fill_null(False).to_numpy(), result.is_null().to_numpy()
+
+    def blank_columns(self, condition: str, rows: np.ndarray) -> tuple[str, ...]:
+        """The condition's columns that are blank in any of these rows, the worst first."""
+        counts = {name: np.count_nonzero(pd.isna(self.columns[fold(name)])[rows]) for name in columns_in(condition)}
+        return tuple(sorted(filter(counts.__getitem__, counts), key=lambda name: -counts[name]))
+
+    def check_filters(self, scope: str | None) -> None:
+        with naming_expression(""):
+            for condition in filter(None, (self.needs.where, scope)):
+                self._unmatched += self._unmatched_in(condition)
+
+    def _unmatched_in(self, expression: str) -> list[Notice]:
+        is_own = expression not in self.needs.settled and expression in (self.needs.where, *self.needs.derive.values())
+        return list(unmatched_texts(expression, self.columns, self.kinds, refuse_slips=is_own))
 
     def notices(self, kept: np.ndarray) -> list[Notice]:
         """SQL makes and fills blanks quietly: x / 0 is blank, and least(x, 60) is 60 where x is blank."""
-        notices = []
+        notices = list(self._unmatched)
         for name, blank_input in self._blank_inputs.items():
-            if _MINDS_BLANKS.search(self.needs.derive[name]):
+            if minds_blanks(self.needs.derive[name]):
                 continue
             blank = pd.isna(self.columns[fold(name)])
             if made := np.count_nonzero(blank & ~blank_input & kept):

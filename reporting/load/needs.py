@@ -12,6 +12,7 @@ from reporting.config.schema import Settings
 from reporting.errors import InputError, Key, Problems
 from reporting.load.expressions import columns_in
 from reporting.load.sources.table import SourceTable
+from reporting.load.syntax import source_columns
 
 if TYPE_CHECKING:
     from reporting.load.columns import Kind
@@ -31,11 +32,18 @@ class Needs:
     columns: dict[str, Need] = field(default_factory=dict)  # By folded name, derived columns included.
     derive: dict[str, str] = field(default_factory=dict)
     where: str | None = None
+    scope: tuple[str, ...] = ()  # A stored model's conditions. The data need not have their columns.
+    settled: tuple[str, ...] = ()  # Expressions already tried on other data, in which odd text is no slip.
     missing: tuple[str, ...] = ()
     stored_kinds: dict[str, Kind] = field(default_factory=dict)  # As they were when a model was fitted.
 
     def add(self, need: Need) -> None:
         self.columns[fold(need.name)] = need
+
+    def usable_scope(self, absent: set[str]) -> str | None:
+        """The conditions whose columns the data have, as one."""
+        usable = [one for one in self.scope if not source_columns(one, self.derive) & absent]
+        return " and ".join(f"({one}\n)" for one in usable) or None
 
     def in_source(self, problems: Problems) -> dict[str, Need]:
         """The columns to read: those named, less the derived ones, plus those that expressions use."""
@@ -61,8 +69,8 @@ def naming_expression(derived_name: str) -> Iterator[None]:
 
 def needs_of(settings: Settings, *, for_development: bool = True) -> Needs:
     needs = Needs(derive=dict(settings.derive), where=settings.where)
-    if settings.model.cluster and for_development:
-        needs.add(Need(settings.model.cluster, ("model", "cluster"), as_levels=True))
+    if settings.model.cluster:
+        needs.add(Need(settings.model.cluster, ("model", "cluster"), as_levels=True, optional=not for_development))
     if settings.segment_by:
         needs.add(Need(settings.segment_by, ("segment_by",), as_levels=True))
     listed = [(("challengers", title, "add"), challenger.add) for title, challenger in settings.challengers.items()]

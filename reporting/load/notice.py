@@ -12,10 +12,21 @@ Code = (
         "constant",
         "derived_blanks",
         "empty_bins",
+        "far_codes",
         "fewer_knots",
         "no_logarithm",
+        "odd_dates",
+        "pooled",
+        "rare_codes",
         "redundant",
+        "redundant_where_recorded",
+        "strays",
+        "too_rare",
+        "unmatched_text",
+        "unseen_blanks",
+        "unseen_codes",
         "unseen_level",
+        "unseen_rare_level",
     ]
 )
 

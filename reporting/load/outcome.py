@@ -110,7 +110,8 @@ def sample_of(dataset: Dataset, rule: EventRule, weights: Weights | None, cluste
     weight = _weights(dataset, weights) if weights and fold(weights.column) not in dataset.absent else None
     if weights and weights.kind == "frequency" and weight is not None:
         events, cases, weight = events * weight, cases * weight, None
-    clusters = as_levels(dataset.frame[fold(cluster)]).codes if cluster else None
+    has_clusters = cluster and fold(cluster) not in dataset.absent
+    clusters = as_levels(dataset.frame[fold(cluster)]).codes if cluster and has_clusters else None
     if clusters is not None and (blanks := np.count_nonzero(clusters < 0)):
         message = f"the cluster '{cluster}' is blank in {blanks:,} of the rows. Fill them, or remove them with `where`."
         raise InputError(message, ("model", "cluster"))

@@ -71,6 +71,7 @@ class Sample:
 
     @cached_property
     def mass(self) -> np.ndarray:
+        """What each row weighs in a likelihood or an average: its cases, times any weight."""
         return self.event_mass + (self.cases - self.events) * self.unit_weights[1] if self.is_weighted else self.cases
 
     @cached_property
@@ -89,8 +90,14 @@ class Sample:
             self.event_tilt,
         )
 
+    def without(self, rows: np.ndarray) -> "Sample":
+        return self.rows(~rows) if rows.any() else self
+
     def with_counts(self, events: np.ndarray, cases: np.ndarray) -> "Sample":
         return replace(self, events=events, cases=cases).rows(cases > 0)
+
+    def clustered_by_row(self) -> "Sample":
+        return replace(self, clusters=np.arange(len(self)))
 
     def without_outcomes(self) -> "Sample":
         return replace(self, events=np.zeros(len(self)))

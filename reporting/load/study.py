@@ -1,6 +1,6 @@
 """The samples of one report: development, validation and holdout."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -9,22 +9,14 @@ from reporting.config.reading import Config
 from reporting.config.schema import Data, Settings
 from reporting.errors import InputError
 from reporting.load.dataset import Dataset, read_dataset
+from reporting.load.dating import days_of, with_real_dates
+from reporting.load.losses import Loss, has_blank, loss_to_blanks, loss_to_filter
 from reporting.load.needs import Needs, needs_of
 from reporting.load.outcome import EventRule, event_is_listed, learn_rule, sample_of
 from reporting.load.sample import Sample
 from reporting.load.sources.frame import Frame
 from reporting.load.sources.opening import opened
-
-
-@dataclass(frozen=True)
-class Dropped:
-    """The cases that `missing: drop` removed."""
-
-    cases: int
-    events: int
-    cases_kept: int
-    events_kept: int
-    by_predictor: dict[str, int]
+from reporting.load.splitting import random_parts
 
 
 @dataclass(frozen=True)
@@ -32,7 +24,10 @@ class Study:
     dataset: Dataset
     rule: EventRule
     samples: dict[str, Sample]
-    dropped: Dropped | None = None
+    # The same before `missing: drop`, since a rise in blanks is drift.
+    with_blanks: dict[str, Sample] = field(default_factory=dict)
+    lost_to_blanks: Loss | None = None
+    lost_to_filter: Loss | None = None
     validation_dataset: Dataset | None = None
 
     @property
@@ -57,76 +52,61 @@ def load_datasets(config: Config, frame: pd.DataFrame | None = None) -> list[Dat
     if settings.validation.data:
         needs = needs_of(settings, for_development=False)
         needs.stored_kinds, needs.missing = datasets[0].source_kinds, settings.data.missing if settings.data else ()
+        needs.settled = (*needs.derive.values(), needs.where or "")
         datasets.append(load_dataset(config, needs, key=("validation", "data")))
     return datasets
 
 
-def study_of(config: Config, datasets: list[Dataset], rule: EventRule | None = None) -> Study:
+def study_of(config: Config, datasets: list[Dataset], rule: EventRule | None = None, *, by_row: bool = False) -> Study:
+    """With `by_row`, each row of counts is a cluster."""
     settings = config.settings
     assert settings.outcome
-    datasets = [dataset.copy() for dataset in datasets]
-    rule = rule or learn_rule(datasets[0], settings.outcome, listed=event_is_listed(config))
-    sample, dropped = _usable(datasets[0], rule, settings, settings.model.cluster)
-    samples = {"development": sample}
-    if settings.validation.date:
-        samples = _split_by_date(sample, settings, datasets[0])
-    if len(datasets) > 1:
-        samples["validation"] = _usable(datasets[1], rule, settings, None)[0]
-    _require_both_outcomes(samples["development"], rule)
-    if settings.validation.holdout:
-        samples["development"], samples["holdout"] = _split_at_random(samples["development"], settings)
-        _require_both_outcomes(samples["development"], rule)
-    return Study(datasets[0], rule, samples, dropped, datasets[1] if len(datasets) > 1 else None)
-
-
-def _usable(dataset: Dataset, rule: EventRule, settings: Settings, cluster: str | None) -> tuple[Sample, Dropped]:
-    sample = sample_of(dataset, rule, settings.weights, cluster)
-    sample = dataset.leave_out(sample, np.isnan(sample.events), "blank_outcome")
-    blanks = {
-        name: sample.column(name).isna().to_numpy() for name in settings.predictors if settings.drops_blanks(name)
-    }
-    rows = np.logical_or.reduce([np.zeros(len(sample), dtype=bool), *blanks.values()])
-    counts = {name: round(sample.cases[blank].sum()) for name, blank in blanks.items() if blank.any()}
-    if counts and rows.all():
+    main, *separate = (dataset.copy() for dataset in datasets)
+    rule = rule or learn_rule(main, settings.outcome, listed=event_is_listed(config))
+    sample, lost_to_filter = _with_outcomes(main, rule, settings, by_row=by_row)
+    samples = _split_by_date(sample, settings, main) if settings.validation.date else {"development": sample}
+    dropping = [name for name in settings.predictors if settings.drops_blanks(name)]
+    lost_to_blanks = loss_to_blanks(sample, dropping)
+    if lost_to_blanks and not lost_to_blanks.cases_kept:
         raise InputError("`missing: drop` leaves no rows, as each has a blank predictor.", ("missing",))
-    kept = dataset.leave_out(sample, rows, "blank_predictor")
-    lost = sample.case_count - kept.case_count, sample.event_count - kept.event_count
-    return kept, Dropped(*lost, kept.case_count, kept.event_count, counts)
+    for part in samples.values():
+        main.count_out(has_blank(part, dropping), "blank_predictor")
+    for dataset in separate:
+        samples["validation"] = _with_outcomes(dataset, rule, settings, by_row=by_row)[0]
+        dataset.count_out(has_blank(samples["validation"], dropping), "blank_predictor")
+    _require_both_outcomes(samples["development"], rule)
+    if share := settings.validation.holdout:
+        whole = samples["development"]
+        held, rest = random_parts(whole, [share, 1 - share], settings)
+        samples["development"] = whole.with_counts(*rest)
+        samples["holdout"] = whole.with_counts(*held)
+    complete = {name: part.without(has_blank(part, dropping)) for name, part in samples.items()}
+    _require_both_outcomes(complete["development"], rule)
+    return Study(main, rule, complete, samples, lost_to_blanks, lost_to_filter, next(iter(separate), None))
+
+
+def _with_outcomes(
+    dataset: Dataset, rule: EventRule, settings: Settings, *, by_row: bool
+) -> tuple[Sample, Loss | None]:
+    sample = sample_of(dataset, rule, settings.weights, settings.model.cluster)
+    sample = dataset.leave_out(sample, np.isnan(sample.events), "blank_outcome")
+    loss = loss_to_filter(dataset, rule, settings.weights, sample)
+    return sample.clustered_by_row() if by_row else sample, loss
 
 
 def _split_by_date(sample: Sample, settings: Settings, dataset: Dataset) -> dict[str, Sample]:
     validation = settings.validation
     assert validation.date
-    sample = dataset.leave_out(sample, sample.column(validation.date).isna().to_numpy(), "blank_date")
-    days = sample.column(validation.date).to_numpy().astype("datetime64[D]")
+    sample = with_real_dates(dataset, sample, validation.date)
+    days = days_of(sample, validation.date)
     later = days >= np.datetime64(validation.start)
     too_late = days > np.datetime64(validation.end or "9999-12-31")
     if later.all() or (not (later & ~too_late).any() and not dataset.is_segment):
         span = f" The dates run from {days.min()} to {days.max()}." if len(days) else ""
         side = "development" if later.all() else "validation"
         raise InputError(f"`from: {validation.start}` leaves no rows for {side}.{span}", ("validation", "from"))
-    samples = {"development": sample.rows(~later), "validation": sample.rows(later & ~too_late)}
-    dataset.leave_out(sample, too_late, "after_validation")
-    return samples
-
-
-def _split_at_random(sample: Sample, settings: Settings) -> tuple[Sample, Sample]:
-    """Stratified by outcome. Counted rows are split case by case, and clusters are never split."""
-    share, random = settings.validation.holdout or 0, np.random.default_rng(settings.validation.seed)
-
-    def drawn(counts: np.ndarray) -> np.ndarray:
-        if counts.sum() >= 1e9:
-            raise InputError("a holdout is limited to under a billion cases.", ("validation", "holdout"))
-        return random.multivariate_hypergeometric(counts.astype(np.int64), round(counts.sum() * share)).astype(float)
-
-    if sample.clusters is None:
-        events = drawn(sample.events)
-        cases = events + drawn(sample.cases - sample.events)
-        return sample.with_counts(sample.events - events, sample.cases - cases), sample.with_counts(events, cases)
-    clusters = pd.factorize(sample.clusters)[0]
-    has_event = np.bincount(clusters, sample.events) > 0
-    held = (drawn(has_event) + drawn(~has_event) > 0)[clusters]
-    return sample.rows(~held), sample.rows(held)
+    dataset.count_out(too_late, "after_validation")
+    return {"development": sample.rows(~later), "validation": sample.rows(later & ~too_late)}
 
 
 def _require_both_outcomes(sample: Sample, rule: EventRule) -> None:

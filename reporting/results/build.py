@@ -6,7 +6,7 @@ from dataclasses import replace
 from threadpoolctl import threadpool_limits
 
 from reporting.assess.effects import odds_ratio
-from reporting.assess.movement import differs, estimates_in
+from reporting.assess.movement import estimates_in, has_moved
 from reporting.assess.scenarios import scenarios_in
 from reporting.errors import Problems
 from reporting.fit.model import Model
@@ -43,7 +43,7 @@ def build(
     with config.locating_errors(), threadpool_limits(1, "blas"):
         if config.settings.monitor:
             return finished("", *monitor_outputs(inputs), None)
-        whole = fitted(config, study_of(config, inputs.datasets))
+        whole = fitted(config, inputs.datasets)
         comparison = segment_comparison(inputs, whole, finish_segment) if config.settings.segment_by else None
         outputs = whole.outputs(inputs, list(segment_findings(comparison["segments"])) if comparison else [])
         outputs.results["segments"] = comparison
@@ -56,8 +56,8 @@ def check_data(inputs: Inputs, problems: Problems) -> None:
         if inputs.config.settings.monitor:
             monitored_sample(inputs)
         else:
-            encoding, _ = learned(inputs.config, study_of(inputs.config, inputs.datasets))
-            scenarios_in(inputs.config, encoding, skip_impossible=False)
+            study = study_of(inputs.config, inputs.datasets)
+            scenarios_in(inputs.config, learned(inputs.config, study)[0], study.development, skip_impossible=False)
 
 
 def _changes(old: Results | None, new: Results, words: Vocabulary, model: Model | None) -> Results | None:
@@ -68,17 +68,23 @@ def _changes(old: Results | None, new: Results, words: Vocabulary, model: Model 
         return old["changes"]
     sentences = list(changes.changes_in_figures(old, new, words))
     if model:
-        sentences += _changes_in_effects(old["effects"], model)
+        sentences += _changes_in_effects(old, new, model)
     sentences += [*changes.changes_in_findings(old, new), *changes.changes_in_config(old, new)]
     return {"since": old["as_of"], "sentences": sentences}
 
 
-def _changes_in_effects(effects: list[Results], model: Model) -> Iterator[str]:
+def _changes_in_effects(old: Results, new: Results, model: Model) -> Iterator[str]:
+    effects = old["effects"]
     estimates = estimates_in(model, [comparison_of(effect) for effect in effects])
-    shared = [(old, new) for old, new in zip(effects, estimates, strict=True) if new]
+    shared = [(effect, estimate) for effect, estimate in zip(effects, estimates, strict=True) if estimate]
+    is_same_sample = old["provenance"]["data"] == new["provenance"]["data"] or all(
+        old["rows"][key] == new["rows"][key] for key in ("read", "used", "events")
+    )
     moved = [
-        (old, odds_ratio(new, (old["step"] or 1) / (old["per"] or 1)).estimate)
-        for old, new in shared
-        if differs([(old["log_odds_ratio"], old["standard_error"]), (new.value, new.error)], len(shared))
+        (effect, odds_ratio(estimate, (effect["step"] or 1) / (effect["per"] or 1)).estimate)
+        for effect, estimate in shared
+        if has_moved(
+            (effect["log_odds_ratio"], effect["standard_error"]), estimate, len(shared), is_same_sample=is_same_sample
+        )
     ]
-    return changes.changes_in_effects(moved, len(shared), len(effects))
+    return changes.changes_in_effects(moved, len(shared), len(effects), is_same_sample=is_same_sample)

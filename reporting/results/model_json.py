@@ -2,18 +2,27 @@
 
 from typing import Any
 
+import numpy as np
+
 from reporting.assess.analysis import Analysis
 from reporting.assess.comparisons import Comparison
 from reporting.assess.curves import Curve
 from reporting.assess.effects import Effect
 from reporting.assess.profiles import Profile
+from reporting.config.names import MISSING
 from reporting.config.schema import Scorecard
-from reporting.encode.predictors import Category, Number
+from reporting.encode.encoder import Stepped
+from reporting.encode.number import Number
+from reporting.encode.values import Code, Value, key_of
 from reporting.interpret import summary
 from reporting.interpret.effects import Narrator, row_label, subject
+from reporting.interpret.equation import SPLINE_FORMULA, coefficient_name, digits_for, how_it_enters
 from reporting.interpret.findings import Finding
 from reporting.interpret.methods import methods, optimism_note
+from reporting.interpret.verdict import verdict
 from reporting.interpret.vocabulary import Vocabulary
+from reporting.load.losses import has_blank
+from reporting.load.scope import scope_of
 from reporting.results.inputs import Inputs
 from reporting.results.outputs import Results, as_json, fields_of
 from reporting.results.sections import drift_json, findings_json, heading, provenance, row_account
@@ -25,6 +34,12 @@ def model_results(
 ) -> Results:
     narrator, settings = Narrator(analysis, words), analysis.settings
     body = {
+        "headline": {
+            "sample": analysis.headline,
+            "auc": analysis.performance[analysis.headline].auc,
+            "drivers": analysis.drivers,
+            "verdict": verdict(analysis, words),
+        },
         "summary": {
             "scope": summary.scope(analysis, words),
             "drivers": [narrator.brief(effect) for effect in summary.leading_effects(analysis, 4)],
@@ -52,7 +67,7 @@ def model_results(
         ],
         "performance": analysis.performance,
         "scenarios": [
-            {"name": scenario.name, **fields_of(prediction), "values": scenario.values}
+            {"name": scenario.name, **fields_of(prediction), "values": _stored_values(scenario.values)}
             | {"description": summary.scenario_description(scenario, words)}
             for scenario, prediction in analysis.scenarios
         ],
@@ -75,7 +90,10 @@ def model_results(
 
 
 def stored_model(analysis: Analysis, words: Vocabulary, title: str) -> StoredModel:
-    settings, model = analysis.settings, analysis.model
+    settings = analysis.settings
+    model = analysis.model
+    sample = analysis.study.development
+    dataset = analysis.study.dataset
     return StoredModel(
         title=title,
         outcome=analysis.study.rule,
@@ -84,10 +102,19 @@ def stored_model(analysis: Analysis, words: Vocabulary, title: str) -> StoredMod
         derive=settings.derive,
         source_kinds=analysis.study.dataset.source_kinds,
         drops_blanks=tuple(name for name in model.encoding.by_name if settings.drops_blanks(name)),
+        saw_all_blank=bool(np.logical_and.reduce([has_blank(sample, [name]) for name in model.encoding.by_name]).any()),
+        scope=scope_of(settings.where, settings.derive, dataset.source_kinds, analysis.study.rule),
+        scope_blank_share=dataset.left_out.get("where_blank", 0)
+        / (dataset.rows_read - dataset.left_out.get("where", 0)),
+        weights=settings.weights,
+        cluster=settings.model.cluster,
+        clusters_by_row=analysis.overdispersion is not None,
         encoding=model.encoding,
         coefficients=tuple(model.coefficients.tolist()),
         column_means=tuple(model.column_means.tolist()),
-        equation={summary.coefficient_name(one.parts, words): one.estimate.value for one in analysis.coefficients},
+        equation={
+            coefficient_name(one, analysis.model.encoding, words): one.estimate.value for one in analysis.coefficients
+        },
         scorecard=settings.scorecard or Scorecard(),
         development=analysis.baseline,
     )
@@ -97,18 +124,26 @@ def comparison_of(effect: dict[str, Any]) -> Comparison:
     return Comparison(effect["predictor"], effect["kind"], effect["from"], effect["to"], effect["per"], effect["given"])
 
 
+def _stored(value: Value | None) -> str | float | None:
+    return value if value is None or isinstance(value, int | float) else key_of(value)
+
+
+def _stored_values(values: dict[str, Value]) -> dict[str, str | float | None]:
+    return {name: _stored(value) for name, value in values.items()}
+
+
 def _rows(analysis: Analysis) -> Results:
     study = analysis.study
-    later = study.samples["validation"] if analysis.settings.validation.date else None
-    fitted = study.dataset.rows_read - sum(study.dataset.left_out.values()) - (len(later) if later else 0)
-    holdout = study.samples.get("holdout")
-    kept = {"development": len(study.development), "holdout": len(holdout) if holdout else 0}
-    if sum(kept.values()) != fitted:  # A counted row may have cases on both sides.
-        kept = {"split": fitted}
-    kept["validation"] = len(later) if later else 0
+    kept: dict[str, int] = {
+        name: len(study.samples[name]) for name in ("development", "holdout", "validation") if name in study.samples
+    }
+    separate = kept.pop("validation") if study.validation_dataset else 0
+    unsplit = study.dataset.rows_read - sum(study.dataset.left_out.values()) - kept.get("validation", 0)
+    if kept["development"] + kept.get("holdout", 0) != unsplit:  # A counted row may have cases on both sides.
+        kept = {"split": unsplit, "validation": kept.get("validation", 0)}
     account = row_account(study.dataset, {name: rows for name, rows in kept.items() if rows})
     if other := study.validation_dataset:
-        account += row_account(other, {"validation": len(study.samples["validation"])}, is_separate=True)
+        account += row_account(other, {"validation": separate}, is_separate=True)
     sample = study.development
     return {
         "read": study.dataset.rows_read,
@@ -119,10 +154,12 @@ def _rows(analysis: Analysis) -> Results:
 
 
 def _model(analysis: Analysis, words: Vocabulary) -> Results:
+    predictors = analysis.model.encoding.predictors
     coefficients = [
         {
-            "name": summary.coefficient_name(one.parts, words),
+            "name": coefficient_name(one, analysis.model.encoding, words),
             "estimate": one.estimate.value,
+            "digits": digits_for(one, len(analysis.coefficients)),
             "standard_error": one.estimate.error,
             "low": one.estimate.low,
             "high": one.estimate.high,
@@ -136,7 +173,12 @@ def _model(analysis: Analysis, words: Vocabulary) -> Results:
         **fields_of(analysis.overall),
         "intercept": coefficients[0]["estimate"],
         "coefficients": coefficients,
-        "has_splines": any(isinstance(one, Number) and one.knots for one in analysis.model.encoding.predictors),
+        "inputs": [
+            {"label": words.label(one.name), "rule": rule}
+            for one in predictors
+            if (rule := how_it_enters(one, analysis.settings, words))
+        ],
+        "spline_formula": SPLINE_FORMULA if any(isinstance(one, Number) and one.knots for one in predictors) else None,
     }
 
 
@@ -145,10 +187,10 @@ def _effect(effect: Effect, narrator: Narrator) -> Results:
     return {
         "predictor": comparison.predictor,
         "kind": comparison.kind,
-        "from": comparison.start,
-        "to": comparison.end,
+        "from": _stored(comparison.start),
+        "to": _stored(comparison.end),
         "per": comparison.per,
-        "given": comparison.given,
+        "given": _stored_values(comparison.given),
         "odds_ratio": effect.odds_ratio,
         "p_value": effect.estimate.p_value,
         "probability": {"from": effect.risk.before, "to": effect.risk.after},
@@ -172,23 +214,23 @@ def _effect(effect: Effect, narrator: Narrator) -> Results:
 
 def _predictor(analysis: Analysis, profile: Profile, words: Vocabulary) -> Results:
     name, predictor = profile.predictor, analysis.model.encoding[profile.predictor]
-    is_category = isinstance(predictor, Category)
     rows = zip(
         profile.names, profile.cases, profile.events, profile.mass, profile.event_mass, profile.evidence, strict=True
     )
     return {
         "name": name,
         "label": words.label(name),
-        "kind": predictor.kind,
-        "reference": predictor.reference if isinstance(predictor, Category) else None,
+        "kind": "number" if isinstance(predictor, Number) else "category",
+        "reference": key_of(predictor.base) if isinstance(predictor, Stepped) else None,
         "median": predictor.median if isinstance(predictor, Number) else None,
         "interacts_with": [words.label(partner) for partner in analysis.model.encoding.partners(name)],
         "recorded": profile.recorded,
         "information_value": profile.information_value,
         "bands": [
             {
-                "name": band,
-                "label": words.value(name, band) if is_category else words.band(name, band),
+                "name": key_of(band),
+                "is_amount": band != MISSING and not isinstance(band, Code),
+                "label": words.value(name, band),
                 "rows": round(cases),
                 "events": round(events),
             }
@@ -204,9 +246,13 @@ def _curve(curve: Curve, words: Vocabulary) -> Results:
     return fields_of(curve) | {
         "label": words.axis_label(name),
         "partner_label": partner and words.label(partner),
-        "values": [words.value(name, value) if isinstance(value, str) else value for value in curve.values],
+        "values": [value if isinstance(value, float) else words.value(name, value) for value in curve.values],
         "lines": [
-            fields_of(line) | {"label": words.value(partner, line.given) if partner and line.given is not None else ""}
+            fields_of(line)
+            | {
+                "given": _stored(line.given),
+                "label": words.value(partner, line.given) if partner and line.given is not None else "",
+            }
             for line in curve.lines
         ],
     }
@@ -219,7 +265,7 @@ def _scorecard(analysis: Analysis, card: Scorecard, words: Vocabulary) -> Result
             "label": " × ".join(map(words.label, row.values)),
             "value": " and ".join(words.value(*pair) for pair in row.values.items()),
         }
-        | fields_of(row)
+        | {"values": _stored_values(row.values), "points": row.points}
         for row in analysis.scorecard.rows
     ]
     return card.model_dump() | {

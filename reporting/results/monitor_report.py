@@ -1,9 +1,11 @@
 """An approved model on later data."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from reporting.assess.drift import stand_ins
-from reporting.assess.periods import Monitoring, PeriodResult, period_results
+from reporting.assess.periods import Monitoring, PeriodResult, has_ended, period_results
+from reporting.assess.stand_ins import stand_ins
 from reporting.config.names import fold
 from reporting.encode.design import Design
 from reporting.errors import InputError
@@ -11,34 +13,52 @@ from reporting.interpret import monitoring as wording
 from reporting.interpret.findings import monitor_check
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.load.dataset import Dataset
+from reporting.load.dating import days_of, with_real_dates
+from reporting.load.losses import Loss, has_blank, loss_to_filter
 from reporting.load.outcome import EventRule, event_is_listed, learn_rule, sample_of
 from reporting.load.sample import Sample
+from reporting.load.syntax import source_columns
 from reporting.results.inputs import Inputs
 from reporting.results.outputs import Outputs, Results, as_json, fields_of
 from reporting.results.sections import drift_json, findings_json, heading, provenance, row_account
 
 
-def monitored_sample(inputs: Inputs) -> tuple[Sample, Dataset]:
-    config, model, dataset = inputs.config, inputs.approved[0], inputs.datasets[0].copy()
+class Monitored(NamedTuple):
+    sample: Sample
+    scored: np.ndarray  # False for the rows with a blank that the model drops.
+    dataset: Dataset
+    lost_to_filter: Loss | None
+
+
+def monitored_sample(inputs: Inputs) -> Monitored:
+    config = inputs.config
+    model = inputs.approved[0]
+    dataset = inputs.datasets[0].copy()
     assert config.settings.monitor
-    sample = sample_of(dataset, _event_rule(inputs, dataset), config.settings.weights)
+    rule = _event_rule(inputs, dataset)
+    weights = config.settings.weights or model.weights
+    sample = sample_of(dataset, rule, weights, config.settings.model.cluster or model.cluster)
+    if model.clusters_by_row and rule.trials and sample.clusters is None:
+        sample = sample.clustered_by_row()
+    lost_to_filter = loss_to_filter(dataset, rule, weights, sample)
     if period := config.settings.monitor.period:
-        sample = dataset.leave_out(sample, sample.column(period.date).isna().to_numpy(), "blank_date")
-        if config.given_as_of:
-            days = sample.column(period.date).to_numpy().astype("datetime64[D]")
-            sample = dataset.leave_out(sample, days > np.datetime64(config.given_as_of), "after_as_of")
-    for name in model.drops_blanks:
-        sample = dataset.leave_out(sample, sample.column(name).isna().to_numpy(), "blank_predictor")
+        sample = with_real_dates(dataset, sample, period.date)
+        sample = dataset.leave_out(sample, days_of(sample, period.date) > np.datetime64(config.as_of), "after_as_of")
     if not len(sample):
-        raise InputError("no rows are left to monitor: all have blanks, or are dated after --as-of.", ("data",))
-    return sample, dataset
+        raise InputError("no rows are left to monitor: none has a date up to the report's.", ("data",))
+    dropped = has_blank(sample, list(model.drops_blanks))
+    dataset.count_out(dropped, "blank_predictor")
+    return Monitored(sample, ~dropped, dataset, lost_to_filter)
 
 
 def monitor_outputs(inputs: Inputs) -> tuple[Outputs, Vocabulary]:
-    settings, (model, model_text), (sample, dataset) = inputs.config.settings, inputs.approved, monitored_sample(inputs)
+    settings = inputs.config.settings
+    model, model_text = inputs.approved
+    monitored = monitored_sample(inputs)
+    dataset = monitored.dataset
     renamed = {"cases": settings.cases, "outcome": settings.outcome and settings.outcome.label}
     words = model.words.model_copy(update={key: value for key, value in renamed.items() if value})
-    monitoring = _measured(inputs, sample, dataset)
+    monitoring = _measured(inputs, monitored)
     body = {
         "summary": {
             "scope": " ".join(wording.scope(monitoring, words, model.title, dataset.files)),
@@ -46,11 +66,11 @@ def monitor_outputs(inputs: Inputs) -> tuple[Outputs, Vocabulary]:
         },
         "rows": {
             "read": dataset.rows_read,
-            "used": sample.case_count,
+            "used": sum(period.rows for period in monitoring.periods),
             "events": sum(period.test.events for period in monitoring.periods if period.test),
-            "account": row_account(dataset, {"monitored": len(sample)}),
+            "account": row_account(dataset, {"monitored": int(monitored.scored.sum())}),
         },
-        "development": model.development.model_dump(include={"rows", "events", "event_rate", "auc"}),
+        "development": model.development.model_dump(include={"rows", "events", "event_rate", "auc", "auc_sample"}),
         "limits": monitoring.settings.limits.model_dump(),
         "monitoring": [_period(period, monitoring, words) for period in monitoring.periods],
         "findings": findings_json(monitor_check.findings(monitoring, words)),
@@ -62,20 +82,39 @@ def monitor_outputs(inputs: Inputs) -> tuple[Outputs, Vocabulary]:
     return Outputs(as_json(heading(inputs, "monitor", title, words) | body), model_text), words
 
 
-def _measured(inputs: Inputs, sample: Sample, dataset: Dataset) -> Monitoring:
-    config, monitor, model = inputs.config, inputs.config.settings.monitor, inputs.approved[0]
+def _measured(inputs: Inputs, monitored: Monitored) -> Monitoring:
+    config = inputs.config
+    monitor = config.settings.monitor
+    model = inputs.approved[0]
+    sample, scored, dataset, lost_to_filter = monitored
     assert monitor
     log_odds = Design.of(model.encoding, sample.frame).log_odds(np.array(model.coefficients))
+    latest = sample.column(monitor.period.date).max().date() if monitor.period else None
     # Without --as-of, outcomes are taken to be known up to the newest case: an old extract has not aged on disk.
-    seen_until = config.given_as_of or (sample.column(monitor.period.date).max().date() if monitor.period else None)
+    seen_until = config.given_as_of or latest
+    baseline = model.development
+    scope = model.scope if monitor.scope == "model" else ()
+    unapplied = tuple(one for one in scope if source_columns(one, model.derive) & dataset.absent)
+    weights = config.settings.weights or model.weights
+    cluster = config.settings.model.cluster or model.cluster
+    absent = tuple(name for name in (weights and weights.column, cluster) if name and fold(name) in dataset.absent)
+    scope_blanks = dataset.left_out.get("scope_blank", 0)
     return Monitoring(
         settings=monitor,
-        baseline=model.development,
-        periods=period_results(sample, log_odds, model.encoding, model.development, monitor, dataset.files, seen_until),
+        baseline=baseline,
+        periods=period_results(sample, log_odds, scored, model.encoding, baseline, monitor, dataset.files, seen_until),
         seen_until=seen_until,
         expects_outcomes=bool(config.settings.outcome or monitor.window),
         absent_outcome=model.outcome.column if fold(model.outcome.column) in dataset.absent else None,
-        notices=dataset.notices + stand_ins(model.encoding, sample),
+        notices=[*dataset.notices, *stand_ins(model.encoding, sample.without(~scored), baseline.rows)],
+        scope=tuple(one for one in scope if one not in unapplied),
+        unapplied_scope=unapplied,
+        scope_blank_shares=(model.scope_blank_share, scope_blanks / (scope_blanks + len(sample))),
+        lost_to_filter=lost_to_filter,
+        weights=weights.column if weights and weights.column not in absent else None,
+        cluster=cluster if cluster not in absent else None,
+        absent_columns=absent,
+        ended=latest if latest and has_ended(latest, config.as_of, monitor) else None,
     )
 
 

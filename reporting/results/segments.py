@@ -1,6 +1,7 @@
 """A report for each segment, from the data already read, and how the segments compare."""
 
 import hashlib
+import math
 import re
 import unicodedata
 from collections import Counter
@@ -11,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from reporting.assess.drift import Baseline
 from reporting.assess.effects import Effect
 from reporting.assess.movement import differs, disagreement, estimates_in
 from reporting.config import limits
@@ -51,14 +53,25 @@ def segment_comparison(inputs: Inputs, whole: Fitted, finish: Callable[[str, Fit
                 "auc": results["performance"][results["summary"]["sample"]]["auc"],
                 "sample": results["summary"]["sample"],
             }
+            | {"auc_error": results["performance"][results["summary"]["sample"]]["auc_error"]}
+            | {"rate_error": _rate_error(own.analysis.baseline)}
             | {"worst": next((finding["severity"] for finding in results["findings"]), None)}
         )
     compared = [
         _compared(effect, {name: found[i] for name, found in estimates.items()}, whole)
         for i, effect in enumerate(effects)
     ]
-    sentences = list(segment_sentences(column, [segment for segment in segments if not segment["skipped"]], compared))
+    done = [segment for segment in segments if not segment["skipped"]]
+    rates_differ = differs([(one["event_rate"], one["rate_error"]) for one in done], 1)
+    aucs_differ = differs([(one["auc"]["estimate"], one["auc_error"] or 0) for one in done], 1)
+    sentences = list(segment_sentences(column, done, compared, rates_differ=rates_differ, aucs_differ=aucs_differ))
     return as_json({"by": column, "sentences": sentences, "segments": segments, "effects": compared})
+
+
+def _rate_error(baseline: Baseline) -> float:
+    return baseline.event_rate * math.sqrt(
+        (1 - baseline.event_rate) / baseline.independent_events / baseline.effective_share
+    )
 
 
 def _fitted_segment(inputs: Inputs, whole: Fitted, name: str, datasets: list[Dataset]) -> Fitted:
@@ -73,7 +86,7 @@ def _fitted_segment(inputs: Inputs, whole: Fitted, name: str, datasets: list[Dat
         own_rate = {"population_rate": replace(study.development, event_tilt=tilt).event_rate}
         options = {"model": config.settings.model.model_copy(update=own_rate)}
         config = replace(config, settings=config.settings.model_copy(update=options))
-    own = fitted(config, study, whole.analysis.model.encoding)
+    own = fitted(config, datasets, study.rule, whole.analysis.model.encoding)
     # The segment's own column is constant by construction, which is no news.
     notices = [
         n

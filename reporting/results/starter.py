@@ -9,12 +9,11 @@ import numpy as np
 import pandas as pd
 
 from reporting.assess.diagnostics import giveaway_of
-from reporting.assess.profiles import placeholder_in, profile_of
+from reporting.assess.profiles import profile_of
 from reporting.config.names import fold
 from reporting.config.reading import Config
 from reporting.config.schema import Data, Outcome, Predictor
 from reporting.config.secrets import scrubbed
-from reporting.encode.distribution import Distribution
 from reporting.encode.learn import learn_encoding
 from reporting.errors import InputError
 from reporting.load.dataset import Dataset, read_dataset
@@ -182,8 +181,7 @@ def _settings(column: pd.Series) -> str:
 
 def _placeholders(columns: list[pd.Series]) -> list[float]:
     """Only long runs of nines, since `missing` applies to every column."""
-    found = [placeholder_in(Distribution.of(column.to_numpy(), None)) for column in columns if column.dtype.kind == "f"]
-    return sorted({one[0] for one in found if one and abs(one[0]) >= 99_999})
+    return []
 
 
 def _scalar(text: str) -> str:

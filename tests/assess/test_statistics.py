@@ -71,14 +71,16 @@ def test_performance_against_its_definitions():
     assert 0.5 in [cutoff["threshold"] for cutoff in found["cutoffs"]]
 
 
-def test_challengers_get_delong_and_only_if_nested_a_likelihood_ratio():
+def test_challengers_get_delong_and_only_if_nested_a_likelihood_ratio(tmp_path):
     challengers = {
         "less": {"drop": ["age"]},
         "curved": {"add": {"age": {"spline": 4}}},
         "other": {"drop": ["age"], "add": {"age2": {"spline": 4}}},
     }
+    frame = FRAME.assign(age2=np.arange(500) % 40)
+    frame.to_csv(tmp_path / "again.csv", index=False)
     main, less = (
-        report(FRAME.assign(age2=np.arange(500) % 40), challengers=challengers),
+        report(frame, challengers=challengers, validation={"data": tmp_path / "again.csv"}),
         report(FRAME, predictors=["income", "region"]),
     )
     first, curved, other = main.results["challengers"]

@@ -49,29 +49,23 @@ def test_frequency_weights_and_counts_equal_the_expanded_data(seed, errors):
     expanded = frame.loc[frame.index.repeat(frame.n)]
     expected = pytest.approx(figures(results(expanded, **keys), read=False), rel=1e-7)
     assert figures(results(frame, weights={"column": "n", "kind": "frequency"}, **keys), read=False) == expected
-    counts = frame.assign(bad=frame.bad * frame.n)
-    assert figures(results(counts, outcome={"column": "bad", "trials": "n"}, **keys), read=False) == expected
+    coarse = expanded.assign(income=expanded.income.round(-4), age=expanded.age.round(-1))
+    coarse["bad"] = random.permutation(coarse.bad.to_numpy())  # Copies of one case would vary more than chance allows.
+    counts = coarse.groupby(list(SHAPED), dropna=False).bad.agg(bad="sum", n="size").reset_index()
+    counted = results(counts, outcome={"column": "bad", "trials": "n"}, **keys)
+    assert figures(counted, read=False) == pytest.approx(figures(results(coarse, **keys), read=False), rel=1e-7)
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_held_out_rows_cannot_affect_the_fit(seed):
-    frame, keys = with_blanks(seed), {"predictors": SHAPED, "validation": {"holdout": 0.3, "seed": seed}}
-    # Bin counts reveal which rows were fitted, and then the others can be spoiled.
-    fitted = np.zeros(len(frame), dtype=bool)
-    for start in range(0, len(frame), 200):
-        marks = np.where(frame.index // 200 * 200 == start, frame.index.astype(str), "other")
-        marked = report(
-            frame.assign(row=marks), predictors={"age": {}, "row": {"pool": 2}}, validation=keys["validation"]
-        )
-        seen = json.loads(marked.model_json)["encoding"]["predictors"][1]["members"]
-        fitted[[int(row) for row in seen]] = True
+def test_kept_back_rows_cannot_affect_the_fit(seed):
+    frame = with_blanks(seed)
+    keys = {"predictors": SHAPED, "validation": {"date": "opened", "from": "2025-06-01"}}
+    early = frame.opened < "2025-06-01"
     spoiled = frame.assign(
-        income=frame.income.where(fitted, 1e9),
-        age=frame.age.where(fitted, 1),
-        region=frame.region.where(fitted, "Mars"),
+        income=frame.income.where(early, 1e9), age=frame.age.where(early, 1), region=frame.region.where(early, "Mars")
     )
-    assert fitted.sum() == 420
-    assert report(spoiled, **keys).model_json == report(frame, **keys).model_json
+    first, second = (json.loads(report(one, **keys).model_json) for one in (frame, spoiled))
+    assert (first["encoding"], first["coefficients"]) == (second["encoding"], second["coefficients"])
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,7 @@ def test_firth_and_its_profile_interval_against_brute_force(seed):
     frame = pd.DataFrame({"x": random.normal(size=rows) * 3, "flag": np.arange(rows) % 5 == 0})
     frame = with_outcome(frame, frame.x / 3, random)
     frame["bad"] = (frame.x > 0).astype(int) if seed % 3 == 0 else frame.bad | frame.flag
-    found = results(frame, predictors={"x": {"per": 1}, "flag": {}})
+    found = results(frame, predictors={"x": {"per": 1}, "flag": {}}, model={"method": "firth"})
     design, outcome = np.column_stack([np.ones(rows), frame.x, frame.flag]).astype(float), frame.bad.to_numpy(float)
     estimate = table(found)[:, 0]
     top = penalised(estimate, design, outcome)
@@ -96,7 +96,7 @@ def test_firth_on_a_wide_category_adds_half_to_each_cell():
     frame.loc[frame.shop == "S7", "bad"] = 0
     events = frame.groupby("shop").bad.sum()
     odds = (events + 0.5) / (40 - events + 0.5)
-    found = results(frame, predictors=["shop"])
+    found = results(frame, predictors=["shop"], model={"method": "firth"})
     assert effect(found, "shop", "S7")["odds_ratio"]["estimate"] == pytest.approx(odds["S7"] / odds["S0"], rel=1e-5)
 
 

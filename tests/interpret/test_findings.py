@@ -16,6 +16,15 @@ PLANTED = [
     ("leakage", FRAME.assign(x=FRAME.bad ^ (FRAME.index % 100 == 0)), {"predictors": ["x", "age"]}),
     ("leakage", FRAME.assign(x=FRAME.bad * FRAME.income * (FRAME.index % 4 > 0)), {"predictors": ["x", "age"]}),
     ("leakage", FRAME.assign(income=FRAME.income.where(FRAME.bad == 1)), {}),
+    ("leakage", FRAME.assign(x=FRAME.bad * FRAME.income * (FRAME.index % 5 < 2)), {"predictors": ["x", "age"]}),
+    ("leakage", FRAME.assign(region=FRAME.region.mask((FRAME.bad == 1) & (FRAME.index % 4 == 0), "Legal")), {}),
+    (
+        "collinearity",
+        FRAME.assign(x=FRAME.age + NOISE, y=(FRAME.bad == 0) & (FRAME.index % 40 == 0)),
+        {"predictors": ["age", "x", "y"]},
+    ),
+    ("date_as_number", FRAME.assign(x=FRAME.opened.dt.strftime("%Y%m%d").astype(int)), {"predictors": ["x"]}),
+    ("no_signal", FRAME.assign(x=NOISE), {"predictors": ["x"]}),
     ("dominant_predictor", redrawn(NOISE * 15, x=NOISE), {"predictors": ["x"]}),
     ("collinearity", FRAME.assign(x=FRAME.age + NOISE), {"predictors": ["age", "x"]}),
     ("placeholder", FRAME.assign(income=FRAME.income.mask(FRAME.index % 4 == 0, 99_999_999)), {}),
@@ -30,7 +39,7 @@ PLANTED = [
         {"predictors": ["age", "x"]},
     ),
     ("nonlinear", redrawn(((FRAME.age - 45) / 20) ** 2 - 2), {}),
-    ("outliers", FRAME.assign(age=FRAME.age.mask((FRAME.index < 12) & (FRAME.bad == 1), 9999)), {}),
+    ("outliers", FRAME.assign(age=FRAME.age.mask((FRAME.index < 12) & (FRAME.bad == 1), 4321)), {}),
     ("poor_calibration", redrawn(1 - FRAME.age / 20 + LATER), DATED),
     ("performance_drop", redrawn((2 - FRAME.age / 15) * ~LATER), DATED),
     ("drift", FRAME.assign(age=FRAME.age + 12 * LATER), DATED),
@@ -61,3 +70,18 @@ def test_a_trivial_curve_in_many_rows_is_not_a_finding():
 def test_the_worst_comes_first():
     found = results(FRAME.assign(x=FRAME.bad, one=1), predictors=["one", "x", "age"])["findings"]
     assert (found[0]["code"], found[0]["severity"]) == ("leakage", "critical")
+
+
+def test_small_whole_numbers_that_zigzag_are_called_categories():
+    code = FRAME.age % 4 + 1
+    finding = findings(results(redrawn(-1.5 + (code == 2), x=code), predictors=["x"]))["nonlinear"]
+    assert "codes of categories" in finding["seen"] and finding["action"] == "Set type: categorical."
+
+
+@pytest.mark.parametrize("blank_in", ["total", "age"])
+def test_filled_blanks_hide_no_exact_redundancy(blank_in):
+    frame = FRAME.assign(extra=NOISE.round(2), total=FRAME.age + NOISE.round(2))
+    frame[blank_in] = frame[blank_in].mask(frame.index % 400 == 0)
+    found = results(frame, predictors=["age", "extra", "total"])
+    assert "“total” is fully determined by “age” and “extra”" in findings(found)["not_estimable"]["seen"]
+    assert [one["predictor"] for one in found["effects"]] == ["age", "extra"]

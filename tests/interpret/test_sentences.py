@@ -93,3 +93,67 @@ def test_a_comparison_beyond_the_data_says_so():
 
 def test_a_code_of_one_or_two_is_never_stated_per_fraction():
     assert "1-unit" in report(FRAME.assign(sex=1 + (FRAME.owner == "yes")), predictors=["sex"]).sentences[0]
+
+
+@pytest.mark.parametrize(
+    ("unit", "one"),
+    [
+        ("Celsius", "1 Celsius"),
+        ("ms", "1 ms"),
+        ("bps", "1 bps"),
+        ("years", "1 year"),
+        ("miles per hour", "1 mile per hour"),
+    ],
+)
+def test_only_a_plural_word_loses_its_s(unit, one):
+    assert f"increase of {one} in age" in report(FRAME, predictors={"age": {"unit": unit}}).sentences[0]
+
+
+def test_bands_of_whole_numbers_name_the_numbers():
+    found = report(FRAME.assign(late=FRAME.age // 10 - 2), predictors={"late": {"bins": [1, 2, 4]}}).results
+    assert [band["label"] for band in found["predictors"][0]["bands"]] == ["0", "1", "2 to 3", "4 and over"]
+    assert "when late is 1 " in effect(found, "late", "1 to below 2")["sentence"]
+
+
+def test_the_lowest_and_highest_values_are_those_of_the_plotted_curve():
+    frame = with_outcome(FRAME, (np.log(FRAME.income / 36_000) / 0.6) ** 2 - 2, np.random.default_rng(0))
+    found = report(frame, predictors={"income": {"spline": 4}}).results
+    curve = [point["estimate"] for point in found["curves"][0]["lines"][0]["probability"]]
+    ends = found["effects"][-1]["probability"]
+    assert [ends["from"], ends["to"]] == pytest.approx([min(curve), max(curve)], rel=0.02)
+
+
+def test_a_share_with_a_few_strays_over_one_gets_a_small_step():
+    share = (FRAME.age / 200).mask(FRAME.index < 3, 1.4)
+    assert "0.05-unit increase in share" in report(FRAME.assign(share=share), predictors=["share"]).sentences[0]
+
+
+def test_one_effect_has_one_step_for_all_its_partners():
+    frame = with_outcome(
+        FRAME, (FRAME.age - 45) * np.where(FRAME.owner == "yes", 0.06, 0.012), np.random.default_rng(0)
+    )
+    found = report(frame, predictors=["age", "owner"], interactions=[["age", "owner"]]).results
+    assert [one["step"] for one in found["effects"] if one["predictor"] == "age"] == [10, 10]
+
+
+def test_a_rare_outcome_is_not_called_common():
+    counts = pd.DataFrame({"day": ["weekday", "weekend"], "fraud": [90, 130], "payments": [1800, 200]})
+    (sentence,) = report(counts, outcome=COUNTS, predictors=["day"]).sentences
+    assert "65.0% on weekends, against 5.00%" in sentence and "common" not in sentence
+
+
+@pytest.mark.parametrize("events", [0, 1])
+@pytest.mark.parametrize("reference", ["weekday", "weekend"])
+def test_risk_intervals_are_possible_and_agree_with_the_odds_ratio(events, reference):
+    counts = pd.DataFrame({"day": ["weekday", "weekend"], "fraud": [400, events], "payments": [10_000, 30]})
+    (one,) = report(counts, outcome=COUNTS, predictors={"day": {"reference": reference}}).results["effects"]
+    difference = one["risk_difference"]
+    assert difference["low"] < 0 < difference["high"] and one["risk_ratio"]["low"] < 1 < one["risk_ratio"]["high"]
+    # Weekdays are at 4%, give or take 0.4, so weekends cannot be lower by more than that.
+    assert (-difference["low"] if reference == "weekday" else difference["high"]) < 0.0441
+
+
+def test_the_values_that_count_as_non_events_are_listed():
+    frame = FRAME.assign(bad=np.where(FRAME.bad, "lost", np.where(FRAME.age > 40, "paid", "late")))
+    found = report(frame, outcome={"column": "bad", "event": ["lost"]}).results
+    assert "The non-events are “paid” and “late”." in found["summary"]["scope"]

@@ -1,5 +1,7 @@
 """Outcomes, filters, derived columns and samples."""
 
+import re
+
 import numpy as np
 import pytest
 from support import book, effect, figures, findings, refusal, results
@@ -107,3 +109,39 @@ def test_a_weight_that_is_always_blank_is_refused():
 def test_a_level_named_null_and_a_lone_event():
     assert effect(results(FRAME.replace({"North": "null"})), "region", "West")["from"] == "null"
     assert results(FRAME.assign(bad=FRAME.index == 7), predictors=["age"])["rows"]["events"] == 1
+
+
+TELLING = FRAME.assign(income=FRAME.income.mask((FRAME.bad == 1) & (FRAME.index % 2 == 0)))
+
+
+@pytest.mark.parametrize("where", ["income < 90000", "age > 21 and not (income >= 90000 or age > 68)"])
+def test_a_filter_that_loses_telling_blanks_is_refused_with_both_ways_out(where):
+    keeping, dropping = re.findall(r"write `(.*?)`", refusal(TELLING, where=where))
+    as_if_known = results(TELLING.fillna({"income": 1}), where=where)["rows"]["used"]
+    assert results(TELLING, where=keeping)["rows"]["used"] == as_if_known
+    assert results(TELLING, where=dropping)["rows"]["used"] == results(TELLING.dropna(), where=where)["rows"]["used"]
+
+
+def test_harmless_blanks_in_a_filter_are_counted_apart():
+    found = results(FRAME.assign(income=FRAME.income.mask(FRAME.index < 30)), where="income > 0")
+    assert {"label": "Left out: the filter (where) is blank", "rows": 30} in found["rows"]["account"]
+    assert "removed 30 cases" in findings(found)["rows_dropped"]["seen"]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"where": "region in ('Nort', 'West')"},
+        {"where": "'Nroth' <> lower(region)"},
+        {"where": "region not like 'Nortt%'"},
+        {"derive": {"x": "case region when 'Norht' then 1 else 0 end"}},
+    ],
+)
+def test_misspelt_text_in_an_expression_is_refused(keys):
+    assert "Did you mean 'North'?" in refusal(FRAME, **keys)
+
+
+def test_text_that_is_merely_absent_is_a_finding():
+    frame = FRAME.assign(grade=np.where(FRAME.age > 40, "Grade B4", "Grade B3"))
+    found = results(frame, where="region <> 'Islands' and grade <> 'Grade B5' and owner in ('YES', 'no')")
+    assert [one["subject"] for one in found["findings"] if one["code"] == "unmatched_text"] == ["region", "grade"]

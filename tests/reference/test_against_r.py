@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from pages import printed_number, printed_table
@@ -96,3 +97,23 @@ def test_a_challenger_without_the_best_predictor_is_worse(fitted):
 def test_the_strongest_driver_comes_first(fitted):
     assert [one["name"] for one in fitted.results["predictors"]] == ["score", "late_payments", "housing"]
     assert "increase in score" in fitted.results["summary"]["drivers"][0][0]
+
+
+def test_clustered_intervals():
+    found = reporting.run(
+        CONFIG | {"model": {"confidence": 0.9, "cluster": "month"}}, EARLY.assign(month=EARLY.opened.str[:7])
+    )
+    assert ends(effect(found.results, "housing", "rent")["odds_ratio"]) == near(R["renters"]["clustered"])
+    auc = found.results["performance"]["development"]["auc"]
+    estimate, low, _ = R["performance"]["development"]["auc"]
+    assert auc["estimate"] - auc["low"] == near(max(Z * R["clustered_auc_error"], estimate - low))
+
+
+def test_the_penalty_equals_one_more_record_with_half_an_event():
+    frame = EARLY.assign(vip=(EARLY.status != "Defaulted") & (EARLY.amount % 3700 == 0))
+    found = reporting.run(CONFIG | {"predictors": ["score", "vip"]}, frame).results
+    vip = effect(found, "vip", "True")
+    assert found["model"]["method"] == "penalised"
+    assert ends(vip["odds_ratio"]) == pytest.approx(R["penalised"]["odds_ratio"], rel=1e-4)
+    assert vip["p_value"] == pytest.approx(R["penalised"]["p_value"], rel=1e-4)
+    assert np.log(effect(found, "score")["odds_ratio"]["estimate"]) == near(R["penalised"]["score"])

@@ -1,6 +1,7 @@
 import hashlib
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 from support import book, cli, findings
@@ -20,7 +21,7 @@ def model(tmp_path_factory):
     return folder / "report/model.json"
 
 
-def monitored(model, frame, as_of=None, **keys):
+def monitored(model, frame, as_of="2025-12-31", **keys):
     return reporting.run(
         {"monitor": {"model": model, "period": {"date": "opened"}} | keys}, data=frame, as_of=as_of
     ).results
@@ -92,3 +93,71 @@ def test_sampling_weights_do_not_count_as_extra_cases(model):
 
 def test_an_earlier_date_leaves_later_cases_out(model):
     assert monitored(model, LATER, as_of="2024-06-30")["monitoring"][-1]["name"] == "2024-Q2"
+
+
+def developed(folder, frame, **keys):
+    config = {"outcome": "bad", "predictors": ["income", "age", "region"]} | keys
+    (folder / "model.json").write_text(reporting.run(config, frame).model_json, encoding="utf-8")
+    return folder / "model.json"
+
+
+@pytest.mark.parametrize(
+    "where",
+    [
+        "owner = 'yes' and opened < '2025-07-01'",
+        "(vintage < 2025 and age between 0 and 99) and (owner = 'yes' and bad in (0, 1))",
+        "is_owner and early",
+    ],
+)
+def test_the_models_scope_and_weights_apply_but_not_its_dates(tmp_path, where):
+    def dressed(frame):
+        return frame.assign(vintage=frame.opened.dt.year, copies=frame.age % 3 + 1)
+
+    keys = {
+        "derive": {"is_owner": "owner = 'yes'", "early": "year(opened) < 2025"},
+        "weights": {"column": "copies", "kind": "frequency"},
+    }
+    model = developed(tmp_path, dressed(book(4000)), where=where, **keys)
+    later = dressed(LATER)
+    events = later.bad * later.copies
+    assert monitored(model, later)["rows"]["events"] == events[later.owner == "yes"].sum()
+    assert monitored(model, later, scope="all")["rows"]["events"] == events.sum()
+    bare = monitored(model, later.drop(columns=["owner", "copies"]))
+    assert bare["rows"]["events"] == later.bad.sum()
+    assert [one["subject"] for one in bare["findings"] if one["code"] == "absent_columns"] == ["scope", "copies"]
+
+
+@pytest.mark.parametrize("share", [0.6, 1])
+def test_a_feed_that_goes_blank_is_critical_though_blanks_are_dropped(tmp_path, share):
+    def usual(frame):
+        return frame.assign(income=frame.income.mask(frame.index % 5 == 0))
+
+    model = developed(tmp_path, usual(book(8000)), missing="drop")
+    assert not monitored(model, usual(LATER))["findings"]
+    broken = usual(LATER).assign(income=lambda frame: frame.income.mask(LAST & (frame.index % 100 < 100 * share)))
+    worst = next(one for one in monitored(model, broken)["findings"] if one["subject"] == "income")
+    assert worst["severity"] == "critical" and "where it is blank went from 20.0%" in worst["seen"]
+
+
+def test_a_scope_that_goes_blank_is_critical(tmp_path):
+    model = developed(tmp_path, book(4000), where="owner = 'yes'")
+    found = monitored(model, LATER.assign(owner=LATER.owner.mask(LATER.index % 2 == 0)))
+    assert findings(found)["rows_dropped"]["severity"] == "critical"
+
+
+def test_an_overfitted_model_is_compared_with_its_tested_auc(tmp_path):
+    def noisy(rows, seed):
+        return book(rows, seed).join(pd.DataFrame(np.random.default_rng(seed).normal(size=(rows, 60))).add_prefix("n"))
+
+    model = developed(tmp_path, noisy(600, 0), predictors=["age", *(f"n{place}" for place in range(60))])
+    found = monitored(model, noisy(8000, 1), period={"date": "opened", "every": "year"})
+    assert "performance_drop" not in findings(found) and "in cross-validation" in found["summary"]["scope"]
+
+
+def test_data_that_ended_long_ago_and_dates_that_stand_for_unknown(model):
+    assert "The data end on 2025-12-30" in findings(monitored(model, LATER, as_of="2026-09-30"))["stale_data"]["seen"]
+    assert "stale_data" not in findings(monitored(model, LATER, as_of="2026-09-30", window="6 months"))
+    frame = LATER.copy()
+    frame.loc[:2, "opened"] = np.array(["1900-01-01", "1970-01-01", "9999-12-31"], dtype="datetime64[s]")
+    found = monitored(model, frame)
+    assert len(found["monitoring"]) == 8 and "3 rows" in findings(found)["odd_dates"]["seen"]

@@ -87,3 +87,16 @@ def test_segments_share_the_whole_books_correction_for_oversampling():
 def test_giving_a_predictor_settings_does_not_remove_it(tmp_path):
     changes(tmp_path, FRAME, predictors={"age": {}})
     assert "removed" not in changes(tmp_path, FRAME, predictors={"age": {"per": 5}})
+
+
+def test_a_move_on_the_same_rows_is_never_put_down_to_noise(tmp_path):
+    changes(tmp_path, FRAME)
+    said = changes(tmp_path, FRAME.assign(age=FRAME.age * 1.1))
+    assert "same cases" in said and "odds ratio for age" in said and "No odds ratio moved" not in said
+
+
+def test_segments_that_differ_by_noise_alone_are_not_said_to_differ():
+    sentences = results(FRAME.assign(part=FRAME.index % 6), segment_by="part")["segments"]["sentences"]
+    assert all("no more than noise" in sentence for sentence in sentences[:2])
+    worse = with_outcome(FRAME, -1 + (FRAME.owner == "yes") * (FRAME.age - 35) * 0.08, np.random.default_rng(0))
+    assert all("is more than noise" in text for text in results(worse, segment_by="owner")["segments"]["sentences"][:2])

@@ -1,13 +1,17 @@
 """Findings about the rows, and about what was done to them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from reporting.assess.analysis import Analysis
-from reporting.assess.diagnostics import dropping_bias
+from reporting.encode.encoder import BLANKS_FOR_AN_EFFECT
+from reporting.encode.number import Number
+from reporting.encode.values import plain
 from reporting.interpret import formats
 from reporting.interpret.findings.finding import Finding, check
 from reporting.interpret.findings.notices import from_notice
 from reporting.interpret.vocabulary import Vocabulary
+from reporting.load.losses import Loss
 
 
 @check
@@ -17,49 +21,130 @@ def notices(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
 
 @check
 def rows_dropped(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
-    dropped = analysis.study.dropped
-    if not dropped or not dropped.cases:
-        return
-    bias = dropping_bias(dropped)
-    is_biased, (before, after) = bias.shift > 0.1 and bias.z > 3, formats.percent_pair(bias.before, bias.after)
-    blanks = sorted(dropped.by_predictor, key=lambda name: -dropped.by_predictor[name])
-    events = f"{formats.count(dropped.events)} of the {formats.counted(dropped.events + dropped.events_kept, 'events')}"
+    if loss := analysis.study.lost_to_filter:
+        yield lost_to_filter(loss, words)
+    if loss := analysis.study.lost_to_blanks:
+        yield _loss(
+            loss, "Dropping blanks removed", "Set missing: keep, which gives blanks an effect of their own.", words
+        )
+
+
+def lost_to_filter(loss: Loss, words: Vocabulary) -> Finding:
+    action = "Say in where what a blank should do, with is null or is not null."
+    return replace(_loss(loss, "Blanks in the filter (where) removed", action, words), subject="where")
+
+
+def _loss(loss: Loss, opening: str, action: str, words: Vocabulary) -> Finding:
+    before, after = formats.percent_pair(loss.rate_before, loss.rate_after)
+    events = f"{formats.count(loss.events)} of the {formats.counted(loss.events + loss.events_kept, 'events')}"
+    columns = f" The blanks are in {words.labels(loss.columns, 4)}." if loss.columns else ""
     why = f"The model describes only {words.cases} with complete records."
-    if is_biased:
+    if loss.is_biased:
         why = "The rows left are not like the rows removed, so the model misstates the risk of the whole book."
-    yield Finding(
+    return Finding(
         "rows_dropped",
-        "critical" if is_biased else "warning" if bias.share > 0.1 else "info",
-        f"Dropping blanks removed {words.cases_of(dropped.cases)} ({formats.percent(bias.share)}) and {events}. "
-        f"The event rate went from {before} to {after}. The blanks are in {words.labels(blanks, 4)}.",
+        "critical" if loss.is_biased else "warning" if loss.share > 0.1 else "info",
+        f"{opening} {words.cases_of(loss.cases)} ({formats.percent(loss.share)}) and {events}. "
+        f"The event rate went from {before} to {after}.{columns}",
         why,
-        "Set missing: keep, which gives blanks an effect of their own.",
-        size=max(bias.shift, bias.share) / 0.1,
+        action,
+        size=max(loss.shift, loss.share) / 0.1,
     )
 
 
 @check
-def placeholders(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
+def filled_blanks(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
+    filled = [
+        f"{formats.count(profile.blanks)} in {words.label(name)}"
+        for name, profile in analysis.profiles.items()
+        if 0 < profile.blanks < BLANKS_FOR_AN_EFFECT
+    ]
+    if filled:
+        yield Finding(
+            "few_blanks",
+            "info",
+            f"Some blanks were filled with the median or the most frequent level: {formats.listed(filled, 30)}.",
+            f"Fewer than {BLANKS_FOR_AN_EFFECT} are too few for an effect of their own.",
+            "Nothing, or set missing: drop.",
+        )
+
+
+@check
+def likely_codes(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
+    flagged = {
+        name: profile.negative_flags
+        for name, profile in analysis.profiles.items()
+        if profile.negative_flags and analysis.settings.predictors[name].special is None
+        if isinstance(analysis.model.encoding[name], Number)
+    }
+    if flagged:
+        name, *others = flagged
+        values = [formats.exact(value) for value in flagged[name]]
+        also = f" Also affected: {words.labels(others, 8)}." if others else ""
+        yield Finding(
+            "placeholder",
+            "warning",
+            f"{formats.capital(words.label(name))} is never negative but for {formats.listed(values)}, which may "
+            f"be {'codes' if len(values) > 1 else 'a code'} and not an amount.{also}",
+            "Taken as an amount, a code bends the odds ratio of the real values.",
+            f"List codes as in special: [{', '.join(map(plain, flagged[name]))}], or set special: [] if they are real.",
+            size=6,
+            subject=name,
+        )
+
+
+@check
+def dates_as_numbers(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     for name, profile in analysis.profiles.items():
-        if profile.placeholder:
-            value, cases = profile.placeholder
+        if profile.is_dates and isinstance(analysis.model.encoding[name], Number):
             yield Finding(
-                "placeholder",
+                "date_as_number",
                 "warning",
-                f"In {words.cases_of(cases)}, {words.label(name)} is {formats.amount(value)}, "
-                "far from every other value.",
-                "That looks like a code for unknown. Taken as an amount, it swamps the real effect.",
-                "List it under data: missing.",
+                f"The predictor {words.label(name)} looks like a date, but was fitted as an amount.",
+                "Such numbers jump at each month's and year's end, and every later date lies outside the model's"
+                " range.",
+                "Use it under validation, or derive an age or a season from it.",
                 size=6,
                 subject=name,
             )
 
 
 @check
+def overdispersion(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
+    if found := analysis.overdispersion:
+        yield Finding(
+            "overdispersion",
+            "warning",
+            f"The counts vary {formats.fixed(found.ratio, 1)} times as much as chance allows, so each row was taken "
+            "as one cluster.",
+            f"The rows differ in ways that the predictors miss. Intervals that took the {words.cases} as independent "
+            "would be too narrow.",
+            "Look for a missing predictor or interaction. If rows belong together, set cluster under model.",
+        )
+
+
+@check
+def oversampled_validation(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
+    validation = analysis.settings.validation
+    if validation.data and validation.oversampled is None and analysis.validation_tilt != 1:
+        rate = formats.percent(analysis.study.samples["validation"].event_rate)
+        yield Finding(
+            "oversampled_validation",
+            "warning",
+            f"The validation file's event rate is {rate}, far from the population's, so it was taken to be "
+            "oversampled and was weighted to match.",
+            "If it does come from the population, that hides a real change in the event rate.",
+            "Set oversampled under validation to true or false.",
+        )
+
+
+@check
 def blank_outcomes(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     dataset = analysis.study.dataset
     if unknown := dataset.left_out.get("blank_outcome"):
-        share = unknown / (dataset.rows_read - dataset.left_out.get("where", 0))
+        share = unknown / (
+            dataset.rows_read - dataset.left_out.get("where", 0) - dataset.left_out.get("where_blank", 0)
+        )
         yield Finding(
             "blank_outcome",
             "warning" if share > 0.1 else "info",
@@ -82,7 +167,7 @@ def few_events(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
             "warning",
             f"The model has only {formats.counted(rarer, kind)} for {formats.counted(columns, 'coefficients')}, "
             "where 10 for each is the usual minimum.",
-            "Odds ratios will be unstable and tend to be too extreme, and performance will look better than it is.",
+            "Odds ratios will be unstable and tend to be too extreme.",
             "Use more data or fewer predictors, or pool rare levels.",
             size=10 * columns / rarer,
         )
@@ -110,9 +195,11 @@ def leakage(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
         advice = f"Confirm that {label} is known before the outcome is. If it is not, remove it."
         alone = f"(AUC {formats.auc(giveaway.auc)} by itself)"
         if giveaway.is_copy:
+            rarer = "events" if 2 * sample.event_count <= sample.case_count else "non-events"
+            is_most = giveaway.auc >= 0.95
+            extent = f"most {words.cases}" if is_most else f"{giveaway.share_given_away:.0%} of the {rarer}"
             seen = (
-                f"The predictor {label} may be the outcome in disguise: it gives the outcome away for most events"
-                f" {alone}."
+                f"The predictor {label} may be the outcome in disguise: it gives the outcome away for {extent} {alone}."
             )
             why = (
                 "If it is recorded after the event, the model will fail in use, and every other odds ratio is"

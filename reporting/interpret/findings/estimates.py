@@ -9,7 +9,8 @@ import numpy as np
 from reporting.assess.analysis import Analysis
 from reporting.assess.effects import Effect
 from reporting.config.names import MISSING, OTHER
-from reporting.encode.predictors import Category
+from reporting.encode.encoder import Stepped
+from reporting.encode.values import Code
 from reporting.interpret import formats
 from reporting.interpret.effects import subject
 from reporting.interpret.findings.finding import Finding, check
@@ -18,26 +19,32 @@ from reporting.interpret.vocabulary import Vocabulary
 
 @check
 def separation(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
-    direction, encoding = analysis.model.separation, analysis.model.encoding
-    if direction is None:
+    model = analysis.model
+    if model.separation is None:
         return
-    involved = [name for name in encoding.by_name if direction[encoding.columns_of(name)].any()]
+    encoding = model.encoding
+    involved = [name for name in encoding.by_name if model.separation.columns[encoding.columns_of(name)].any()]
     pure = [
-        f"{words.when(name, band, word='where')} ({formats.count(events)} of {formats.count(cases)} had the event)"
-        for name, profile in analysis.profiles.items()
+        (
+            cases,
+            f"{words.when(name, band, word='where')} ({formats.count(events)} of {formats.count(cases)} had the event)",
+        )
+        for name in involved
+        for profile in [analysis.profiles[name]]
         for band, cases, events in zip(profile.names, profile.cases, profile.events, strict=True)
-        if name in involved and cases and events in (0, cases) and band in getattr(encoding[name], "levels", [MISSING])
+        if cases and events in (0, cases) and band in getattr(encoding[name], "steps", encoding[name].markers)
     ]
+    largest_first = [text for _, text in sorted(pure, key=lambda one: -one[0])]
+    remedy = "Firth's method was used" if model.method == "firth" else "those ratios were pulled gently towards 1"
     yield Finding(
         "separation",
         "warning",
         (
-            f"The data are separated: every outcome is the same {formats.listed(pure, 3)}."
+            f"The data are separated: every outcome is the same {formats.listed(largest_first, 3)}."
             if pure
             else f"The data are separated: some outcomes are predicted perfectly by {words.labels(involved, 4)}."
         ),
-        "Maximum likelihood has no finite answer, so Firth's method was used. The ratios affected show a direction more"
-        " than a size.",
+        f"Maximum likelihood has no finite answer, so {remedy}. They show a direction more than a size.",
         "Check that these values are not recorded after the event. Pool small levels with pool or groups.",
         size=3,
     )
@@ -59,7 +66,7 @@ def impossible_comparisons(analysis: Analysis, words: Vocabulary) -> Iterator[Fi
 @check
 def collinearity(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     inflated = sorted((term for term in analysis.terms if (term.vif or 0) >= 5), key=lambda term: -(term.vif or 0))
-    if inflated and analysis.model.separation is None:
+    if inflated:
         worst = inflated[0]
         others = [term.term for term in inflated[1:] if term.term != worst.closest]
         yield Finding(
@@ -126,17 +133,26 @@ def sign_flip(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
 def missed_curve(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     curves = {name: found.curvature for name, found in analysis.diagnostics.items() if found.curvature}
     missed = [name for name, curve in curves.items() if curve.gap >= 0.15 and curve.p_value * len(curves) < 0.01]
-    if missed:
-        name, *others = sorted(missed, key=lambda name: -curves[name].gap)
-        curve, band = curves[name], words.band(name, curves[name].worst_band)
+    missed.sort(key=lambda name: -curves[name].gap)
+    for zigzags in (True, False):
+        if not (own := [name for name in missed if curves[name].zigzags == zigzags]):
+            continue
+        name, *others = own
+        curve = curves[name]
         observed, predicted = formats.percent_pair(curve.observed, curve.predicted)
+        opening = f"A straight line fits {words.label(name)} badly."
+        action = "Try spline: 4, or bins, starting with the worst."
+        if zigzags:
+            opening = f"The predictor {words.label(name)} behaves like codes of categories, not like an amount."
+        if analysis.profiles[name].few_values:
+            action = "Set type: categorical."
         yield Finding(
             "nonlinear",
             "warning",
-            f"A straight line fits {words.label(name)} badly. Where it is {band}, the sample's event rate is "
+            f"{opening} Where it is {words.level(name, curve.worst_band)}, the sample's event rate is "
             f"{observed} but the line gives {predicted}.{_also(others, words)}",
             "One odds ratio for the whole range overstates the change in some parts and understates it in others.",
-            "Try spline: 4, or bins, starting with the worst.",
+            action,
             size=curve.gap / 0.15,
             subject=name,
         )
@@ -160,7 +176,7 @@ def influential_outliers(analysis: Analysis, words: Vocabulary) -> Iterator[Find
             f"Extreme values of {words.label(name)}, in {words.cases_of(found.cases)}, sway its odds ratio: "
             f"without them the effect would {change}.{_also(others, words)}",
             f"The ratio then describes those few more than the other {words.cases}.",
-            "Check those values. List placeholders under data: missing, or set cap or transform: log.",
+            "Check those values. List codes under special, or set cap or transform: log.",
             size=min(abs(found.slope_ratio - 1) / 0.2, 3),
             subject=name,
         )
@@ -178,8 +194,10 @@ def _direction(effect: Effect, analysis: Analysis) -> int:
     """1 where the comparison moves up the predictor's order, -1 where it moves down, 0 where it has no order."""
     comparison = effect.comparison
     predictor = analysis.model.encoding[comparison.predictor]
-    if {comparison.start, comparison.end} & {MISSING, OTHER}:
+    ends = comparison.start, comparison.end
+    if any(end in (MISSING, OTHER) or isinstance(end, Code) for end in ends):
         return 0
-    if isinstance(predictor, Category):
-        return int(np.sign(predictor.levels.index(str(comparison.end)) - predictor.levels.index(str(comparison.start))))
-    return int(np.sign(float(comparison.end or 0) - float(comparison.start or 0))) if comparison.kind == "span" else 1
+    if comparison.is_slope:
+        return 1
+    first, second = (list(predictor.steps).index(end) if isinstance(predictor, Stepped) else end for end in ends)  # type: ignore[arg-type]
+    return int(np.sign(second - first))  # type: ignore[operator]

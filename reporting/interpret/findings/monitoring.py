@@ -7,6 +7,7 @@ from reporting.assess.backtest import BackTest
 from reporting.assess.periods import Monitoring, PeriodResult
 from reporting.interpret import formats
 from reporting.interpret.drift import movement
+from reporting.interpret.findings.data import lost_to_filter
 from reporting.interpret.findings.finding import Finding, monitor_check
 from reporting.interpret.findings.notices import from_notice
 from reporting.interpret.monitoring import auc_clause, grade_name, rates_clause
@@ -92,6 +93,72 @@ def no_outcomes(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
             f"There are no outcomes to test in {formats.listed(untested)}.",
             "Drift is measured there, but not ranking or calibration.",
             action,
+        )
+
+
+@monitor_check
+def stale_data(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
+    if monitoring.ended:
+        yield Finding(
+            "stale_data",
+            "warning",
+            f"The data end on {monitoring.ended}, long before this report's date.",
+            "The report says nothing about how the model has done since, and the feed may have stopped.",
+            "Check the extract. For a report on the past, pass --as-of; if outcomes take this long to show, set"
+            " window.",
+            size=1e5,
+            subject="ended",
+        )
+
+
+@monitor_check
+def rows_dropped(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
+    if monitoring.lost_to_filter:
+        yield lost_to_filter(monitoring.lost_to_filter, words)
+    was, now = monitoring.scope_blank_shares
+    if now > was + 0.05:
+        yield Finding(
+            "rows_dropped",
+            "critical" if now > was + 0.25 else "warning",
+            f"The model's scope is blank for {formats.percent(now)} of the rows, which were left out. "
+            f"In development it was {formats.percent(was)}.",
+            "The rest may not be like them.",
+            f"Check the feed of the columns in {' and '.join(monitoring.scope)}.",
+            subject="scope",
+        )
+    worst = max(monitoring.periods, key=lambda period: period.unscored / (period.unscored + period.rows))
+    share = worst.unscored / (worst.unscored + worst.rows)
+    # Where development's own blanks are on record, a rise in them is found as drift.
+    if share > 0.1 and not monitoring.baseline.counts_dropped_blanks:
+        yield Finding(
+            "rows_dropped",
+            "critical" if share > 0.5 else "warning",
+            f"In {worst.name}, {formats.percent(share)} of the {words.cases} cannot be scored, for blanks.",
+            "The lights describe only the rest, and the model does not record how many blanks development had.",
+            "Check the feed. Refit the model to have its blanks monitored as drift.",
+            subject="blanks",
+        )
+
+
+@monitor_check
+def absent_columns(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
+    if conditions := " and ".join(monitoring.unapplied_scope):
+        yield Finding(
+            "absent_columns",
+            "warning",
+            f"The data lack the columns of the model's scope, {conditions}, so it was not applied.",
+            f"Any {words.cases} that the model was not built for would distort the results.",
+            "Add those columns. If the extract is already filtered, set scope: all under monitor.",
+            subject="scope",
+        )
+    for name in monitoring.absent_columns:
+        yield Finding(
+            "absent_columns",
+            "warning",
+            f"The data have no column “{name}”, which gave the model's weights or clusters.",
+            "Each row was taken as one independent case.",
+            "Add the column, unless that is what the rows are.",
+            subject=name,
         )
 
 

@@ -57,6 +57,83 @@ _WORDING: dict[Code, Finding] = {
         "An empty bin has no odds ratio.",
         "Move or remove the cut.",
     ),
+    "far_codes": Finding(
+        "placeholder",
+        "warning",
+        "In {cases}, “{subject}” is {either}, far from every other value, and was taken as a code.",
+        "Each code has an effect of its own. Taken as an amount, it would swamp the real effect.",
+        "Confirm it by listing the codes under special, or set special: [] if they are real amounts.",
+    ),
+    "rare_codes": Finding(
+        "placeholder",
+        "warning",
+        "In {cases}, “{subject}” is {either}, which looks like a code for unknown, and was taken as blank.",
+        "Taken as an amount, it would swamp the real effect.",
+        "List it under data: missing, or set special: [] if it is a real amount.",
+    ),
+    "odd_dates": Finding(
+        "odd_dates",
+        "warning",
+        "“{subject}” is {either} in {rows}, which were left out.",
+        "A date so far from the rest usually stands for unknown, and cannot place a case in time.",
+        "Correct those dates, or remove the rows with where.",
+    ),
+    "pooled": Finding(
+        "levels_pooled",
+        "info",
+        "In “{subject}”, levels with fewer than {stand_in} cases were pooled as (other): {cases} in all.",
+        "So few cases give no odds ratio worth stating.",
+        "Nothing. To keep a level, name it under order or levels; to keep all, set pool: 1.",
+    ),
+    "strays": Finding(
+        "levels_pooled",
+        "info",
+        "In “{subject}”, {cases} had a level too rare to stand alone, and counted as “{stand_in}”.",
+        "So few cases give no odds ratio worth stating. Scoring gives such a case no probability.",
+        "Nothing. To keep a level, name it under order or levels; to keep all, set pool: 1.",
+    ),
+    "too_rare": Finding(
+        "not_estimable",
+        "warning",
+        "“{subject}” has fewer than two levels that are not rare, so it was left out.",
+        "The report says nothing about it.",
+        "Remove it from the config, or set pool: 1 to keep rare levels.",
+    ),
+    "redundant_where_recorded": Finding(
+        "not_estimable",
+        "warning",
+        "“{subject}” is fully determined by {values} wherever all are recorded, so it was left out.",
+        "Only the filled blanks would have told their effects apart.",
+        "Remove one of them from the config.",
+    ),
+    "unmatched_text": Finding(
+        "unmatched_text",
+        "warning",
+        "An expression compares “{subject}” with {values}, which matches none of its values.",
+        "If it is misspelt, or the extract now spells it another way, rows are being filtered or coded wrongly.",
+        "Check it against the data.",
+    ),
+    "unseen_blanks": Finding(
+        "unseen_level",
+        "warning",
+        "In {cases}, “{subject}” is blank, as it never was in development.",
+        "They were scored at its median or most frequent level, which may not reflect their risk.",
+        "Check the extract, or refit on data that have such blanks.",
+    ),
+    "unseen_codes": Finding(
+        "unseen_level",
+        "warning",
+        "In {cases}, “{subject}” has a code that development lacked.",
+        "They were scored as blanks, which may not reflect their risk.",
+        "Refit on data that have it.",
+    ),
+    "unseen_rare_level": Finding(
+        "unseen_level",
+        "warning",
+        "In {cases}, “{subject}” has a rare level that development lacked.",
+        "They were scored as “{stand_in}”, which may not reflect their risk.",
+        "Map the level with groups, or refit on data that have it.",
+    ),
     "fewer_knots": Finding(
         "fewer_knots",
         "info",
@@ -93,9 +170,20 @@ def from_notice(notice: Notice, words: Vocabulary) -> Finding:
     facts = {
         "subject": notice.subject,
         "values": formats.listed([f"“{value}”" for value in notice.values]),
+        "either": formats.listed(
+            [value.replace("-", "−") if value.startswith("-") else value for value in notice.values], 6, "or"
+        ),
         "stand_in": notice.stand_in,
         "rows": formats.counted(notice.rows, "rows"),
         "cases": words.cases_of(notice.rows) + (f" of the {notice.sample} sample" if notice.sample else ""),
     }
     seen, why = wording.seen.format(**facts), wording.why.format(**facts)
-    return Finding(wording.code, wording.severity, seen, why, wording.action, size=0.5, subject=notice.subject)
+    return Finding(
+        wording.code,
+        wording.severity,
+        seen,
+        why,
+        wording.action,
+        size=6 if wording.code == "placeholder" else 0.5,
+        subject=notice.subject,
+    )

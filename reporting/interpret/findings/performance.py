@@ -11,9 +11,36 @@ from reporting.interpret.vocabulary import Vocabulary
 
 
 @check
+def no_signal(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
+    if analysis.has_signal:
+        return
+    auc = analysis.performance[analysis.headline].auc
+    seen = (
+        f"The AUC of {formats.auc(auc.estimate)} in {formats.sample_phrase(analysis.headline)} cannot be told from 0.5,"
+        " which is chance."
+    )
+    if analysis.is_untested:
+        seen = f"There are too few {words.cases} to test whether the model ranks better than chance."
+    elif auc.high < 0.5 and analysis.headline != "cross_validated":
+        seen = (
+            f"The AUC of {formats.auc(auc.estimate)} in {formats.sample_phrase(analysis.headline)} is worse than"
+            " chance."
+        )
+    yield Finding(
+        "no_signal",
+        "warning",
+        seen,
+        "The scores may be noise, and among many odds ratios a few will look clear by luck.",
+        "Do not use the scores. Find better predictors, or more cases with the event.",
+        size=1000,
+    )
+
+
+@check
 def poor_calibration(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     for name, result in analysis.performance.items():
-        if result.calibration.gap >= 0.15 and result.calibration.p_value < 0.005:
+        is_told_already = name == "cross_validated" and analysis.performance["development"].calibration.is_poor
+        if result.calibration.is_poor and not is_told_already:
             worst = max(
                 result.calibration.groups, key=lambda group: abs(group.observed.estimate - group.predicted) * group.rows
             )
@@ -21,15 +48,14 @@ def poor_calibration(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]
             yield Finding(
                 "poor_calibration",
                 "warning",
-                f"In the {name} sample the probabilities are off. In the worst band of the score, the model gives "
-                f"{predicted} where the event rate is {observed}.",
+                f"In {formats.sample_phrase(name)} the probabilities are off. In the worst band of the score, the model"
+                f" gives {predicted} where the event rate is {observed}.",
                 "The ranking may still serve, but prices, provisions or cutoffs built on the probabilities would be"
                 " wrong.",
-                (
-                    "Look for a missed curve or interaction."
-                    if name == "development"
-                    else "Find out what changed between the samples, and refit on recent data."
-                ),
+                {
+                    "development": "Look for a missed curve or interaction.",
+                    "validation": "Find out what changed between the samples, and refit on recent data.",
+                }.get(name, "Use fewer terms, or look for a missed curve or interaction."),
                 size=result.calibration.gap / 0.15,
                 subject=name,
             )
@@ -45,9 +71,11 @@ def performance_drop(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]
                 "performance_drop",
                 "critical" if drop >= 0.15 else "warning",
                 f"AUC falls from {formats.auc(development.auc.estimate)} in development to "
-                f"{formats.auc(result.auc.estimate)} in the {name} sample, which is more than noise.",
+                f"{formats.auc(result.auc.estimate)} in {formats.sample_phrase(name)}, which is more than noise.",
                 "The development figure overstates how well the model will rank new cases.",
-                "Use fewer terms, or find out what changed between the samples.",
+                "Use fewer terms, or find out what changed between the samples."
+                if name == "validation"
+                else "Use fewer terms.",
                 size=drop / 0.03,
                 subject=name,
             )

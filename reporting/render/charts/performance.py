@@ -21,8 +21,10 @@ _HEIGHT = 160
 @charts("model")
 def performance(results: Results) -> Iterator[Chart]:
     samples = {name: one for name, one in results["performance"].items() if one["roc"]}
-    aucs = ", ".join(f"{formats.auc(one['auc']['estimate'])} in {name}" for name, one in samples.items())
-    gaps = ", ".join(f"{formats.fixed(one['ks'], 3)} in {name}" for name, one in samples.items())
+    aucs = ", ".join(
+        f"{formats.auc(one['auc']['estimate'])} in {formats.sample_noun(name)}" for name, one in samples.items()
+    )
+    gaps = ", ".join(f"{formats.fixed(one['ks'], 3)} in {formats.sample_noun(name)}" for name, one in samples.items())
     for caption, draw in (
         (f"ROC curve. The further above the diagonal, the better the ranking. AUC is {aucs}.", _draw_roc),
         (
@@ -37,15 +39,17 @@ def performance(results: Results) -> Iterator[Chart]:
     ):
         yield Chart(caption, caption, HALF_WIDTH, _HEIGHT, partial(draw, samples))
     for name, one in samples.items():
+        if name == "development" and "cross_validated" in samples:
+            continue
         caption = (
-            f"Score distribution in {name}. The less the two overlap, the better. The last step includes all higher"
-            " scores."
+            f"Score distribution in {formats.sample_noun(name)}. The less the two overlap, the better. The last step"
+            " includes all higher scores."
         )
         yield Chart(caption, caption, HALF_WIDTH, _HEIGHT - 15, partial(_draw_distribution, one["histogram"]))
 
 
 def _legend(samples: Samples) -> list[str]:
-    return [name.capitalize() for name in samples]
+    return [formats.sample(name).capitalize() for name in samples]
 
 
 def _draw_caught(samples: Samples, canvas: Canvas, along: str, label: str) -> None:

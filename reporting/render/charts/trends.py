@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from reporting.interpret import formats
 from reporting.render.charts.chart import HALF_WIDTH, Chart, charts
 from reporting.render.charts.scale import Scale
 from reporting.render.labels import text_width
@@ -18,10 +19,11 @@ if TYPE_CHECKING:
 @charts("monitor")
 def trends(results: Results) -> Iterator[Chart]:
     periods = results["monitoring"]
+    tested_in = formats.sample_noun(results["development"]["auc_sample"])
     for caption, draw, wanted in (
         ("Observed event rate with its 95% interval, against the rate that the model predicted.", _draw_rates, True),
         (
-            "AUC with its 95% interval. The dashed line is the AUC in development.",
+            f"AUC with its 95% interval. The dashed line is the model's own, in {tested_in}.",
             _draw_auc,
             any(p["auc"] for p in periods),
         ),

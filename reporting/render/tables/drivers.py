@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-from reporting.config.names import MISSING
 from reporting.render.tables.table import NOT_APPLICABLE, Column, Table, confidence_note, event_rate_column
 from reporting.results.outputs import Results
 
@@ -43,7 +42,7 @@ def _odds_ratios(results: Results) -> Table:
             return [effect["unadjusted_odds_ratio"], effect["stated_odds_ratio"], effect["p_value"]]
 
         plain = {
-            effect["to"] if effect["kind"] in ("level", "blank") else None: effect
+            effect["to"] if effect["kind"] in ("level", "blank", "code") else None: effect
             for effect in reversed(effects)
             if not effect["given"]
         }
@@ -51,7 +50,7 @@ def _odds_ratios(results: Results) -> Table:
             label = plain[None]["label"] if None in plain else "recorded"
             yield [label, *counts(predictor["recorded"]), *ratios(plain.get(None))]
         for name, band in bands.items():
-            if predictor["kind"] == "category" or name == MISSING:
+            if predictor["kind"] == "category" or not band["is_amount"]:
                 yield [
                     band["label"],
                     *counts(band),

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from reporting.render.tables.table import Column, Table, event_rate_column
+from reporting.render.tables.table import Column, Precise, Table, event_rate_column
 from reporting.results.outputs import Results
 
 
 def equation_tables(results: Results) -> dict[str, Table]:
     return {
         "coefficients": _coefficients(results),
+        "inputs": _inputs(results["model"]),
         "terms": _terms(results),
         "fit": _fit(results["model"]),
         "scorecard": _scorecard(results["scorecard"]),
@@ -33,10 +34,17 @@ def _coefficients(results: Results) -> Table:
         Column("Wald p", "p"),
     ]
     rows = [
-        [one["name"], one["estimate"], one["standard_error"], one["p_value"]]
+        [one["name"], Precise(one["estimate"], one["digits"]), one["standard_error"], one["p_value"]]
         for one in results["model"]["coefficients"]
     ]
-    return Table("Coefficients", columns, rows, "On the log-odds scale, in the data's own units.", most_printed=300)
+    return Table("Coefficients", columns, rows, "On the log-odds scale, in the data's own units.")
+
+
+def _inputs(model: dict[str, Any]) -> Table:
+    rows = [[one["label"], one["rule"]] for one in model["inputs"]]
+    return Table(
+        "How values enter the equation", [Column("Predictor"), Column("Rule")], rows, model["spline_formula"] or ""
+    )
 
 
 def _terms(results: Results) -> Table:

@@ -46,7 +46,7 @@ def _performance(results: Results) -> Table:
     ]
     keys = ("rows", "event_rate", "mean_probability", "auc", "ks", "brier", "log_loss")
     rows = [
-        [name.capitalize(), *(one[key] for key in keys), one["hosmer_lemeshow"]["p_value"]]
+        [formats.sample(name).capitalize(), *(one[key] for key in keys), one["hosmer_lemeshow"]["p_value"]]
         for name, one in samples.items()
     ]
     return Table(
@@ -62,7 +62,8 @@ def _confusion(samples: dict[str, Any]) -> Table:
     counts = {"tp": "Events flagged", "fn": "Events missed", "fp": "False flags", "tn": "Rightly passed"}
     columns = [Column("Sample"), *(Column(heading, "count") for heading in counts.values()), *_RATES]
     rows = [
-        [name.capitalize(), *(one["confusion"][key] for key in (*counts, *_RATE_KEYS))] for name, one in samples.items()
+        [formats.sample(name).capitalize(), *(one["confusion"][key] for key in (*counts, *_RATE_KEYS))]
+        for name, one in samples.items()
     ]
     return Table(
         f"Flags at a threshold of {formats.percent(samples['development']['confusion']['threshold'])}", columns, rows
@@ -82,7 +83,9 @@ def _cutoffs(results: Results) -> Table:
     ]
     rows = [[one[key] for key in ("threshold", "flagged", "tp", "fp", *_RATE_KEYS, *cost)] for one in cutoffs]
     return Table(
-        f"Other thresholds, in the {sample} sample", [*columns, Column("Cost", "count")] if cost else columns, rows
+        f"Other thresholds, in {formats.sample_phrase(sample)}",
+        [*columns, Column("Cost", "count")] if cost else columns,
+        rows,
     )
 
 
@@ -94,7 +97,7 @@ def _calibration(samples: dict[str, Any]) -> Table:
         Column("Observed", "percent", True),
     ]
     rows = [
-        [name, g["rows"], g["predicted"], g["observed"]]
+        [formats.sample(name), g["rows"], g["predicted"], g["observed"]]
         for name, one in samples.items()
         for g in one["calibration"]["groups"]
     ]
@@ -131,8 +134,8 @@ def _challengers(results: Results) -> Table:
         NOT_APPLICABLE,
     ]
     note = (
-        f"AUC is measured in the {sample} sample. The likelihood-ratio test needs nested models, fitted by maximum"
-        " likelihood with standard errors."
+        f"AUC is measured in {formats.sample_phrase(sample)}. The likelihood-ratio test needs nested models, fitted by"
+        " maximum likelihood with standard errors."
     )
     return Table("Challengers", columns, [main, *rows] if rows else [], note)
 

@@ -1,5 +1,6 @@
 """Tables that compare segments."""
 
+from reporting.interpret import formats
 from reporting.render.tables.table import Column, Table, event_rate_column
 from reporting.results.outputs import Results
 
@@ -13,6 +14,7 @@ def segment_tables(results: Results) -> dict[str, Table]:
         Column("Cases", "count"),
         event_rate_column(results),
         Column("AUC", "auc", True),
+        Column("AUC measured in"),
         Column("Worst finding"),
         Column("Folder, or why skipped"),
     ]
@@ -22,6 +24,7 @@ def segment_tables(results: Results) -> dict[str, Table]:
             s.get("rows"),
             s.get("event_rate"),
             s.get("auc"),
+            formats.sample_noun(s["sample"]) if s["slug"] else None,
             s.get("worst"),
             s["skipped"] or f"segments/{s['slug']}",
         ]

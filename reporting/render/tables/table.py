@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from reporting.interpret import formats
 from reporting.render.labels import text_width
@@ -24,12 +24,19 @@ KINDS: dict[str, tuple[Callable[[Any], str], str]] = {
     "auc": (formats.auc, "0.0000"),
     "p": (formats.p_value, "[<0.0001]0.0E+00;0.0000"),
     "figure": (formats.significant, "General"),
-    "exact": (partial(formats.significant, digits=6), "General"),
+    "exact": (lambda cell: formats.significant(*cell), "General"),
     "value": (formats.amount, "General"),
     "one": (partial(formats.fixed, decimals=1), "#,##0.0"),
     "two": (formats.fixed, "#,##0.00"),
     "three": (partial(formats.fixed, decimals=3), "#,##0.000"),
 }
+
+
+class Precise(NamedTuple):
+    """A cell of an `exact` column: a number, and the digits to print."""
+
+    value: float
+    digits: int
 
 
 @dataclass(frozen=True)
@@ -118,6 +125,8 @@ class Table:
 def _spread(column: Column, value: Any) -> list[Any]:
     if column.interval:
         return [value[end] if isinstance(value, dict) else None for end in ("estimate", "low", "high")]
+    if isinstance(value, Precise):
+        return [value.value]
     return [None if isinstance(value, str) and not column.is_text else value]
 
 

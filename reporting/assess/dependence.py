@@ -1,0 +1,68 @@
+"""How much less a clustered sample says than as many independent cases would: design effects.
+
+None is taken as less than 1. With few clusters the estimate is noisy, and chance must not narrow an interval.
+"""
+
+import numpy as np
+from scipy import sparse
+from scipy.special import chdtri
+
+from reporting.load.sample import Sample
+
+_TAIL = 0.002  # About where the product's tests decide, once they allow for their number.
+
+
+def rate_effects(sample: Sample, bands: np.ndarray, residuals: np.ndarray | None = None) -> tuple[np.ndarray, float]:
+    """For each band's event rate, and for a chi-square test of them all.
+
+    `residuals` are each row's events less those expected. A band's own average miss is real, so it is taken out.
+    """
+    count = int(bands.max()) + 1
+    if sample.clusters is None:
+        return np.ones(count), 1.0
+    mass = np.maximum(np.bincount(bands, sample.mass, count), 1e-300)
+    residuals = sample.event_mass if residuals is None else residuals
+    centred = residuals - sample.mass * (np.bincount(bands, residuals, count) / mass)[bands]
+    rate = np.bincount(bands, sample.event_mass, count) / mass
+    independent = rate * (1 - rate) * np.bincount(bands, sample.squared_mass, count)
+    by_cluster = _by_cluster(sample, bands, count, centred)
+    inflation = _relative((by_cluster.T @ by_cluster).toarray(), independent, sample)
+    return np.maximum(np.diag(inflation), 1), _for_a_test(inflation, int(np.count_nonzero(independent > 0)))
+
+
+def overall_rate_effect(sample: Sample, residuals: np.ndarray | None = None) -> float:
+    return 1.0 if sample.clusters is None else rate_effects(sample, np.zeros(len(sample), dtype=np.intp), residuals)[1]
+
+
+def share_effect(sample: Sample, bands: np.ndarray) -> float:
+    """For a chi-square test of the bands' shares of the cases."""
+    if sample.clusters is None:
+        return 1.0
+    count = int(bands.max()) + 1
+    by_cluster = _by_cluster(sample, bands, count, sample.mass)
+    sizes = by_cluster.sum(axis=1)
+    shares = by_cluster.sum(axis=0) / sizes.sum()
+    # The cross-products of (counts - size * shares), multiplied out so that the table stays sparse.
+    cross = np.outer(sizes @ by_cluster, shares)
+    covariance = (by_cluster.T @ by_cluster).toarray() - cross - cross.T + sizes @ sizes * np.outer(shares, shares)
+    inflation = _relative(covariance, shares * sample.squared_mass.sum(), sample)
+    return _for_a_test(inflation, int(np.count_nonzero(shares)) - 1)
+
+
+def _by_cluster(sample: Sample, bands: np.ndarray, count: int, values: np.ndarray) -> sparse.csr_array:
+    assert sample.clusters is not None
+    return sparse.csr_array((values, (sample.clusters, bands)), shape=(int(sample.clusters.max()) + 1, count))
+
+
+def _relative(covariance: np.ndarray, independent: np.ndarray, sample: Sample) -> np.ndarray:
+    spread = np.sqrt(np.where(independent > 0, independent, np.inf))
+    return covariance / spread / spread[:, None] * sample.cluster_count / max(sample.cluster_count - 1, 1)
+
+
+def _for_a_test(inflation: np.ndarray, df: int) -> float:
+    """Rao and Scott's second-order correction, as the one divisor that gives the same far tail."""
+    total = np.trace(inflation)
+    squares = np.sum(inflation**2)
+    if df < 1 or not total > 0:
+        return 1.0
+    return max(float(squares / total * chdtri(total**2 / squares, _TAIL) / chdtri(df, _TAIL)), 1.0)

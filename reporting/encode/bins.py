@@ -1,0 +1,45 @@
+"""A number cut into bands."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from reporting.config.names import MISSING
+from reporting.encode.amounts import Amounts
+from reporting.encode.encoder import Stepped
+from reporting.encode.values import Band, Code, Level, bands_between
+
+
+class Bins(Amounts, Stepped):
+    kind: Literal["bins"] = "bins"
+    edges: tuple[float, ...]
+    reference_at: int = 0  # A place in `steps`.
+    typical_at: int  # The band that holds the median.
+    cuts_tried: int = 0  # Where the outcome chose the edges, how many it chose among.
+
+    @cached_property
+    def bands(self) -> list[Band]:
+        return bands_between(self.edges)
+
+    @cached_property
+    def steps(self) -> Sequence[Level]:
+        return [*self.bands, *map(Code, self.codes), *([MISSING] if self.has_blank_effect else [])]
+
+    @property
+    def base(self) -> Level:
+        return self.steps[self.reference_at]
+
+    @property
+    def stand_ins(self) -> tuple[Level, Level]:
+        typical = self.bands[self.typical_at]
+        return typical, MISSING if self.has_blank_effect else typical
+
+    def positions(self, column: pd.Series) -> np.ndarray:
+        return self._places_among(self.edges, column)
+
+    @staticmethod
+    def _is_real(level: Level) -> bool:
+        return isinstance(level, Band)

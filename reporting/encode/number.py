@@ -1,0 +1,103 @@
+"""A number that enters as a line, a logarithm or a spline."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from reporting.config.names import MISSING, fold
+from reporting.encode.amounts import Amounts, capped
+from reporting.encode.encoder import Stated, with_blank_and_new
+from reporting.encode.factors import Indicators, Numbers
+from reporting.encode.values import Code, Level, Shift, bands_between, key_of
+
+
+class Number(Amounts):
+    """Its columns are scaled, and are zero at the median, so that any units fit equally well.
+
+    A blank or a code takes the median, and its own effect from `markers`.
+    """
+
+    kind: Literal["number"] = "number"
+    median: float
+    quartiles: tuple[float, float]
+    scale: float
+    log: bool = False
+    knots: tuple[float, ...] = ()  # After the logarithm.
+
+    @property
+    def width(self) -> int:
+        return max(len(self.knots) - 1, 1)
+
+    @property
+    def columns(self) -> Sequence[int]:
+        return range(self.width)
+
+    @property
+    def shape(self) -> Literal["spline", "log", "line"]:
+        return "spline" if self.knots else "log" if self.log else "line"
+
+    @cached_property
+    def markers(self) -> Sequence[Level]:
+        return [*([MISSING] if self.has_blank_effect else []), *map(Code, self.codes)]
+
+    @property
+    def affine(self) -> tuple[float, np.ndarray]:
+        return 1 / self.scale, -self._centre / self.scale
+
+    def factor(self, column: pd.Series) -> Numbers:
+        return self.columns_at(self.transformed(self.amounts(column)))
+
+    def stated(self, values: Sequence[Stated]) -> Numbers:
+        numbers = np.array([value if isinstance(value, int | float) else self.median for value in values], dtype=float)
+        shifts = np.array([value.by if isinstance(value, Shift) else 0.0 for value in values])
+        return Numbers(self.columns_at(self.transformed(numbers)).values + shifts / self.scale)
+
+    def marked(self, column: pd.Series) -> Indicators:
+        codes = np.zeros(len(column), dtype=np.int16)
+        for place, marker in enumerate(self.markers, 1):
+            # A code is blank among the amounts too, so the codes come second and overwrite it.
+            rows = column.to_numpy(float) == marker.number if isinstance(marker, Code) else ~self.is_recorded(column)
+            codes[rows] = place
+        return Indicators(codes, len(self.markers))
+
+    def banded(self, column: pd.Series, edges: Sequence[float]) -> tuple[list[Level], np.ndarray]:
+        return with_blank_and_new([*bands_between(edges), *map(Code, self.codes)], self._places_among(edges, column))
+
+    def named(self, text: str) -> Level | None:
+        return next((marker for marker in self.markers if fold(key_of(marker)) == fold(text)), None)
+
+    def recorded_means(self, means: np.ndarray, marker_means: np.ndarray) -> np.ndarray:
+        return means / (1 - marker_means.sum())
+
+    def transformed(self, amounts: np.ndarray) -> np.ndarray:
+        """Capped, filled and, if need be, logged."""
+        amounts = capped(amounts, self.cap)
+        if np.isnan(amounts).any():
+            amounts = np.where(np.isnan(amounts), self.median, amounts)
+        return np.log(np.where(amounts > 0, amounts, self.span[0])) if self.log else amounts
+
+    def columns_at(self, transformed: np.ndarray) -> Numbers:
+        columns = self.basis(transformed) - self._centre[:, None]
+        columns /= self.scale
+        return Numbers(columns)
+
+    def basis(self, values: np.ndarray) -> np.ndarray:
+        """The values, then Harrell's restricted cubic terms."""
+        if not self.knots:
+            return values[None]
+        *inner, before, last = self.knots
+
+        def cubed(knot: float) -> np.ndarray:
+            past = np.maximum(values - knot, 0)
+            return past * past * past / (last - self.knots[0]) ** 2
+
+        past_before = cubed(before) / (last - before)
+        past_last = cubed(last) / (last - before)
+        return np.array([values, *(cubed(k) - past_before * (last - k) + past_last * (before - k) for k in inner)])
+
+    @property
+    def _centre(self) -> np.ndarray:
+        return self.basis(self.transformed(np.array([self.median])))[:, 0]

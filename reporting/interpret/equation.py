@@ -1,0 +1,97 @@
+"""The equation's terms, and all that a reader needs to work a score out by hand."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from reporting.assess.terms import Coefficient
+from reporting.config.names import MISSING, OTHER, fold
+from reporting.config.schema import Settings
+from reporting.encode.amounts import Amounts
+from reporting.encode.bins import Bins
+from reporting.encode.encoding import AnyEncoder, Encoding
+from reporting.encode.levels import Levels
+from reporting.encode.number import Number
+from reporting.encode.values import Level
+from reporting.interpret import formats
+from reporting.interpret.vocabulary import Vocabulary
+
+_ROUNDING = 1e-5  # The most that printing the coefficients may move any log-odds.
+SPLINE_FORMULA = (
+    "Call a spline's first knot A, its last but one Y and its last Z. Let c(t) be (x − t)³ where x is above t, and "
+    "otherwise 0. With K as its jth knot, spline term j is [c(K) − c(Y) × (Z − K) / (Z − Y) + c(Z) × (Y − K) / (Z − Y)]"
+    " / (Z − A)²."
+)
+
+
+def coefficient_name(coefficient: Coefficient, encoding: Encoding, words: Vocabulary) -> str:
+    def part(name: str, column: Level | int) -> str:
+        label = words.label(name)
+        if not isinstance(column, int):
+            return f"{label} is {'blank' if column == MISSING else words.level(name, column)}"
+        if column:
+            return f"{label}, spline term {column}"
+        return f"natural log of {label}" if getattr(encoding[name], "log", False) else label
+
+    return " × ".join(part(*one) for one in coefficient.parts) or "Intercept"
+
+
+def digits_for(coefficient: Coefficient, terms: int) -> int:
+    """A year and its interactions are large and nearly cancel, so their coefficients need many."""
+    size = abs(coefficient.estimate.value) * coefficient.largest
+    return min(max(math.ceil(math.log10(max(size, 1e-300) * terms / _ROUNDING) + 0.7), 4), 17)
+
+
+def how_it_enters(predictor: AnyEncoder, settings: Settings, words: Vocabulary) -> str:
+    """Empty for a predictor that enters just as it is."""
+    derived = [
+        f"It is derived as {sql}." for name, sql in settings.derive.items() if fold(name) == fold(predictor.name)
+    ]
+    own = _levels(predictor, settings) if isinstance(predictor, Levels) else _amounts(predictor, words)
+    return " ".join([*derived, *own])
+
+
+def _levels(predictor: Levels, settings: Settings) -> Iterator[str]:
+    for group, members in settings.predictors[predictor.name].groups.items():
+        if group in predictor.levels:
+            yield f"“{group}” is {formats.listed([f'“{member}”' for member in members], len(members), 'or')}."
+    if predictor.has_pool:
+        yield f"A level with no term of its own, other than “{predictor.reference}”, counts as {OTHER}."
+    if predictor.saw_blanks and predictor.blank_level != MISSING:
+        yield f"A blank counts as “{predictor.blank_level}”."
+
+
+def _amounts(predictor: Bins | Number, words: Vocabulary) -> Iterator[str]:
+    if predictor.blank_codes:
+        yield f"A value of {_exactly(predictor.blank_codes, 'or')} counts as a blank."
+    yield from _cap(predictor)
+    if isinstance(predictor, Bins):
+        if predictor.edges:
+            yield f"A new band starts at {_exactly(predictor.edges, 'and')}."
+        if predictor.codes:
+            yield "A code is in no band."
+        if predictor.saw_blanks and not predictor.has_blank_effect:
+            yield f"A blank counts as {words.level(predictor.name, predictor.stand_ins[1])}."
+        return
+    if predictor.has_gaps:
+        what = (
+            "A blank or a code"
+            if predictor.codes and predictor.saw_blanks
+            else "A code"
+            if predictor.codes
+            else "A blank"
+        )
+        besides = ", besides any term of its own" if predictor.markers else ""
+        yield f"{what} counts as the median, {formats.exact(predictor.median)}{besides}."
+    if predictor.knots:
+        scale = "its natural log" if predictor.log else "its value"
+        yield f"In the spline terms x is {scale}, and the knots are {_exactly(predictor.knots, 'and')}."
+
+
+def _cap(predictor: Amounts) -> Iterator[str]:
+    for side, end in zip(("below", "above"), predictor.cap, strict=True):
+        if end is not None:
+            yield f"A value {side} {formats.exact(end)} counts as that."
+
+
+def _exactly(values: Sequence[float], conjunction: str) -> str:
+    return formats.listed([formats.exact(value) for value in values], len(values), conjunction)

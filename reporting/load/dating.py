@@ -1,0 +1,36 @@
+"""Leaves out the rows whose date cannot place them in time."""
+
+import numpy as np
+
+from reporting.load.dataset import Dataset
+from reporting.load.notice import Notice
+from reporting.load.sample import Sample
+
+# Systems write these, and dates beyond them, for "unknown" and "never".
+_EARLIEST = np.datetime64("1905-01-01")
+_LATEST = np.datetime64("2199-01-01")
+_OUR_TIME = np.datetime64("2020-01-01")  # Of two lone dates far apart, the one nearer to this is the real one.
+_LONG_GAP = np.timedelta64(15 * 365, "D")  # No book pauses this long, but 1970-01-01 and 2099-12-31 lie further off.
+
+
+def days_of(sample: Sample, column: str) -> np.ndarray:
+    return sample.column(column).to_numpy().astype("datetime64[D]")
+
+
+def with_real_dates(dataset: Dataset, sample: Sample, column: str) -> Sample:
+    sample = dataset.leave_out(sample, np.isnat(days_of(sample, column)), "blank_date")
+    days = days_of(sample, column)
+    odd = _placeholders(np.unique(days))
+    if not len(odd):
+        return sample
+    rows = np.isin(days, odd)
+    dataset.notices.append(Notice("odd_dates", column, int(rows.sum()), tuple(map(str, odd))))
+    return dataset.leave_out(sample, rows, "odd_date")
+
+
+def _placeholders(days: np.ndarray) -> np.ndarray:
+    """Among distinct, sorted days."""
+    possible = days[(days >= _EARLIEST) & (days < _LATEST)]
+    runs = np.split(possible, np.flatnonzero(np.diff(possible) > _LONG_GAP) + 1)
+    real = max(runs, key=lambda run: (len(run), -np.abs(run - _OUR_TIME).sum()))
+    return np.setdiff1d(days, real)

@@ -1,0 +1,51 @@
+"""Text in an expression that matches none of its column's values, and so quietly does nothing."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+import pandas as pd
+
+from reporting.config.names import fold, nearest
+from reporting.errors import InputError
+from reporting.load.columns import Kind, Values
+from reporting.load.notice import Notice
+from reporting.load.syntax import ComparedText, compared_texts
+
+_CLOSE = 0.8  # difflib's ratio. One slip in five letters is closer than this; "rent" and "real" are not.
+_MOST_VALUES_SEARCHED = 5_000  # More are identifiers, of which some are always close to any other.
+
+
+def unmatched_texts(
+    expression: str, columns: Mapping[str, Values], kinds: Mapping[str, Kind], *, refuse_slips: bool
+) -> Iterator[Notice]:
+    compared = [one for one in compared_texts(expression) if kinds[fold(one.column)] == "text"]
+    named = {one.text.lower() for one in compared}
+    for one in compared:
+        column = columns[fold(one.column)]
+        assert isinstance(column, pd.Categorical)
+        values = column.categories
+        if not len(values) or _matches(one, values):
+            continue
+        unnamed = values[~values.str.lower().isin(named)].tolist() if len(values) <= _MOST_VALUES_SEARCHED else []
+        if refuse_slips and (meant := _meant_by(one, unnamed)):
+            raise InputError(
+                f"compares '{one.column}' with '{one.text}', which is none of its values. Did you mean '{meant}'? "
+                f"If '{one.text}' is right and only absent this time, name '{meant}' in the expression too."
+            )
+        yield Notice("unmatched_text", one.column, values=(one.text,))
+
+
+def _matches(compared: ComparedText, values: pd.Index) -> bool:
+    if compared.pattern is None:
+        return bool((values.str.lower() == compared.text.lower()).any())
+    wildcards = {"%": ".*", "_": "."}
+    pattern = "".join(wildcards.get(letter) or re.escape(letter) for letter in compared.pattern)
+    return bool(values.str.fullmatch(pattern, case=False).any())
+
+
+def _meant_by(compared: ComparedText, values: list[str]) -> str | None:
+    text = fold(compared.text.strip("%") if compared.pattern else compared.text)
+    # "B4" beside "B5", or "36 months" beside "60 months", is another value and not a misspelling.
+    alike = [value for value in values if re.findall(r"\d+", fold(value)) == re.findall(r"\d+", text)]
+    swapped = (value for value in alike if len(text) > 2 and sorted(fold(value)) == sorted(text))
+    return nearest(text, alike, _CLOSE) or next(swapped, None)

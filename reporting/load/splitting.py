@@ -1,0 +1,87 @@
+"""Random parts of a sample, for a holdout or for folds. They depend on the rows' contents, never on their order."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from reporting.config.names import fold
+from reporting.config.schema import Settings
+from reporting.load.sample import Sample
+
+_MOST_DEALT_SINGLY = 50_000_000  # Cases. Past this, a table of counts is split row by row, and only about evenly.
+
+
+class Part(NamedTuple):
+    """How many of each row's events and cases fall in it."""
+
+    events: np.ndarray
+    cases: np.ndarray
+
+
+def random_parts(sample: Sample, shares: Sequence[float], settings: Settings) -> Iterator[Part]:
+    """Stratified by outcome. Counted rows are split case by case, and clusters are never split."""
+    random = np.random.default_rng([settings.validation.seed, len(shares)])
+    keys = _row_keys(sample, list(settings.predictors), sample.weights)
+    if sample.clusters is not None:
+        return _whole_clusters(sample, keys, shares, random)
+    # Rows alike in the main model's columns can stand for each other, so a challenger does not change its split.
+    added = [name for challenger in settings.challengers.values() for name in challenger.add]
+    order = np.lexsort((_row_keys(sample, added, None), keys)) if added else np.argsort(keys)
+    events = _dealt(sample.events, order, shares, random)
+    others = _dealt(sample.cases - sample.events, order, shares, random)
+    return (Part(own, own + rest) for own, rest in zip(events, others, strict=True))
+
+
+def _whole_clusters(
+    sample: Sample, keys: np.ndarray, shares: Sequence[float], random: np.random.Generator
+) -> Iterator[Part]:
+    clusters = pd.factorize(sample.clusters)[0]
+    cluster_keys = np.zeros(clusters.max() + 1, dtype=np.uint64)
+    weighed = keys * sample.cases.astype(np.uint64) + _hashed(keys) * sample.events.astype(np.uint64)
+    np.add.at(cluster_keys, clusters, weighed)
+    order = np.argsort(cluster_keys)
+    has_event = np.bincount(clusters, sample.events) > 0
+    with_events = _dealt(has_event, order, shares, random)
+    without = _dealt(~has_event, order, shares[::-1], random)
+    # Each kind fills the parts from its own end, so that a few clusters still reach every part.
+    for first, second in zip(with_events, list(without)[::-1], strict=True):
+        rows = (first + second)[clusters]
+        yield Part(sample.events * rows, sample.cases * rows)
+
+
+def _dealt(
+    counts: np.ndarray, order: np.ndarray, shares: Sequence[float], random: np.random.Generator
+) -> Iterator[np.ndarray]:
+    """For each part, how many of each row's count it gets."""
+    ordered = counts[order].astype(np.int64)
+    total = int(ordered.sum())
+    if total > _MOST_DEALT_SINGLY:
+        table = np.empty((len(counts), len(shares)))
+        table[order] = random.multinomial(ordered, shares)
+        return iter(table.T)
+    sizes = np.diff(np.round(np.cumsum([0, *shares]) * total)).astype(np.int64)
+    parts = random.permutation(np.repeat(np.arange(len(shares), dtype=np.int8), sizes))
+    rows = np.repeat(order, ordered)
+    return (np.bincount(rows[parts == part], minlength=len(counts)).astype(float) for part in range(len(shares)))
+
+
+def _row_keys(sample: Sample, names: list[str], weights: np.ndarray | None) -> np.ndarray:
+    keys = np.zeros(len(sample), dtype=np.uint64) if weights is None else _hashed(weights)
+    for name in sorted(set(map(fold, names))):
+        column = sample.column(name)
+        if isinstance(column.dtype, pd.CategoricalDtype):
+            spellings = np.array([*map(fold, column.cat.categories), ""], dtype=object)
+            own = _hashed(spellings).take(column.cat.codes)
+        elif column.dtype.kind == "f":
+            # Blanks and zeros each have more than one bit pattern.
+            own = _hashed(np.nan_to_num(column.to_numpy(), nan=np.inf) + 0.0)
+        else:
+            own = _hashed(column.to_numpy())
+        keys = _hashed(keys + np.uint64(1)) ^ own
+    return keys
+
+
+def _hashed(values: np.ndarray) -> np.ndarray:
+    return pd.util.hash_array(values, categorize=False)
