@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from reporting.config import limits
+from reporting.config.dated_sql import AS_OF, dated_condition, spelled
 from reporting.config.document import PLACEHOLDER, Document, from_file, from_mapping
 from reporting.config.messages import problems_in
 from reporting.config.names import fold
@@ -30,10 +31,22 @@ class Config:
     settings: Settings
     document: Document
     given_as_of: date | None
+    today: date = field(default_factory=date.today)  # Read once, since a run may cross midnight.
 
     @property
     def as_of(self) -> date:
-        return self.given_as_of or date.today()
+        return self.given_as_of or self.today
+
+    @property
+    def dates_in_sources(self) -> list[str]:
+        """What each {as_of} in a path or URL stands for."""
+        places = [data.path or data.url or "" for data in self.sources().values()]
+        return [spelled(placeholder, self.as_of) for place in places for placeholder in AS_OF.finditer(place)]
+
+    @property
+    def dates_in_where(self) -> list[str]:
+        written = str(self.document.values.get("where"))
+        return [spelled(placeholder, self.as_of) for placeholder in AS_OF.finditer(written)]
 
     @property
     def written(self) -> dict[str, Any]:
@@ -68,13 +81,16 @@ def draft_config(source: ConfigLike, as_of: date | None, required: tuple[str, ..
         name, document = "report", from_mapping(source)
     else:
         name, document = Path(source).stem, from_file(Path(source))
-    document = _extended(document, as_of or date.today())
+    today = date.today()
+    document = _extended(document, as_of or today)
     problems = Problems(document.problems)
     settings = _validated(document.values, problems)
     written = set(document.values)
     needed = tuple(key for key in required if key == "data" or "monitor" not in written)
     problems += problems_across(settings, written, needed)
-    return Config(name, settings, document, as_of), problems
+    if settings.where:
+        settings = settings.model_copy(update={"where": dated_condition(settings.where, as_of or today)})
+    return Config(name, settings, document, as_of, today), problems
 
 
 def read_config(source: ConfigLike, as_of: date | None = None, required: tuple[str, ...] = ()) -> Config:
@@ -136,7 +152,7 @@ def _remove(values: Any, key: Key) -> bool:
 def _filled(text: str, as_of: date, key: Key) -> str:
     def value(found: re.Match[str]) -> str:
         if not found["name"]:
-            return as_of.strftime(found["format"] or "%Y-%m-%d")
+            return spelled(found, as_of)
         if found["name"] not in os.environ:
             raise InputError(f"the environment variable {found['name']} is not set.", key)
         return os.environ[found["name"]]

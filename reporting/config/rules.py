@@ -1,5 +1,6 @@
 """Rules that span several keys."""
 
+from reporting.config.dated_sql import AS_OF
 from reporting.config.names import fold, suggestion
 from reporting.config.schema import Data, Predictor, Settings
 from reporting.errors import Key, Problems
@@ -14,6 +15,7 @@ def problems_across(settings: Settings, written: set[str], required: tuple[str, 
             problems.add(f"`{key}` is required.")
     _check_source(settings.data, problems, "data")
     _check_source(settings.validation.data, problems, "validation", "data")
+    _check_derive(settings, problems)
     _check_names(settings, problems)
     _check_estimation(settings, problems)
     _check_validation(settings, problems)
@@ -34,6 +36,19 @@ def _check_source(data: Data | None, problems: Problems, *key: str) -> None:
         problems.add("`data` needs either `path` or `url`.", *key)
     elif data and data.url and not data.query:
         problems.add("`url` needs a `query`.", *key, "url")
+    elif data and AS_OF.search(data.query or ""):
+        problems.add("a query takes the report's date as :as_of, without quotes or braces.", *key, "query")
+
+
+def _check_derive(settings: Settings, problems: Problems) -> None:
+    for name, expression in settings.derive.items():
+        if AS_OF.search(expression):
+            problems.add(
+                f"`derive` of '{name}' cannot use {{as_of}}: the stored model would keep this run's date for all "
+                "later scoring. Use a date column of the data, or move the condition to `where`.",
+                "derive",
+                name,
+            )
 
 
 def _check_names(settings: Settings, problems: Problems) -> None:
