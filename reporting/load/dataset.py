@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ import pyarrow.compute as pc
 from reporting.config.names import spelling
 from reporting.config.schema import Data
 from reporting.errors import InputError
+from reporting.load.checks import SourceChecks
 from reporting.load.columns import Kind
 from reporting.load.derivation import Derivation
 from reporting.load.furniture import furniture
@@ -38,6 +40,7 @@ class Dataset:
     level_orders: dict[str, tuple[str, ...]]
     absent: set[str]  # Optional columns that no file has. They are all blank.
     is_segment: bool = False
+    fresh_until: date | None = None  # The `fresh` check holds for reports up to this date.
 
     def copy(self) -> "Dataset":
         return replace(self, left_out=dict(self.left_out), notices=list(self.notices))
@@ -58,16 +61,20 @@ class Dataset:
         return hashlib.sha256(rows.tobytes() + repr((self.rows_read, *self.frame.columns)).encode()).hexdigest()
 
 
-def read_dataset(tables: list[SourceTable], needs: Needs, data: Data) -> Dataset:
+def read_dataset(tables: list[SourceTable], needs: Needs, data: Data, checks: SourceChecks) -> Dataset:
     plan = TypingPlan(tables, needs, data)
     notices: list[Notice] = []
-    raw = [_cases_of(table, positions, notices) for table, positions in zip(tables, plan.positions, strict=True)]
+    raw = [
+        _cases_of(table, positions | checks.positions_in(table), notices)
+        for table, positions in zip(tables, plan.positions, strict=True)
+    ]
     sizes = [size for _, size in raw]
     if not sum(sizes):
         raise InputError(f"{tables[0].name} has no rows of data.", ("data",))
     columns = plan.typed([pieces for pieces, _ in raw], sizes)
     derivation = Derivation(needs, columns, plan.kinds)
     derivation.derive(explain_failure=True)
+    fresh_until = checks.enforce([pieces for pieces, _ in raw], columns, sum(sizes))
     keep = derivation.kept_rows()
     if not keep.any():
         raise InputError(f"`where` leaves none of the {sum(sizes):,} rows.", ("where",))
@@ -89,6 +96,7 @@ def read_dataset(tables: list[SourceTable], needs: Needs, data: Data) -> Dataset
         },
         level_orders={name: tables[0].categories.get(position, ()) for name, position in plan.positions[0].items()},
         absent=set(plan.readers).difference(*plan.positions),
+        fresh_until=fresh_until,
     )
 
 

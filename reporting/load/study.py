@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 
 from reporting.config.reading import Config
-from reporting.config.schema import Data, Settings
+from reporting.config.schema import Checks, Data, Settings
 from reporting.errors import InputError
+from reporting.load.checks import SourceChecks
 from reporting.load.dataset import Dataset, read_dataset
 from reporting.load.needs import Needs, needs_of
 from reporting.load.outcome import EventRule, event_is_listed, learn_rule, sample_of
@@ -43,11 +44,13 @@ class Study:
 def load_dataset(
     config: Config, needs: Needs, frame: pd.DataFrame | None = None, key: tuple[str, ...] = ("data",)
 ) -> Dataset:
+    data = config.sources().get(key) or Data()
+    checks = SourceChecks(config.settings.checks if key == ("data",) else Checks(), data, needs, config.as_of)
     if frame is not None:
-        return read_dataset([Frame(frame)], needs, config.settings.data or Data())
-    wanted = [need.name for need in needs.columns.values()]
+        return read_dataset([Frame(frame)], needs, data, checks)
+    wanted = [*(need.name for need in needs.columns.values()), *checks.source_columns]
     with opened(config, key, wanted) as tables:
-        return read_dataset(tables, needs, config.sources()[key])
+        return read_dataset(tables, needs, data, checks)
 
 
 def load_datasets(config: Config, frame: pd.DataFrame | None = None) -> list[Dataset]:
