@@ -42,7 +42,7 @@ def build(
     # Blocks are too small for BLAS threads to pay, and with one thread the digits are the same on any machine size.
     with config.locating_errors(), threadpool_limits(1, "blas"):
         if config.settings.monitor:
-            return finished("", *monitor_outputs(inputs), None)
+            return finished("", *monitor_outputs(inputs, []), None)
         whole = fitted(config, study_of(config, inputs.datasets))
         comparison = segment_comparison(inputs, whole, finish_segment) if config.settings.segment_by else None
         outputs = whole.outputs(inputs, list(segment_findings(comparison["segments"])) if comparison else [])

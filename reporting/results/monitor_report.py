@@ -8,7 +8,7 @@ from reporting.config.names import fold
 from reporting.encode.design import Design
 from reporting.errors import InputError
 from reporting.interpret import monitoring as wording
-from reporting.interpret.findings import monitor_check
+from reporting.interpret.findings import Finding, monitor_check
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.load.dataset import Dataset
 from reporting.load.outcome import EventRule, event_is_listed, learn_rule, sample_of
@@ -34,7 +34,7 @@ def monitored_sample(inputs: Inputs) -> tuple[Sample, Dataset]:
     return sample, dataset
 
 
-def monitor_outputs(inputs: Inputs) -> tuple[Outputs, Vocabulary]:
+def monitor_outputs(inputs: Inputs, more_findings: list[Finding]) -> tuple[Outputs, Vocabulary]:
     settings, (model, model_text), (sample, dataset) = inputs.config.settings, inputs.approved, monitored_sample(inputs)
     renamed = {"cases": settings.cases, "outcome": settings.outcome and settings.outcome.label}
     words = model.words.model_copy(update={key: value for key, value in renamed.items() if value})
@@ -53,7 +53,7 @@ def monitor_outputs(inputs: Inputs) -> tuple[Outputs, Vocabulary]:
         "development": model.development.model_dump(include={"rows", "events", "event_rate", "auc"}),
         "limits": monitoring.settings.limits.model_dump(),
         "monitoring": [_period(period, monitoring, words) for period in monitoring.periods],
-        "findings": findings_json(monitor_check.findings(monitoring, words)),
+        "findings": findings_json(monitor_check.findings(monitoring, words) + more_findings),
         "changes": None,
         "methods": wording.monitor_methods(monitoring),
         "provenance": provenance(inputs),
