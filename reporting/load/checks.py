@@ -126,6 +126,9 @@ class SourceChecks:
         return min(latest + allowance, pd.Timestamp(date.max)).date()
 
 
+NO_CHECKS = SourceChecks(Checks(), Data(), Needs(), date.min)
+
+
 def _plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
     return column.cast(column.type.value_type) if pa.types.is_dictionary(column.type) else column
 

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from reporting.config.names import spelling
 from reporting.config.schema import Data
 from reporting.errors import InputError
-from reporting.load.checks import SourceChecks
+from reporting.load.checks import NO_CHECKS, SourceChecks
 from reporting.load.columns import Kind
 from reporting.load.derivation import Derivation
 from reporting.load.furniture import furniture
@@ -61,7 +61,7 @@ class Dataset:
         return hashlib.sha256(rows.tobytes() + repr((self.rows_read, *self.frame.columns)).encode()).hexdigest()
 
 
-def read_dataset(tables: list[SourceTable], needs: Needs, data: Data, checks: SourceChecks) -> Dataset:
+def read_dataset(tables: list[SourceTable], needs: Needs, data: Data, checks: SourceChecks = NO_CHECKS) -> Dataset:
     plan = TypingPlan(tables, needs, data)
     notices: list[Notice] = []
     raw = [
