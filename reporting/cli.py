@@ -4,6 +4,7 @@ import argparse
 import gc
 import os
 import sys
+from contextlib import nullcontext
 from datetime import date
 from pathlib import Path
 from typing import NoReturn
@@ -29,13 +30,17 @@ def main() -> NoReturn:
     arguments = _parser().parse_args()
     from reporting.batch.job import exit_code_for, explained
     from reporting.batch.processes import tune_process
+    from reporting.batch.stopping import if_stopped, stop_on_signals, use_own_scratch_folder
+    from reporting.threads import arrow_within_limits
 
     tune_process()
+    stop_on_signals()
+    use_own_scratch_folder()
     try:
-        code = arguments.command(arguments)
-    except KeyboardInterrupt:
-        print("Interrupted.", file=sys.stderr, flush=True)
-        os._exit(130)  # Without waiting for workers, which follow by themselves.
+        # `run` and `check` load Arrow only if they must, and see to its threads then.
+        threads = arrow_within_limits() if arguments.command in (_init, _score) else nullcontext()
+        with if_stopped(lambda exit_code: os.write(sys.stderr.fileno(), b"Interrupted.\n")), threads:
+            code = arguments.command(arguments)
     except Exception as error:
         print(explained(error), file=sys.stderr)
         code = exit_code_for(error)
@@ -44,21 +49,28 @@ def main() -> NoReturn:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    from reporting.batch.job import Options, formats_in
+    from reporting.batch.job import formats_in
+    from reporting.batch.publishing import Options
     from reporting.batch.run import configs_in, run_batch
+    from reporting.batch.summary import summarised
 
-    options = Options(arguments.output, formats_in(arguments.format), arguments.as_of, arguments.force)
-    return run_batch(configs_in(arguments.configs), options, arguments.jobs, arguments.scheduler, arguments.summary)
+    with summarised(arguments.summary, arguments.output) as summary:
+        options = Options(arguments.output, formats_in(arguments.format), arguments.as_of, arguments.force)
+        return run_batch(configs_in(arguments.configs), options, arguments.jobs, arguments.scheduler, summary)
 
 
 def _check(arguments: argparse.Namespace) -> int:
     from reporting.batch.checking import check
     from reporting.batch.job import exit_code_for, explained
-    from reporting.batch.run import configs_in, worst_exit_code
+    from reporting.batch.run import clashes_among, configs_in, worst_exit_code
 
     codes = []
-    for path in configs_in(arguments.configs):
+    paths = configs_in(arguments.configs)
+    clashes = clashes_among(paths)
+    for path in paths:
         try:
+            if path in clashes:
+                raise InputError(clashes[path])
             check(path, arguments.as_of)
             print(f"{path}: no problems")
         except Exception as error:
@@ -157,9 +169,8 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument(
         "--jobs",
         type=_at_least_one,
-        default=min(os.cpu_count() or 1, 4),
         metavar="N",
-        help="processes; default: the cores, up to 4",
+        help="processes; default: the usable cores, up to 4",
     )
     run.add_argument("--force", action="store_true", help="run even if nothing has changed")
     run.add_argument(
@@ -179,7 +190,10 @@ def _parser() -> argparse.ArgumentParser:
             command.add_argument(f"--{key.replace('_', '-')}", help=meaning)
     for command in (run, check, score):
         command.add_argument(
-            "--as-of", type=_day, metavar="DATE", help="fills {as_of} in paths and :as_of in queries; default: today"
+            "--as-of",
+            type=_day,
+            metavar="DATE",
+            help="fills {as_of} in paths and where, and :as_of in queries; default: today",
         )
     verify.add_argument("folder", type=Path, metavar="REPORT_FOLDER")
     return parser

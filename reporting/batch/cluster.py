@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from reporting.batch.job import JobResult, Options, lost_job, run_job
+from reporting.batch.job import JobResult, lost_job, run_job
+from reporting.batch.publishing import Options
 from reporting.errors import ReportError
 
 _WAIT_SECONDS = 60

@@ -6,7 +6,6 @@ link publishes them all at once.
 
 import json
 import os
-import shutil
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -14,10 +13,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from reporting.batch.atomic import durable, replacing, sync_folder
+from reporting.batch.atomic import durable, replacing, sync_folder, temporary
 from reporting.batch.manifest import MANIFEST, Manifest
 from reporting.errors import ReportError
-from reporting.results.outputs import RESULTS_FORMAT, Results, json_text
+from reporting.results.outputs import json_text
 
 _CURRENT, _NEXT, _STAGING, _STATUS = ".current", ".oddsreport-next", ".oddsreport-staging", ".oddsreport-status.json"
 
@@ -28,32 +27,30 @@ class ReportFolder:
 
     path: Path
 
+    @property
+    def current(self) -> Path:
+        return self.path / _CURRENT
+
+    def run_folders(self) -> list[Path]:
+        """Oldest first."""
+        return sorted((self.path / "history").glob("*"))
+
     def publish(self, files: dict[str, bytes], manifest: Manifest) -> None:
-        files = files | {MANIFEST: json_text(manifest).encode()}
-        names = sorted({name.partition("/")[0] for name in files})
+        names = sorted({name.partition("/")[0] for name in [*files, MANIFEST]})
         self._refuse_to_overwrite(names)
-        run = self._archived(files, manifest["created"])
+        run = self.archive(files, manifest)
         try:
             for name in names:
                 if not self._is_our_link(name):
                     (self.path / name).symlink_to(f"{_CURRENT}/{name}")
-            (self.path / _NEXT).unlink(missing_ok=True)
-            (self.path / _NEXT).symlink_to(run.relative_to(self.path))
-            (self.path / _NEXT).replace(self.path / _CURRENT)
+            with temporary(self.path / _NEXT) as link:
+                link.symlink_to(run.relative_to(self.path))
+                link.replace(self.current)
             sync_folder(self.path)
         finally:
             for name in os.listdir(self.path):
                 if self._is_our_link(name) and not (self.path / name).exists():
                     (self.path / name).unlink()
-
-    def previous_results(self, segment: str = "") -> Results | None:
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            results = json.loads(
-                (self.path / _CURRENT / (segment and f"segments/{segment}") / "results.json").read_bytes()
-            )
-            if results["format"] == RESULTS_FORMAT and results["provenance"]:
-                return results
-        return None
 
     def begin(self) -> None:
         """A folder with no status is one whose last run did not finish. Removing a file works even on a full disk."""
@@ -68,23 +65,21 @@ class ReportFolder:
             return json.loads((self.path / _STATUS).read_bytes())
         return None
 
-    def _archived(self, files: dict[str, bytes], created: str) -> Path:
-        staging, history = self.path / _STAGING, self.path / "history"
-        shutil.rmtree(staging, ignore_errors=True)
-        try:
-            for name, content in files.items():
+    def archive(self, files: dict[str, bytes], manifest: Manifest) -> Path:
+        """Adds a run to history, without making it current."""
+        history = self.path / "history"
+        with temporary(self.path / _STAGING) as staging:
+            for name, content in (files | {MANIFEST: json_text(manifest).encode()}).items():
                 (staging / name).parent.mkdir(parents=True, exist_ok=True)
-                with durable(staging / name) as file:
+                with durable(staging / name, like=self.current / name) as file:
                     file.write(content)
                     os.fchmod(file.fileno(), os.fstat(file.fileno()).st_mode & 0o444)
             for folder, _, _ in os.walk(staging):
                 sync_folder(Path(folder))
             history.mkdir(exist_ok=True)
-            stamp = datetime.fromisoformat(created).strftime("%Y%m%dT%H%M%SZ")
+            stamp = datetime.fromisoformat(manifest["created"]).strftime("%Y%m%dT%H%M%SZ")
             runs = (history / (f"{stamp}-{number:03}" if number else stamp) for number in count())
             run = staging.rename(next(run for run in runs if not run.exists()))
-        finally:
-            shutil.rmtree(staging, ignore_errors=True)
         sync_folder(history)
         return run
 

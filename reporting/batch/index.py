@@ -15,9 +15,9 @@ log = logging.getLogger(__name__)
 _MARK = b'<meta name="generator" content="oddsreport index">'
 
 
-def write_index(output: Path) -> None:
+def write_index(output: Path, *, wait: bool = True) -> None:
     index = output / "index.html"
-    with locked(output):
+    with locked(output, wait=wait):
         if index.exists() and _MARK not in index.read_bytes():
             log.warning("%s was not written by oddsreport, so it was left as it is.", index)
             return

@@ -1,12 +1,13 @@
 """One config, from reading it to publishing its report."""
 
+import logging
 import os
+import re
 import time
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from datetime import date
 from pathlib import Path
 from typing import Literal
 
@@ -14,25 +15,16 @@ from reporting.batch.checking import sound_config
 from reporting.batch.folder import ReportFolder
 from reporting.batch.index import write_index
 from reporting.batch.lock import locked
-from reporting.batch.manifest import Manifest, fingerprint, manifest_of, mismatches, read_manifest
-from reporting.batch.rendering import Files, files_of, renderer
+from reporting.batch.ownership import Claim
+from reporting.batch.publishing import Options, is_backfill, publish
 from reporting.config.names import suggestion
 from reporting.errors import InputError, ReportError
-from reporting.render.house import House
 from reporting.results.inputs import Inputs
-from reporting.results.outputs import Outputs, Results
+from reporting.results.outputs import Outputs
 
 FORMATS = ("html", "pdf", "xlsx", "json")
-_FAILING = {"never": (), "critical": ("critical",), "warning": ("critical", "warning")}
-
-
-@dataclass(frozen=True)
-class Options:
-    output: Path
-    formats: tuple[str, ...] = ("html", "pdf")
-    as_of: date | None = None
-    force: bool = False
-    cores: int = 1  # For this report alone.
+_BACKFILL = "This is a backfill: a later report is current and stays so, and this one is in history only."
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -44,36 +36,55 @@ class JobResult:
     seconds: float = 0.0
     auc: float | None = None
     worst_finding: dict[str, str] | None = None
+    as_of: str | None = None
+    backfill: bool = False
+    folder: str = ""  # Where its files are, within the output folder.
 
 
 def run_job(path: Path, options: Options) -> JobResult:
     """Never raises: one report's failure must not stop the others."""
-    started, folder = time.monotonic(), ReportFolder(options.output / path.stem)
+    started = time.monotonic()
+    folder = ReportFolder(options.output / path.stem)
     try:
-        with _attempt(folder):
-            manifest, outputs = _publish(Inputs(sound_config(path, options.as_of)), folder, options)
+        with _attempt(Claim(folder, path, options.as_of)) as backfill:
+            publication = publish(Inputs(sound_config(path, options.as_of)), folder, options, backfill=backfill)
     except Exception as error:
         return JobResult(path.stem, "failed", exit_code_for(error), explained(error), time.monotonic() - started)
-    summary, seconds = manifest["summary"], time.monotonic() - started
-    status: Literal["published", "skipped"] = "published" if outputs else "skipped"
-    return JobResult(path.stem, status, manifest["exit_code"], "", seconds, summary["auc"], summary["worst_finding"])
+    summary = publication.manifest["summary"]
+    message = "" if publication.outputs else f"The report of {summary['as_of']} stands."
+    return JobResult(
+        name=path.stem,
+        status="published" if publication.outputs else "skipped",
+        exit_code=publication.manifest["exit_code"],
+        message=_BACKFILL if backfill else message,
+        seconds=time.monotonic() - started,
+        auc=summary["auc"],
+        worst_finding=summary["worst_finding"],
+        as_of=summary["as_of"],
+        backfill=backfill,
+        folder=str(publication.path.relative_to(options.output)),
+    )
 
 
 def lost_job(path: Path, options: Options, reason: str) -> JobResult:
     """For a job whose worker died before it could say so."""
-    with suppress(OSError), locked(options.output / path.stem):
-        ReportFolder(options.output / path.stem).finish(reason)
+    folder = ReportFolder(options.output / path.stem)
+    with suppress(OSError, ReportError), _attempt(Claim(folder, path, options.as_of)):
+        raise ReportError(reason)
     return JobResult(path.stem, "failed", 1, reason)
 
 
 def publish_afresh(inputs: Inputs, options: Options) -> Outputs:
     """For callers who want the outputs, and errors raised."""
-    folder = ReportFolder(options.output / inputs.config.name)
+    config = inputs.config
+    folder = ReportFolder(options.output / config.name)
     try:
-        with _attempt(folder):
-            outputs = _publish(inputs, folder, replace(options, force=True))[1]
+        with _attempt(Claim(folder, config.file or config.document.values, config.given_as_of)) as backfill:
+            outputs = publish(inputs, folder, replace(options, force=True), backfill=backfill).outputs
     finally:
         write_index(options.output)
+    if backfill:
+        log.warning("%s: %s", config.name, _BACKFILL)
     assert outputs
     return outputs
 
@@ -87,40 +98,27 @@ def formats_in(names: str | Sequence[str]) -> tuple[str, ...]:
 
 
 @contextmanager
-def _attempt(folder: ReportFolder) -> Iterator[None]:
+def _attempt(claim: Claim) -> Iterator[bool]:
+    """Gives whether the run is a backfill. The status is the current report's, so a backfill leaves it alone."""
+    folder = claim.folder
     with locked(folder.path):
+        claim.require()
+        if is_backfill(folder, claim.as_of):
+            yield True
+            return
         folder.begin()
         try:
-            yield
+            yield False
+            claim.record()
         except Exception as error:
-            folder.finish(explained(error))
+            folder.finish(_without_machine_paths(explained(error)))
             raise
         folder.finish(None)
 
 
-def _publish(inputs: Inputs, folder: ReportFolder, options: Options) -> tuple[Manifest, Outputs | None]:
-    """There are no outputs if the published report is already the right one."""
-    settings, house = inputs.config.settings, House.of(inputs.config)
-    with inputs.config.locating_errors():
-        made_from, current = fingerprint(inputs, house), read_manifest(folder.path)
-    wanted = {f"report.{ending}" for ending in options.formats if ending != "json"}
-    is_same = current and current["inputs"] == made_from and wanted <= current["outputs"].keys()
-    if current and is_same and not options.force and not mismatches(folder.path):
-        return current, None
-    helpers = 0 if options.cores == 1 else options.cores if settings.segment_by else 1
-    with renderer(house, options.formats, helpers) as start:
-        from reporting.results.build import build
-
-        rendered: dict[str, Callable[[], Files]] = {}
-        outputs = build(inputs, folder.previous_results, lambda name, own: rendered.update({name: start(own.results)}))
-        files = files_of(outputs, rendered)
-    manifest = manifest_of(made_from, outputs.results, files, _exit_code(outputs.results, settings.fail_on))
-    folder.publish(files, manifest)
-    return manifest, outputs
-
-
-def _exit_code(results: Results, fail_on: str) -> int:
-    return 3 if any(finding["severity"] in _FAILING[fail_on] for finding in results["findings"]) else 0
+def _without_machine_paths(message: str) -> str:
+    """The index is published, and shows why a report failed."""
+    return re.sub(r"(?<![^\s'\"(])/(?:[^\s/]+/)+", "", message)
 
 
 def exit_code_for(error: Exception) -> int:

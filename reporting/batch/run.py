@@ -4,19 +4,22 @@ import dataclasses
 import logging
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
-from reporting.batch.atomic import replacing
 from reporting.batch.index import write_index
-from reporting.batch.job import JobResult, Options, explained, run_job
+from reporting.batch.job import JobResult, explained, run_job
+from reporting.batch.publishing import Options
+from reporting.batch.stopping import if_stopped
+from reporting.batch.summary import Summary
 from reporting.errors import InputError
-from reporting.results.outputs import json_text
+from reporting.threads import default_width
 
 log = logging.getLogger(__name__)
 
 
 def configs_in(paths: Iterable[Path]) -> list[Path]:
-    found: dict[str, Path] = {}
+    found: dict[tuple[str, Path], Path] = {}
     for path in paths:
         if not path.exists():
             raise InputError(f"There is no config or folder {path}.")
@@ -27,38 +30,48 @@ def configs_in(paths: Iterable[Path]) -> list[Path]:
         if not configs:
             raise InputError(f"{path} holds no .yaml config. Files whose names start with _ are not run.")
         for config in configs:
-            twin = found.setdefault(config.stem.casefold(), config)
-            if twin.resolve() != config.resolve():
-                raise InputError(f"{twin} and {config} would both publish as '{config.stem}'. Rename one.")
             if config.stem.startswith("."):
                 raise InputError(f"{config} cannot name a report folder. Rename it without the leading dot.")
+            found.setdefault((config.stem.casefold(), config.resolve()), config)
     return list(found.values())
 
 
-def run_batch(paths: list[Path], options: Options, jobs: int, scheduler: str | None, summary: Path | None) -> int:
-    outcomes = []
-    for outcome in _with_progress(_outcomes(paths, options, jobs, scheduler), len(paths)):
-        outcomes.append(outcome)
-        log.log(logging.ERROR if outcome.status == "failed" else logging.INFO, _line(outcome, options))
-    codes = {outcome.exit_code for outcome in outcomes}
+def clashes_among(configs: list[Path]) -> dict[Path, str]:
+    """Each config that shares its name with another, and what to say of it."""
+    by_name: dict[str, list[Path]] = {}
+    for config in configs:
+        by_name.setdefault(config.stem.casefold(), []).append(config)
+    return {
+        config: f"{config} and {other} would both publish as '{config.stem}'. Rename one."
+        for namesakes in by_name.values()
+        for config in namesakes
+        for other in namesakes
+        if other != config
+    }
+
+
+def run_batch(paths: list[Path], options: Options, jobs: int | None, scheduler: str | None, summary: Summary) -> int:
+    clashes = clashes_among(paths)
+    refused = [JobResult(path.stem, "failed", InputError.exit_code, message) for path, message in clashes.items()]
+    outcomes = chain(refused, _outcomes([path for path in paths if path not in clashes], options, jobs, scheduler))
+    with if_stopped(lambda exit_code: write_index(options.output, wait=False)):
+        for outcome in _with_progress(outcomes, len(paths)):
+            summary.reports.append(outcome)
+            log.log(logging.ERROR if outcome.status == "failed" else logging.INFO, _line(outcome, options))
+    codes = {outcome.exit_code for outcome in summary.reports}
     try:
         write_index(options.output)
     except OSError as error:
         log.error("Cannot write the index. %s", explained(error))
         codes.add(1)
     exit_code = worst_exit_code(codes)
-    counts = {
-        status: sum(outcome.status == status for outcome in outcomes) for status in ("published", "skipped", "failed")
-    }
     if len(paths) > 1:
         log.info(
             "%s. See %s",
-            ", ".join(f"{count} {status}" for status, count in counts.items()),
+            ", ".join(f"{count} {status}" for status, count in summary.counts.items()),
             options.output / "index.html",
         )
-    if summary:
-        reports = [dataclasses.asdict(outcome) for outcome in sorted(outcomes, key=lambda outcome: outcome.name)]
-        _write_summary(summary, json_text({"exit_code": exit_code, **counts, "reports": reports}))
+    summary.write("finished", exit_code)
     return exit_code
 
 
@@ -66,7 +79,9 @@ def worst_exit_code(codes: Iterable[int]) -> int:
     return min(filter(None, codes), default=0)
 
 
-def _outcomes(paths: list[Path], options: Options, jobs: int, scheduler: str | None) -> Iterator[JobResult]:
+def _outcomes(paths: list[Path], options: Options, jobs: int | None, scheduler: str | None) -> Iterator[JobResult]:
+    if not paths:
+        return
     if scheduler:
         from reporting.batch.cluster import run_on_cluster
 
@@ -76,7 +91,7 @@ def _outcomes(paths: list[Path], options: Options, jobs: int, scheduler: str | N
     else:
         from reporting.batch.workers import run_on_workers
 
-        yield from run_on_workers(paths, options, jobs)
+        yield from run_on_workers(paths, options, jobs or default_width())
 
 
 def _with_progress(outcomes: Iterator[JobResult], total: int) -> Iterator[JobResult]:
@@ -93,17 +108,10 @@ def _line(outcome: JobResult, options: Options) -> str:
     if outcome.status == "failed":
         return f"{outcome.name}: failed" + "".join(f"\n  {line}" for line in outcome.message.splitlines())
     state = f"published in {outcome.seconds:.1f} s" if outcome.status == "published" else "unchanged, so skipped"
-    worst = outcome.worst_finding
     if outcome.exit_code == 3:
         state += ", and reached fail_on"
-    line = f"{outcome.name}: {state}: {options.output / outcome.name}"
-    return f"{line}\n  {worst['severity']}: {worst['seen']}" if worst and worst["severity"] != "info" else line
-
-
-def _write_summary(path: Path, text: str) -> None:
-    if str(path) == "-":
-        sys.stdout.write(text)
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as file:
-        file.write(text.encode())
+    lines = [f"{outcome.name}: {state}: {options.output / outcome.folder}", outcome.message]
+    worst = outcome.worst_finding
+    if worst and worst["severity"] != "info":
+        lines.append(f"{worst['severity']}: {worst['seen']}")
+    return "\n  ".join(filter(None, lines))

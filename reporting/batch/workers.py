@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from reporting.batch.job import JobResult, Options, lost_job, run_job
+from reporting.batch.job import JobResult, lost_job, run_job
 from reporting.batch.processes import worker_pool
+from reporting.batch.publishing import Options
+from reporting.batch.stopping import wait_if_stopping
 
 _JOBS_PER_WORKER = 50  # Font and layout libraries hold on to a little memory with each report.
 _KILLED = "Its worker was killed, most likely for lack of memory. Try a lower --jobs."
@@ -39,12 +41,14 @@ class _Worker:
         self.jobs = 0
 
     def run(self, path: Path, options: Options) -> JobResult:
+        wait_if_stopping()
         if self.jobs == _JOBS_PER_WORKER:
             self.retire()
         self.pool, self.jobs = self.pool or worker_pool(1), self.jobs + 1
         try:
             return self.pool.submit(run_job, path, options).result()
         except BrokenExecutor:
+            wait_if_stopping()
             self.retire()
             return lost_job(path, options, _KILLED)
 

@@ -32,6 +32,7 @@ class Config:
     document: Document
     given_as_of: date | None
     today: date = field(default_factory=date.today)  # Read once, since a run may cross midnight.
+    file: Path | None = None  # None for a config given as a mapping.
 
     @property
     def as_of(self) -> date:
@@ -78,9 +79,11 @@ class Config:
 def draft_config(source: ConfigLike, as_of: date | None, required: tuple[str, ...]) -> tuple[Config, Problems]:
     """The sound part of a config, and what is wrong with the rest."""
     if isinstance(source, Mapping):
-        name, document = "report", from_mapping(source)
+        file = None
+        document = from_mapping(source)
     else:
-        name, document = Path(source).stem, from_file(Path(source))
+        file = Path(source)
+        document = from_file(file)
     today = date.today()
     document = _extended(document, as_of or today)
     problems = Problems(document.problems)
@@ -90,7 +93,7 @@ def draft_config(source: ConfigLike, as_of: date | None, required: tuple[str, ..
     problems += problems_across(settings, written, needed)
     if settings.where:
         settings = settings.model_copy(update={"where": dated_condition(settings.where, as_of or today)})
-    return Config(name, settings, document, as_of, today), problems
+    return Config(file.stem if file else "report", settings, document, as_of, today, file), problems
 
 
 def read_config(source: ConfigLike, as_of: date | None = None, required: tuple[str, ...] = ()) -> Config:

@@ -6,46 +6,57 @@ from dataclasses import replace
 from threadpoolctl import threadpool_limits
 
 from reporting.assess.effects import odds_ratio
+from reporting.assess.extracts import Outcomes
 from reporting.assess.movement import differs, estimates_in
 from reporting.assess.scenarios import scenarios_in
 from reporting.errors import Problems
 from reporting.fit.model import Model
 from reporting.interpret import changes
+from reporting.interpret.findings import Finding
+from reporting.interpret.findings.extracts import for_segment
 from reporting.interpret.findings.segments import segment_findings
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.load.study import study_of
+from reporting.results.data_changes import change_findings
 from reporting.results.inputs import Inputs
 from reporting.results.model_json import comparison_of
 from reporting.results.model_report import Fitted, fitted, learned
 from reporting.results.monitor_report import monitor_outputs, monitored_sample
 from reporting.results.outputs import Outputs, Results
+from reporting.results.past import NO_PAST, Past
 from reporting.results.segments import segment_comparison
+from reporting.results.staleness import stale_findings
 
 
 def build(
     inputs: Inputs,
-    previous: Callable[[str], Results | None] = lambda folder: None,
+    past: Past = NO_PAST,
     ready: Callable[[str, Outputs], None] = lambda folder, outputs: None,
 ) -> Outputs:
-    """Both callbacks take a segment's folder name, or "" for the whole. `ready` lets rendering start early."""
+    """`ready` lets rendering start early. It takes a segment's folder name, or "" for the whole."""
     config, segments = inputs.config, {}
 
     def finished(folder: str, outputs: Outputs, words: Vocabulary, model: Model | None) -> Outputs:
-        outputs.results["changes"] = _changes(previous(folder), outputs.results, words, model)
+        outputs.results["changes"] = _changes(past.previous_results(folder), outputs.results, words, model)
         ready(folder, outputs)
         return outputs
 
     def finish_segment(folder: str, own: Fitted) -> Results:
-        segments[folder] = finished(folder, own.outputs(inputs, []), own.words, own.analysis.model)
+        segments[folder] = finished(
+            folder, own.outputs(inputs, list(map(for_segment, about_data))), own.words, own.analysis.model
+        )
         return segments[folder].results
 
     # Blocks are too small for BLAS threads to pay, and with one thread the digits are the same on any machine size.
     with config.locating_errors(), threadpool_limits(1, "blas"):
         if config.settings.monitor:
-            return finished("", *monitor_outputs(inputs, []), None)
+            return finished("", *monitor_outputs(inputs, _data_findings(inputs, past, None)), None)
         whole = fitted(config, study_of(config, inputs.datasets))
+        development = whole.analysis.study.development
+        about_data = _data_findings(inputs, past, Outcomes(development.case_count, development.event_count))
         comparison = segment_comparison(inputs, whole, finish_segment) if config.settings.segment_by else None
-        outputs = whole.outputs(inputs, list(segment_findings(comparison["segments"])) if comparison else [])
+        about_segments = list(segment_findings(comparison["segments"])) if comparison else []
+        outputs = whole.outputs(inputs, about_data + about_segments)
         outputs.results["segments"] = comparison
         return finished("", replace(outputs, segments=segments), whole.words, whole.analysis.model)
 
@@ -58,6 +69,10 @@ def check_data(inputs: Inputs, problems: Problems) -> None:
         else:
             encoding, _ = learned(inputs.config, study_of(inputs.config, inputs.datasets))
             scenarios_in(inputs.config, encoding, skip_impossible=False)
+
+
+def _data_findings(inputs: Inputs, past: Past, outcomes: Outcomes | None) -> list[Finding]:
+    return [*stale_findings(inputs, past), *change_findings(inputs, past, outcomes)]
 
 
 def _changes(old: Results | None, new: Results, words: Vocabulary, model: Model | None) -> Results | None:

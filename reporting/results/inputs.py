@@ -13,12 +13,17 @@ from reporting.config.reading import Config
 from reporting.config.secrets import public_url
 from reporting.errors import ReportError
 from reporting.load.files import file_hash, label_catalogues, source_files
+from reporting.threads import arrow_within_limits
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from reporting.assess.extracts import Extract
     from reporting.load.dataset import Dataset
     from reporting.results.stored_model import StoredModel
+
+_VALIDATION = "validation: "
+_APPROVED = "approved model"
 
 
 @dataclass
@@ -43,19 +48,27 @@ class Inputs:
         from reporting.results.stored_model import monitor_needs
 
         before = self._first_states
-        if self.config.settings.monitor:
-            datasets = [load_dataset(self.config, monitor_needs(self.approved[0], self.config.settings), self.frame)]
-        else:
-            datasets = load_datasets(self.config, self.frame)
+        with arrow_within_limits():
+            if self.config.settings.monitor:
+                needs = monitor_needs(self.approved[0], self.config.settings)
+                datasets = [load_dataset(self.config, needs, self.frame)]
+            else:
+                datasets = load_datasets(self.config, self.frame)
         self._require_unchanged(before)
         return datasets
+
+    @cached_property
+    def extract(self) -> Extract:
+        from reporting.results.extracts import extract_of
+
+        return extract_of(self)
 
     @cached_property
     def data_hashes(self) -> list[dict[str, str]]:
         before = self._first_states
         hashes = {} if self.frame is None else {"data frame": self.datasets[0].content_hash()}
         for key, data in self.config.sources().items():
-            role, position = ("validation: ", 1) if key[0] == "validation" else ("", 0)
+            role, position = (_VALIDATION, 1) if key[0] == "validation" else ("", 0)
             if self.frame is not None and not position:
                 continue
             if data.url:
@@ -66,7 +79,7 @@ class Inputs:
                 hashes |= {role + catalogue.name: file_hash(catalogue) for catalogue in label_catalogues(path)}
         if monitor := self.config.settings.monitor:
             path = self.config.path(monitor.model, "monitor", "model")
-            hashes["approved model"] = file_hash(path) if path.is_file() else text_hash(self.approved[1])
+            hashes[_APPROVED] = file_hash(path) if path.is_file() else text_hash(self.approved[1])
         self._require_unchanged(before)
         return [{"name": name, "sha256": digest} for name, digest in hashes.items()]
 
@@ -88,6 +101,12 @@ class Inputs:
         """Or the fingerprint would be of one file, and the report of another."""
         if self._states() != before:
             raise ReportError("The data changed while they were being read. Run again once the extract is complete.")
+
+
+def main_source(data_hashes: list[dict[str, str]]) -> dict[str, str]:
+    """The hashes of `data` alone, by name."""
+    named = {one["name"]: one["sha256"] for one in data_hashes}
+    return {name: digest for name, digest in named.items() if name != _APPROVED and not name.startswith(_VALIDATION)}
 
 
 def text_hash(value: Any) -> str:

@@ -37,10 +37,13 @@ def test_one_failure_stops_no_other_and_the_worst_code_wins(tmp_path):
     assert index.count("FAILED: no report") == 2 and index.index("wrong") < index.index("warned") < index.index("good")
 
 
-def test_two_configs_with_one_stem_are_refused(tmp_path):
+def test_two_configs_with_one_stem_stop_each_other_and_no_third(tmp_path):
     (tmp_path / "other").mkdir()
-    done = cli("run", write_config(tmp_path), write_config(tmp_path / "other"), cwd=tmp_path)
-    assert done.returncode == 2 and "both publish as 'loans'" in done.stderr
+    configs = [write_config(tmp_path), write_config(tmp_path / "other"), write_config(tmp_path, "third")]
+    done = cli("run", *configs, "--format", "json", "--summary", "-", cwd=tmp_path)
+    assert done.returncode == 2 and done.stderr.count("both publish as 'loans'") == 2
+    assert summary_of(done.stdout) == {"loans": ("failed", 2), "third": ("published", 0)}
+    assert not (tmp_path / "output/loans").exists()
 
 
 def lock_holder(folder):

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from datetime import date
 
 import pytest
 from support import COMMAND, ROOT, book, cli, write_config
@@ -40,7 +41,7 @@ def test_only_an_unchanged_report_is_skipped_and_it_keeps_its_exit_code(tmp_path
     ):
         edit()
         assert "published" in run(tmp_path).stderr
-    for option in (["--force"], ["--format", "xlsx"], ["--as-of", "2025-01-31"]):
+    for option in (["--force"], ["--format", "xlsx"], ["--as-of", date.today()]):
         assert "published" in run(tmp_path, *option).stderr
     assert len(history(tmp_path)) == 7 and first == {
         file.name: file.read_bytes() for file in history(tmp_path)[0].iterdir()
