@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from threadpoolctl import threadpool_limits
 
@@ -34,17 +35,17 @@ def build(
     ready: Callable[[str, Outputs], None] = lambda folder, outputs: None,
 ) -> Outputs:
     """`ready` lets rendering start early. It takes a segment's folder name, or "" for the whole."""
-    config, segments = inputs.config, {}
+    config = inputs.config
+    segments: dict[str, Outputs] = {}
 
     def finished(folder: str, outputs: Outputs, words: Vocabulary, model: Model | None) -> Outputs:
         outputs.results["changes"] = _changes(past.previous_results(folder), outputs.results, words, model)
         ready(folder, outputs)
         return outputs
 
-    def finish_segment(folder: str, own: Fitted) -> Results:
-        segments[folder] = finished(
-            folder, own.outputs(inputs, list(map(for_segment, about_data))), own.words, own.analysis.model
-        )
+    def finish_segment(about_data: list[Finding], folder: str, own: Fitted) -> Results:
+        outputs = own.outputs(inputs, list(map(for_segment, about_data)))
+        segments[folder] = finished(folder, outputs, own.words, own.analysis.model)
         return segments[folder].results
 
     # Blocks are too small for BLAS threads to pay, and with one thread the digits are the same on any machine size.
@@ -54,7 +55,8 @@ def build(
         whole = fitted(config, study_of(config, inputs.datasets))
         development = whole.analysis.study.development
         about_data = _data_findings(inputs, past, Outcomes(development.case_count, development.event_count))
-        comparison = segment_comparison(inputs, whole, finish_segment) if config.settings.segment_by else None
+        finish = partial(finish_segment, about_data)
+        comparison = segment_comparison(inputs, whole, finish) if config.settings.segment_by else None
         about_segments = list(segment_findings(comparison["segments"])) if comparison else []
         outputs = whole.outputs(inputs, about_data + about_segments)
         outputs.results["segments"] = comparison

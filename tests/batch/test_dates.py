@@ -6,7 +6,8 @@ import json
 import pytest
 from support import book, cli, write_config
 
-from reporting.batch.job import Options, run_job
+from reporting.batch.job import run_job
+from reporting.batch.publishing import Options
 
 
 def test_a_backfill_enters_history_only(tmp_path):
