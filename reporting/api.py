@@ -99,7 +99,8 @@ def run(
     Nothing is written unless `output` is given; then the report is published there as the command would publish it.
     """
     from reporting.batch.checking import sound_config
-    from reporting.batch.job import Options, formats_in, publish_afresh
+    from reporting.batch.job import formats_in, publish_afresh
+    from reporting.batch.publishing import Options
     from reporting.render.house import House
     from reporting.results.build import build
     from reporting.results.inputs import Inputs

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ import pyarrow.compute as pc
 from reporting.config.names import fold, spelling
 from reporting.config.schema import Data
 from reporting.errors import InputError
+from reporting.load.checks import NO_CHECKS, SourceChecks
 from reporting.load.columns import Kind
 from reporting.load.derivation import Derivation
 from reporting.load.furniture import furniture
@@ -50,6 +52,7 @@ class Dataset:
     absent: set[str]  # Optional columns that no file has. They are all blank.
     undecided: Undecided | None = None
     is_segment: bool = False
+    fresh_until: date | None = None  # The `fresh` check holds for reports up to this date.
 
     def copy(self) -> "Dataset":
         return replace(self, left_out=dict(self.left_out), notices=list(self.notices))
@@ -72,16 +75,20 @@ class Dataset:
         return hashlib.sha256(rows.tobytes() + repr((self.rows_read, *self.frame.columns)).encode()).hexdigest()
 
 
-def read_dataset(tables: list[SourceTable], needs: Needs, data: Data) -> Dataset:
+def read_dataset(tables: list[SourceTable], needs: Needs, data: Data, checks: SourceChecks = NO_CHECKS) -> Dataset:
     plan = TypingPlan(tables, needs, data)
     notices: list[Notice] = []
-    raw = [_cases_of(table, positions, notices) for table, positions in zip(tables, plan.positions, strict=True)]
+    raw = [
+        _cases_of(table, positions | checks.positions_in(table), notices)
+        for table, positions in zip(tables, plan.positions, strict=True)
+    ]
     sizes = [size for _, size in raw]
     if not sum(sizes):
         raise InputError(f"{tables[0].name} has no rows of data.", ("data",))
     columns = plan.typed([pieces for pieces, _ in raw], sizes)
     derivation = Derivation(needs, columns, plan.kinds)
     derivation.derive(whole=True)
+    fresh_until = checks.enforce([pieces for pieces, _ in raw], columns, sum(sizes))
     absent = set(plan.readers).difference(*plan.positions)
     absent |= {fold(name) for name in needs.derive if source_columns_of(name, needs.derive) & absent}
     scope = needs.usable_scope(absent)
@@ -121,6 +128,7 @@ def read_dataset(tables: list[SourceTable], needs: Needs, data: Data) -> Dataset
         },
         level_orders={name: tables[0].categories.get(position, ()) for name, position in plan.positions[0].items()},
         absent=absent,
+        fresh_until=fresh_until,
         undecided=(
             Undecided(needs.where, frame[undecided], derivation.blank_columns(needs.where, undecided))
             if needs.where and undecided.any()

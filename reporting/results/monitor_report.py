@@ -10,7 +10,7 @@ from reporting.config.names import fold
 from reporting.encode.design import Design
 from reporting.errors import InputError
 from reporting.interpret import monitoring as wording
-from reporting.interpret.findings import monitor_check
+from reporting.interpret.findings import Finding, monitor_check
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.load.dataset import Dataset
 from reporting.load.dating import days_of, with_real_dates
@@ -51,7 +51,7 @@ def monitored_sample(inputs: Inputs) -> Monitored:
     return Monitored(sample, ~dropped, dataset, lost_to_filter)
 
 
-def monitor_outputs(inputs: Inputs) -> tuple[Outputs, Vocabulary]:
+def monitor_outputs(inputs: Inputs, more_findings: list[Finding]) -> tuple[Outputs, Vocabulary]:
     settings = inputs.config.settings
     model, model_text = inputs.approved
     monitored = monitored_sample(inputs)
@@ -73,7 +73,7 @@ def monitor_outputs(inputs: Inputs) -> tuple[Outputs, Vocabulary]:
         "development": model.development.model_dump(include={"rows", "events", "event_rate", "auc", "auc_sample"}),
         "limits": monitoring.settings.limits.model_dump(),
         "monitoring": [_period(period, monitoring, words) for period in monitoring.periods],
-        "findings": findings_json(monitor_check.findings(monitoring, words)),
+        "findings": findings_json(monitor_check.findings(monitoring, words) + more_findings),
         "changes": None,
         "methods": wording.monitor_methods(monitoring),
         "provenance": provenance(inputs),
