@@ -3,7 +3,7 @@
 import compileall
 import sys
 
-from benchmarks import kills, scorecards, shapes, simulation, sources, targets
+from benchmarks import kills, scorecards, shapes, simulation, sources, targets, thin_data
 from benchmarks.measure import ROOT
 
 SUITES = {
@@ -16,6 +16,8 @@ SUITES = {
     "coverage": simulation.coverage,
     "findings": simulation.findings,
     "monitoring": simulation.monitoring,
+    "noise": thin_data.noise,
+    "traps": thin_data.traps,
     "kills": lambda: kills.main(200),
 }
 

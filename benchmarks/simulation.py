@@ -43,29 +43,64 @@ def with_outcome(frame, log_odds, luck):
     return frame.assign(bad=(luck < expit(log_odds)).astype(int), luck=luck)
 
 
-def coverage(runs=1500):
-    heading(f"95% intervals, {runs:,} runs", "effect", "odds ratio", "risk ratio", "risk difference")
+def true_auc(coefficients, population):
+    """Of a fitted model, on a great many new cases."""
+    columns = [population.x, population.flag, population.amount, population.kind == "b", population.kind == "c"]
+    terms = ["x", "flag is 1", "amount", "kind is b", "kind is c"]
+    scores = sum(coefficients[term] * column for term, column in zip(terms, columns, strict=True))
+    risk = expit(truth(population).to_numpy())[np.argsort(scores.to_numpy())]
+    return risk @ (np.cumsum(1 - risk) - (1 - risk) / 2) / (risk.sum() * (1 - risk).sum())
+
+
+def coverage(runs=1000):
+    heading(f"95% intervals, {runs:,} runs", "effect", "odds ratio", "risk ratio", "risk difference", "headline AUC")
     random = np.random.default_rng(1)
+    population = draw(random, 30_000)
+    predictors = CONFIG["predictors"] | {"kind": {"reference": "a"}}
     for name, rows, clusters, model in (
         ("1,000 independent rows", 1000, 0, {}),
         ("2,000 rows in 200 clusters", 2000, 200, {"cluster": "cluster"}),
         ("the same, with `cluster` left out", 2000, 200, {}),
     ):
         hits = {"x": np.zeros(3), "flag": np.zeros(3)}
+        auc_hits = 0
         for _ in range(runs):
             frame = draw(random, rows, clusters)
-            effects = {
-                one["predictor"]: one for one in reporting.run(CONFIG | {"model": model}, frame).results["effects"]
-            }
+            results = reporting.run(CONFIG | {"predictors": predictors, "model": model}, frame).results
+            effects = {one["predictor"]: one for one in results["effects"]}
             for predictor, slope, values in (("x", 0.7, (frame.x, frame.x + 1)), ("flag", 0.6, (0, 1))):
                 before, after = (expit(truth(frame.assign(**{predictor: value}))).mean() for value in values)
                 true = {"odds_ratio": np.exp(slope), "risk_ratio": after / before, "risk_difference": after - before}
-                hits[predictor] += [
-                    effects[predictor][key]["low"] <= value <= effects[predictor][key]["high"]
-                    for key, value in true.items()
-                ]
-        for predictor, label in (("x", "a number"), ("flag", "a flag")):
-            row(name, label, *(f"{share:.1%}" for share in hits[predictor] / runs))
+                hits[predictor] += [holds(effects[predictor][key], value) for key, value in true.items()]
+            coefficients = {one["name"]: one["estimate"] for one in results["model"]["coefficients"]}
+            auc_hits += holds(results["headline"]["auc"], true_auc(coefficients, population))
+        for predictor, label, auc in (("x", "a number", f"{auc_hits / runs:.1%}"), ("flag", "a flag", "")):
+            row(name, label, *(f"{share:.1%}" for share in hits[predictor] / runs), auc)
+    panels(runs, random)
+
+
+def panels(runs, random):
+    """Customers seen month after month with one score, where ignoring clusters does most harm to the AUC."""
+
+    def panel(customers):
+        frame = pd.DataFrame({"customer": np.arange(customers), "x": random.normal(size=customers)})
+        frame["log_odds"] = frame.x + random.normal(-2, 3, customers)
+        frame = frame.loc[frame.index.repeat(12)]
+        return with_outcome(frame, frame.log_odds, random.random(len(frame)))
+
+    big = panel(200_000)
+    true = (big.x.rank()[big.bad == 1].mean() - (big.bad.sum() + 1) / 2) / (big.bad == 0).sum()
+    for name, model in (
+        ("300 customers for 12 months", {"cluster": "customer"}),
+        ("the same, with `cluster` left out", {}),
+    ):
+        config = {"outcome": "bad", "predictors": ["x"], "model": model}
+        hits = [holds(reporting.run(config, panel(300)).results["headline"]["auc"], true) for _ in range(runs)]
+        row(name, "", "", "", "", f"{np.mean(hits):.1%}")
+
+
+def holds(interval, value):
+    return interval["low"] <= value <= interval["high"]
 
 
 def warnings_in(config, frame):
@@ -88,6 +123,8 @@ FAULTS = {
     "nonlinear": lambda f: with_outcome(f, truth(f) + 0.4 * (f.x**2 - 1), f.luck),
     "outliers": lambda f: f.assign(x=f.x.mask((f.bad == 0) & (f.index < 15), 80)),
     "poor_calibration": lambda f: with_outcome(f, truth(f) + 0.6 * later(f), f.luck),
+    "no_signal": lambda f: with_outcome(f, -1.5, f.luck),
+    "placeholder": lambda f: f.assign(amount=f.amount.mask(f.index % 50 == 0, -9999)),
     "performance_drop": lambda f: with_outcome(f, truth(f) - 0.7 * f.x * later(f), f.luck),
 }
 
