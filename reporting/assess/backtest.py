@@ -8,7 +8,6 @@ from scipy.special import betainc, expit, ndtr
 from reporting.assess.dependence import overall_rate_effect, rate_effects
 from reporting.assess.drift import FALSE_ALARM_RATE, Baseline, light
 from reporting.assess.interval import Interval
-from reporting.assess.performance import auc_interval
 from reporting.assess.ranking import Ranking
 from reporting.config.schema import Limits
 from reporting.load.sample import Sample
@@ -52,14 +51,14 @@ def back_test(
     ranking = Ranking(log_odds, sample)
     probability = expit(log_odds)
     predicted = float(sample.mass @ probability / sample.case_count)
-    size = sample.case_count * sample.effective_share / overall_rate_effect(sample)
+    size = sample.case_count * sample.effective_share / overall_rate_effect(sample, probability)
     return BackTest(
         rows=sample.case_count,
         events=sample.event_count,
         predicted=predicted,
         observed=Interval.for_rate(sample.event_rate * size, size, _Z),
         worth=size / sample.case_count,
-        auc=auc_interval(ranking, _Z),
+        auc=ranking.auc_interval(_Z),
         auc_light=_auc_light(ranking, baseline, limits),
         calibration_light=_calibration_light(sample.event_rate, predicted, size, baseline, limits),
         grades=_grades(sample, probability, grade_names, grade_codes, baseline, limits),
@@ -113,7 +112,7 @@ def _grades(
 
     mass, cases, events = by_grade(sample.mass), by_grade(sample.cases), by_grade(sample.events)
     observed, predicted = by_grade(sample.event_mass) / mass, by_grade(sample.mass * probability) / mass
-    size = mass**2 / by_grade(sample.squared_mass) / rate_effects(sample, codes)[0][present]
+    size = mass**2 / by_grade(sample.squared_mass) / rate_effects(sample, codes, probability)[0][present]
     p_values = betainc(observed * size + 0.5, (1 - observed) * size + 0.5, predicted)
     # A grade must be understated by enough to matter, and by more than the model's own error.
     matters = observed > predicted * (1 + max(limits.calibration[0] / 2, 2 / np.sqrt(baseline.independent_events)))

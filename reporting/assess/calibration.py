@@ -63,7 +63,8 @@ def _design_effects(ranking: Ranking, count: int) -> tuple[np.ndarray, float]:
     cuts = ranking.band_cuts(count)
     if ranking.sample.clusters is None:
         return np.ones(len(cuts) - 1), 1.0
-    return rate_effects(ranking.sample, np.searchsorted(ranking.scores[cuts[1:-1]], ranking.row_scores, "right"))
+    bands = np.searchsorted(ranking.scores[cuts[1:-1]], ranking.row_scores, "right")
+    return rate_effects(ranking.sample, bands, expit(ranking.row_scores))
 
 
 def _groups(ranking: Ranking, count: int) -> np.ndarray:

@@ -7,7 +7,6 @@ import numpy as np
 from scipy.special import ndtr
 
 from reporting.assess.interval import ChiSquare, Interval
-from reporting.assess.performance import auc_interval
 from reporting.assess.ranking import Ranking
 from reporting.fit.model import Model
 
@@ -38,7 +37,7 @@ def challenge(name: str, main: Model, other: Model, sample: str, own: Ranking, t
         parameters=other.parameters,
         aic=other.aic,
         sample=sample,
-        auc=auc_interval(theirs, main.z),
+        auc=theirs.auc_interval(main.z),
         auc_difference=difference,
         verdict="unclear" if not is_clear else "better" if difference.estimate > 0 else "worse",
         delong_p_value=1.0 if error < 1e-12 else float(2 * ndtr(-np.abs(difference.estimate) / error)),

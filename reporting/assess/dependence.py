@@ -9,29 +9,33 @@ from scipy.special import chdtri
 
 from reporting.load.sample import Sample
 
+_CLUSTERS_TO_SHARE_A_MISS = 10
 _TAIL = 0.002  # About where the product's tests decide, once they allow for their number.
 
 
-def rate_effects(sample: Sample, bands: np.ndarray, residuals: np.ndarray | None = None) -> tuple[np.ndarray, float]:
-    """For each band's event rate, and for a chi-square test of them all.
-
-    `residuals` are each row's events less those expected. A band's own average miss is real, so it is taken out.
-    """
+def rate_effects(sample: Sample, bands: np.ndarray, probability: np.ndarray) -> tuple[np.ndarray, float]:
+    """For each band's event rate, and for a chi-square test of them all against the probabilities."""
     count = int(bands.max()) + 1
     if sample.clusters is None:
         return np.ones(count), 1.0
-    mass = np.maximum(np.bincount(bands, sample.mass, count), 1e-300)
-    residuals = sample.event_mass if residuals is None else residuals
-    centred = residuals - sample.mass * (np.bincount(bands, residuals, count) / mass)[bands]
-    rate = np.bincount(bands, sample.event_mass, count) / mass
-    independent = rate * (1 - rate) * np.bincount(bands, sample.squared_mass, count)
-    by_cluster = _by_cluster(sample, bands, count, centred)
+    sizes = _by_cluster(sample, bands, count, sample.mass)
+    mass = np.maximum(sizes.sum(axis=0), 1e-100)
+    clusters = mass**2 / np.maximum((sizes * sizes).sum(axis=0), 1e-200)  # Kish's effective number in each band.
+    residuals = sample.event_mass - sample.mass * probability
+    # A miss that many clusters share is real, and is taken out. One that a few share may be their own.
+    shared_miss = np.where(clusters >= _CLUSTERS_TO_SHARE_A_MISS, np.bincount(bands, residuals, count) / mass, 0)
+    by_cluster = _by_cluster(sample, bands, count, residuals - sample.mass * shared_miss[bands])
+    # With the shared miss gone, chance alone would give the variance of the corrected probabilities.
+    corrected = np.clip(probability + shared_miss[bands], 0, 1)
+    independent = np.bincount(bands, sample.squared_mass * corrected * (1 - corrected), count)
     inflation = _relative((by_cluster.T @ by_cluster).toarray(), independent, sample)
     return np.maximum(np.diag(inflation), 1), _for_a_test(inflation, int(np.count_nonzero(independent > 0)))
 
 
-def overall_rate_effect(sample: Sample, residuals: np.ndarray | None = None) -> float:
-    return 1.0 if sample.clusters is None else rate_effects(sample, np.zeros(len(sample), dtype=np.intp), residuals)[1]
+def overall_rate_effect(sample: Sample, probability: np.ndarray) -> float:
+    if sample.clusters is None:
+        return 1.0
+    return rate_effects(sample, np.zeros(len(sample), dtype=np.intp), probability)[1]
 
 
 def share_effect(sample: Sample, bands: np.ndarray) -> float:

@@ -147,7 +147,7 @@ def _curvature(
     mass = profile.cases[:bands] if is_counted else by_band(sample.mass)
     variance = weight if noise is None else by_band(noise)
     if sample.clusters is not None:
-        variance = variance * rate_effects(sample, codes, sample.event_mass - expected)[1]
+        variance = variance * rate_effects(sample, codes, expected / sample.mass)[1]
     usable = np.flatnonzero(weight >= 3)  # With less, a band's miss is far from normally distributed.
     if len(usable) < 3:
         return None

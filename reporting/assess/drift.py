@@ -92,9 +92,7 @@ def baseline_of(
         rows=sample.case_count,
         events=sample.event_count,
         event_rate=sample.event_rate,
-        rate_design_effect=overall_rate_effect(sample, sample.event_mass - sample.mass * expit(ranking.row_scores))
-        if not is_plain
-        else 1,
+        rate_design_effect=overall_rate_effect(sample, expit(ranking.row_scores)) if not is_plain else 1,
         auc=tested.auc,
         auc_error=None if np.isnan(tested.auc_error) else tested.auc_error,
         auc_sample=tested_on,

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.special import logit
 
 from reporting.config.schema import Settings
+from reporting.errors import InputError
 from reporting.load.sample import Sample
 from reporting.load.study import Study
 
@@ -27,7 +28,15 @@ def _separate_tilt(sample: Sample, rate: float, development_tilt: float, oversam
     from_population = abs(logit(sample.event_rate) - logit(rate))
     from_development = abs(logit(sample.event_rate) - logit(rate) + np.log(development_tilt))
     if oversampled is None:
-        oversampled = bool(from_development < from_population or from_population > 2 * _ORDINARY_SHIFT)
+        oversampled = bool(from_development < min(from_population / 3, _ORDINARY_SHIFT))
+        is_from_population = from_population < max(from_development / 2, _ORDINARY_SHIFT / 3)
+        if not oversampled and not is_from_population:
+            raise InputError(
+                f"the validation data's event rate of {sample.event_rate:.1%} is close neither to `population_rate` "
+                "nor to development's. Say whether its events were oversampled, with `oversampled: true` or "
+                "`oversampled: false` under `validation`.",
+                ("validation", "data"),
+            )
     if not oversampled:
         return 1.0
     return development_tilt if from_development < _ORDINARY_SHIFT else sample.at_rate(rate).event_tilt

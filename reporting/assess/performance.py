@@ -50,10 +50,6 @@ class Performance:
     histogram: dict[str, list[float]]
 
 
-def auc_interval(ranking: Ranking, z: float) -> Interval:
-    return Interval.around(ranking.auc, z * ranking.auc_error).within(0, 1)
-
-
 def performance_of(
     ranking: Ranking, development: Ranking, threshold: float, costs: Costs | None, z: float
 ) -> Performance:
@@ -67,7 +63,7 @@ def performance_of(
         events=sample.event_count,
         event_rate=sample.event_rate,
         mean_probability=mean_probability,
-        auc=auc_interval(ranking, z),
+        auc=ranking.auc_interval(z),
         auc_error=ranking.auc_error,
         gini=2 * ranking.auc - 1,
         ks=ranking.ks,

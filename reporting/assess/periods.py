@@ -12,13 +12,14 @@ from scipy.special import expit
 from reporting.assess.backtest import BackTest, back_test, immature_from
 from reporting.assess.drift import Baseline, Drift, drift_of, worst_light
 from reporting.config import limits
-from reporting.config.names import MISSING, natural_order
+from reporting.config.names import MISSING, OTHER, natural_order
 from reporting.config.schema import Monitor
 from reporting.encode.distribution import band_positions
 from reporting.encode.encoding import Encoding
+from reporting.encode.learn_levels import SMALLEST_LEVEL
 from reporting.errors import InputError
 from reporting.load.dataset import FILE
-from reporting.load.levels import as_levels
+from reporting.load.levels import as_levels, level_counts
 from reporting.load.losses import Loss
 from reporting.load.notice import Notice
 from reporting.load.sample import Sample
@@ -153,5 +154,8 @@ def _grades(sample: Sample, monitor: Monitor, log_odds: np.ndarray, baseline: Ba
     grades = as_levels(sample.column(monitor.grade))
     if len(grades.categories) > limits.GRADES:
         raise InputError(f"'{monitor.grade}' has more than the limit of {limits.GRADES} grades.", ("monitor", "grade"))
-    grades = grades.reorder_categories(sorted(grades.categories, key=natural_order))
-    return [*grades.categories, MISSING], np.where(grades.codes < 0, len(grades.categories), grades.codes)
+    # A grade with hardly any cases would show their outcomes under its name.
+    counts = level_counts(grades, sample.cases)
+    names = [*sorted((name for name in counts if counts[name] >= SMALLEST_LEVEL), key=natural_order), OTHER, MISSING]
+    places = [names.index(name if name in names else OTHER) for name in grades.categories]
+    return names, np.array([*places, len(names) - 1]).take(grades.codes)

@@ -2,10 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
+from reporting.assess.interval import Interval
 from reporting.load.sample import Sample
 
 
@@ -45,6 +47,9 @@ class Ranking:
             else [self.events, self.others]
         )
         return self._delong_error((placements - self.auc for placements in self._placements()), squares)
+
+    def auc_interval(self, z: float) -> Interval:
+        return Interval.around(self.auc, z * self.auc_error).within(0, 1)
 
     def error_of_difference(self, other: "Ranking") -> float:
         """The standard error of the difference in AUC between two scores for the same rows."""
@@ -135,9 +140,14 @@ class FoldRanking(Ranking):
 
     @cached_property
     def auc_error(self) -> float:
-        """Each case also helps to fit the other folds' models, which doubles the variance where all is noise."""
+        """Each case also helps to fit the other folds' models, which adds much variance where all is noise."""
         noise_share = (self.fitted_auc - self.auc) / max(self.fitted_auc - 0.5, 1e-12)
-        return self._error_of(self._by_row) * float(np.sqrt(1 + np.clip(noise_share, 0, 1)))
+        return self._error_of(self._by_row) * float(np.sqrt(1 + np.clip(2 * noise_share, 0, 1.5)))
+
+    def auc_interval(self, z: float) -> Interval:
+        """Whatever luck one fold's model learns is absent from that fold, so noise can look worse than chance."""
+        interval = super().auc_interval(z)
+        return replace(interval, high=max(interval.high, 0.5))
 
     def error_of_difference(self, other: Ranking) -> float:
         """What tells two models apart may be all noise, however good both are, so the variance is doubled."""

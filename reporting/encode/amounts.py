@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from reporting.encode.codes import SPELLED_AS_CODES, is_out_of_place
 from reporting.encode.distribution import band_positions
 from reporting.encode.encoder import Encoder
 
@@ -19,6 +20,7 @@ class Amounts(Encoder):
     codes: tuple[float, ...] = ()  # Each has an effect of its own.
     blank_codes: tuple[float, ...] = ()  # Too rare for that, so they count as blanks.
     unseen_codes: tuple[float, ...] = ()  # Listed in the config, but absent from development.
+    finds_codes: bool = True  # False where the config says that there are none.
 
     @property
     def span(self) -> tuple[float, float]:
@@ -32,13 +34,25 @@ class Amounts(Encoder):
 
     def amounts(self, column: pd.Series) -> np.ndarray:
         """Before the cap. NaN for a blank or a code."""
-        return without_codes(column.to_numpy(float), (*self.codes, *self.blank_codes, *self.unseen_codes))
+        values = column.to_numpy(float)
+        return without_codes(values, (*self.codes, *self.blank_codes, *self._new_codes(values)))
 
     def is_recorded(self, column: pd.Series) -> np.ndarray:
         return ~np.isnan(self.amounts(column))
 
     def is_new(self, column: pd.Series) -> np.ndarray:
-        return np.isin(column.to_numpy(float), self.unseen_codes)
+        values = column.to_numpy(float)
+        return np.isin(values, self._new_codes(values))
+
+    def _new_codes(self, values: np.ndarray) -> list[float]:
+        """Those that development lacked: listed in the config, or spelled as codes and far outside its range."""
+        low = np.fmin.reduce(values, initial=np.inf)
+        high = np.fmax.reduce(values, initial=-np.inf)
+        possible = (code for code in SPELLED_AS_CODES - {*self.codes, *self.blank_codes} if low <= code <= high)
+        return [
+            *self.unseen_codes,
+            *(code for code in possible if self.finds_codes and is_out_of_place(code, *self.range)),
+        ]
 
     def _places_among(self, edges: Sequence[float], column: pd.Series) -> np.ndarray:
         """Each row's place among the bands followed by the codes, or BLANK."""

@@ -1,17 +1,23 @@
 """Finds the values of a number that are codes, not amounts."""
 
-import re
 from typing import NamedTuple
 
 import numpy as np
 
 from reporting.encode.distribution import Distribution
-from reporting.encode.values import plain
 
 CASES_FOR_A_CODE = 20
 _MOST_AT_AN_END = 8  # More distinct values than this, far out, are a second population and not a list of codes.
 _FAR = 5  # In widths of all the other values.
-_REPEATED_DIGIT = re.compile(r"-?([789])\1{2,}|-?9{2,}[5-8]|-99")  # As people type codes: 9999, -8888, 9998.
+_VERY_FAR = 50  # Asked where a column has a few round amounts, such as 0, 1, 2, 3, 30, 60 and 90.
+# As people type codes: 9999, -8888, 9998 and -99.
+SPELLED_AS_CODES = frozenset(
+    sign * float(digits)
+    for sign in (1, -1)
+    for length in range(3, 13)
+    for digits in (*(digit * length for digit in "789"), *("9" * (length - 1) + last for last in "5678"))
+) | {-99.0}
+_SHORT_CODES = frozenset(map(float, range(95, 100)))  # Also common as amounts, so they must be far off too.
 
 
 class FarValues(NamedTuple):
@@ -21,18 +27,31 @@ class FarValues(NamedTuple):
 
 def far_values(spread: Distribution) -> FarValues:
     values = spread.ends(_MOST_AT_AN_END + 3)
-    outside = _outside_the_body(values)
-    typed = [value for value in values.tolist() if _REPEATED_DIGIT.fullmatch(plain(value))]
-    rest = np.setdiff1d(values, [*outside, *typed])
+    outside = _far_from_the_rest(values)
+    spelled = [value for value in values.tolist() if value in SPELLED_AS_CODES]
+    rest = np.setdiff1d(values, [*outside, *spelled])
     if len(rest) >= 2:
-        # A value spelled like a code need not be as far off: past the others' whole width, or alone in its sign.
-        width = rest[-1] - rest[0]
-        outside += [v for v in typed if v > rest[-1] + width or v < rest[0] - width or v < 0 <= rest[0]]
+        outside += [value for value in spelled if is_out_of_place(value, rest[0], rest[-1])]
+    if len(rest) >= 2 * _MOST_AT_AN_END:
+        # Among many values, a heap that stands clear of the rest's end is no accident, however near.
+        margin = (rest[-1] - rest[0]) / 10
+        heaps = (value for value in spelled if spread.cases_at(value) >= CASES_FOR_A_CODE)
+        outside += [value for value in heaps if not rest[0] - margin <= value <= rest[-1] + margin]
     cases = {value: spread.cases_at(value) for value in sorted(set(outside))}
     common = tuple(value for value, count in cases.items() if count >= CASES_FOR_A_CODE)
     # One case of 999 may be a real amount, unless it stands beside other codes.
-    rare = tuple(v for v, count in cases.items() if v in typed and v not in common and (count > 1 or common))
+    rare = tuple(
+        value
+        for value, count in cases.items()
+        if value not in common
+        and (value in SPELLED_AS_CODES | _SHORT_CODES if common else value in spelled and count > 1)
+    )
     return FarValues(common, rare)
+
+
+def is_out_of_place(value: float, low: float, high: float) -> bool:
+    """Enough for a value that is spelled as a code: past the amounts by their whole width, or alone in its sign."""
+    return value > 2 * high - low or value < 2 * low - high or value < 0 <= low
 
 
 def negative_flags(spread: Distribution) -> tuple[float, ...]:
@@ -49,11 +68,22 @@ def negative_flags(spread: Distribution) -> tuple[float, ...]:
     return tuple(negative.tolist()) if is_apart and is_shared and not is_signed_amount else ()
 
 
-def _outside_the_body(values: np.ndarray) -> list[float]:
-    """The body starts as the closest-set run of values, and grows while the next one is not far from it."""
+def _far_from_the_rest(values: np.ndarray) -> list[float]:
+    first, last = _body_of(values)
+    width = values[last] - values[first]
+    found = []
+    for side, end in ((values[:first], values[first]), (values[last + 1 :], values[last])):
+        plain = [value for value in side.tolist() if value not in SPELLED_AS_CODES | _SHORT_CODES]
+        may_be_amounts = last - first + 1 < _MOST_AT_AN_END or (plain and np.ptp(plain) > width)
+        found += [v for v in side.tolist() if not (may_be_amounts and v in plain) or abs(v - end) > _VERY_FAR * width]
+    return found
+
+
+def _body_of(values: np.ndarray) -> tuple[int, int]:
+    """Its first and last place. It starts as the closest-set run of values, and grows while the next is not far."""
     size = max(len(values) - 2 * _MOST_AT_AN_END, min(len(values) // 2 + 1, _MOST_AT_AN_END), 3)
     if len(values) <= size:
-        return []
+        return 0, len(values) - 1
     if len(values) > 2 * _MOST_AT_AN_END + 2:
         first = _MOST_AT_AN_END
         last = len(values) - 1 - _MOST_AT_AN_END
@@ -65,5 +95,5 @@ def _outside_the_body(values: np.ndarray) -> list[float]:
         lower = int(np.searchsorted(values, values[first] - reach))
         upper = int(np.searchsorted(values, values[last] + reach, "right")) - 1
         if (lower, upper) == (first, last):
-            return [*values[:first].tolist(), *values[last + 1 :].tolist()]
+            return first, last
         first, last = lower, upper

@@ -41,6 +41,7 @@ def learn_number(brief: Brief, spread: Distribution) -> Number | Bins | None:
         "cap": cap,
         "saw_blanks": bool(blanks),
         "has_blank_effect": bool(blanks >= BLANKS_FOR_AN_EFFECT),
+        "finds_codes": brief.options.special != (),
         **codes,
     }
     if brief.options.bins:

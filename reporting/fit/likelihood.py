@@ -37,7 +37,7 @@ class Likelihood:
     mass: np.ndarray
     kept: np.ndarray  # The design's columns that can be estimated. Coefficients here are for these alone.
     firth: bool = False
-    # The log-F(1,1) penalty: for each kept column, the step in it whose odds ratio is pulled towards 1; else 0.
+    # The log-F(1,1) penalty: one row for each contrast of the kept columns whose odds ratio is pulled towards 1.
     pulled: np.ndarray | None = None
     ridge: float = 0.0
 
@@ -66,12 +66,12 @@ class Likelihood:
             value -= self.ridge * coefficients @ coefficients / 2
             score, curvature = score - self.ridge * coefficients, information + self.ridge * np.eye(len(score))
         if self.pulled is not None:
-            # As if each such column had one more case, with half an event, that has that step and nothing else.
-            log_odds = self.pulled * coefficients
+            # As if each contrast were one more case, with half an event.
+            log_odds = self.pulled @ coefficients
             probability, variance, small_odds = logistic(log_odds)
             value -= np.sum(np.abs(log_odds) / 2 + np.log1p(small_odds) - np.log(2))
-            score = score + self.pulled * (0.5 - probability)
-            curvature = curvature + np.diag(self.pulled**2 * variance)
+            score = score + (0.5 - probability) @ self.pulled
+            curvature = curvature + self.pulled.T * variance @ self.pulled
         if self.firth:
             try:
                 inverse, log_determinant = inverted(information)

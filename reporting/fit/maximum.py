@@ -9,7 +9,8 @@ from scipy.special import logit
 from reporting.encode.design import Design
 from reporting.errors import FitError
 from reporting.fit.likelihood import Likelihood, Sums, maximised
-from reporting.fit.separation import Separation, rows_in_pure_levels, separated_rows, typical_steps
+from reporting.fit.penalty import pulled_contrasts
+from reporting.fit.separation import Separation, rows_in_pure_levels, separated_rows
 from reporting.load.sample import Sample
 
 _WARM_START_ROWS = 20_000
@@ -29,7 +30,7 @@ def best_fit(design: Design, sample: Sample, kept: np.ndarray, method: str, star
     def penalised(separation: Separation | None) -> Likelihood:
         if separation is not None and method == "ml":
             raise FitError("The data are separated, so maximum likelihood has no finite estimate. Use `method: auto`.")
-        return plain if separation is None else replace(plain, pulled=typical_steps(plain, separation, sample.cases))
+        return plain if separation is None else replace(plain, pulled=pulled_contrasts(plain, separation, sample.cases))
 
     pure = rows_in_pure_levels(plain)
     separation = Separation.of(plain, pure)

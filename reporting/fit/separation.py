@@ -7,7 +7,6 @@ from scipy import sparse
 from scipy.optimize import linprog
 
 from reporting.encode.design import Design
-from reporting.encode.distribution import Distribution
 from reporting.encode.factors import Indicators
 from reporting.errors import FitError
 from reporting.fit.likelihood import Likelihood
@@ -44,12 +43,17 @@ def rows_in_pure_levels(likelihood: Likelihood) -> np.ndarray:
     rows = np.zeros(design.rows, dtype=bool)
     for factor in (*design.factors.values(), *design.markers.values()):
         if isinstance(factor, Indicators):
-            codes = factor.codes.astype(np.intp)
-            events = np.bincount(codes, likelihood.events)
-            is_pure = (events == 0) | (events >= np.bincount(codes, likelihood.mass) * (1 - 1e-12))
+            is_pure = pure_levels(factor, likelihood)
             if is_pure.any():
-                rows |= is_pure[codes]
+                rows |= is_pure[factor.codes]
     return rows
+
+
+def pure_levels(factor: Indicators, likelihood: Likelihood) -> np.ndarray:
+    """By code, whether all of a level's cases have one outcome."""
+    codes = factor.codes.astype(np.intp)
+    events = np.bincount(codes, likelihood.events, factor.width + 1)
+    return (events == 0) | (events >= np.bincount(codes, likelihood.mass, factor.width + 1) * (1 - 1e-12))
 
 
 def separated_rows(likelihood: Likelihood, known: np.ndarray) -> np.ndarray:
@@ -58,29 +62,6 @@ def separated_rows(likelihood: Likelihood, known: np.ndarray) -> np.ndarray:
     while not rows.all() and (found := _rows_off_a_dividing_plane(likelihood, ~rows)).any():
         rows |= found
     return rows
-
-
-def typical_steps(likelihood: Likelihood, separation: Separation, cases: np.ndarray) -> np.ndarray:
-    """For each kept column that is separated, its usual distance from zero where it is not zero; else 0.
-
-    A long tail inflates the standard deviation, which would make the penalty far too strong.
-    """
-    design = likelihood.design
-    steps = np.zeros(design.encoding.width)
-    for term in design.encoding.terms[1:]:
-        separated = np.flatnonzero(separation.columns[term.columns])
-        if not len(separated):
-            continue
-        at, values = design.factor(term).entries()
-        if values.dtype == bool:
-            steps[term.columns.start + separated] = 1
-            continue
-        for column in separated:
-            cells = (at == column) & (values != 0)
-            if cells.any():
-                sizes = Distribution.of(np.abs(values[cells]), np.broadcast_to(cases, values.shape)[cells])
-                steps[term.columns.start + column] = sizes.quantiles(0.5)
-    return steps[likelihood.kept]
 
 
 def _rows_off_a_dividing_plane(likelihood: Likelihood, among: np.ndarray) -> np.ndarray:

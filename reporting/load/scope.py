@@ -15,6 +15,9 @@ _MONTH = r"(?:0[1-9]|1[0-2])"
 _DATE_VALUE = re.compile(rf"'{_YEAR}(?:[-/]{_MONTH}|[- ]?[QH]\d)|\b{_YEAR}{_MONTH}(?:[0-2]\d|3[01])\b", re.IGNORECASE)
 _YEAR_VALUE = re.compile(rf"\b{_YEAR}{_MONTH}?\b")
 _DATE_NAME = re.compile(r"(?:^|[\W_])(?:year|yr|month|quarter|vintage|cohort|period|date|dt|yyyy\w*)(?:$|[\W_])")
+_AMOUNT_NAME = re.compile(
+    r"(?:^|[\W_])per[\W_]|amount|amt|balance|cost|income|limit|pay|price|rent|revenue|salary|sales|spend"
+)
 
 
 def scope_of(
@@ -27,8 +30,12 @@ def scope_of(
         is_dated = (
             any(kinds.get(name) in ("date", "time") for name in sources)
             or _DATE_VALUE.search(condition)
-            or (_YEAR_VALUE.search(condition) and any(_DATE_NAME.search(fold(name)) for name in columns_in(condition)))
+            or (_YEAR_VALUE.search(condition) and any(map(_names_a_date, columns_in(condition))))
         )
         return bool(sources) and not is_dated and not sources & outcome
 
     return tuple(filter(is_scope, conditions_in(where))) if where else ()
+
+
+def _names_a_date(name: str) -> bool:
+    return bool(_DATE_NAME.search(fold(name))) and not _AMOUNT_NAME.search(fold(name))

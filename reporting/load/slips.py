@@ -45,7 +45,18 @@ def _matches(compared: ComparedText, values: pd.Index) -> bool:
 
 def _meant_by(compared: ComparedText, values: list[str]) -> str | None:
     text = fold(compared.text.strip("%") if compared.pattern else compared.text)
-    # "B4" beside "B5", or "36 months" beside "60 months", is another value and not a misspelling.
-    alike = [value for value in values if re.findall(r"\d+", fold(value)) == re.findall(r"\d+", text)]
+    alike = [value for value in values if _marks(fold(value)) == _marks(text) and not _are_opposites(fold(value), text)]
     swapped = (value for value in alike if len(text) > 2 and sorted(fold(value)) == sorted(text))
     return nearest(text, alike, _CLOSE) or next(swapped, None)
+
+
+def _marks(text: str) -> list[str]:
+    """What tells B4 from B5, BBB- from BBB and Class C from Class B. A change in these is no misspelling."""
+    return re.findall(r"\d+|[+<>=]|-(?!\w)|\b(?:[^\W\d]|[ivx]+)\b", text)
+
+
+def _are_opposites(first: str, second: str) -> bool:
+    shorter, longer = sorted((first, second), key=len)
+    return bool(
+        re.fullmatch(rf"(?:un|in|im|ir|il|non|not|no|dis|de|ex|pre|re|sub|fe)[\W_]?{re.escape(shorter)}", longer)
+    )

@@ -16,13 +16,15 @@ from reporting.assess.drift import Baseline
 from reporting.assess.effects import Effect
 from reporting.assess.movement import differs, disagreement, estimates_in
 from reporting.config import limits
-from reporting.config.names import MISSING, fold, natural_order
+from reporting.config.names import MISSING, OTHER, fold, natural_order
+from reporting.encode.learn_levels import SMALLEST_LEVEL
 from reporting.errors import InputError, ReportError
 from reporting.fit.model import Estimate
 from reporting.interpret.effects import subject
 from reporting.interpret.segments import segment_sentences, segment_title, too_small
 from reporting.load.dataset import Dataset
-from reporting.load.levels import as_levels
+from reporting.load.levels import as_levels, level_counts
+from reporting.load.outcome import outcome_counts
 from reporting.load.study import study_of
 from reporting.results.inputs import Inputs
 from reporting.results.model_report import Fitted, fitted
@@ -34,7 +36,7 @@ FEWEST_EVENTS = 10
 def segment_comparison(inputs: Inputs, whole: Fitted, finish: Callable[[str, Fitted], Results]) -> Results:
     """`finish` is given each segment's folder name and fit as soon as it is ready, and gives back its results."""
     column, effects = inputs.config.settings.segment_by or "", whole.analysis.effects
-    parts = dict(_parts(inputs.datasets, column))
+    parts = dict(_parts(inputs.datasets, column, _cases_by_row(inputs, whole)))
     segments: list[dict[str, Any]] = []
     estimates: dict[str, list[Estimate | None]] = {}
     for name, slug in _slugs(list(parts)).items():
@@ -68,6 +70,13 @@ def segment_comparison(inputs: Inputs, whole: Fitted, finish: Callable[[str, Fit
     return as_json({"by": column, "sentences": sentences, "segments": segments, "effects": compared})
 
 
+def _cases_by_row(inputs: Inputs, whole: Fitted) -> np.ndarray:
+    dataset = inputs.datasets[0]
+    weights = inputs.config.settings.weights
+    cases = outcome_counts(dataset, whole.analysis.study.rule)[1]
+    return cases * dataset.frame[fold(weights.column)].to_numpy() if weights and weights.kind == "frequency" else cases
+
+
 def _rate_error(baseline: Baseline) -> float:
     return baseline.event_rate * math.sqrt(
         (1 - baseline.event_rate) / baseline.independent_events / baseline.effective_share
@@ -76,6 +85,8 @@ def _rate_error(baseline: Baseline) -> float:
 
 def _fitted_segment(inputs: Inputs, whole: Fitted, name: str, datasets: list[Dataset]) -> Fitted:
     config = inputs.config
+    if outcome_counts(datasets[0], whole.analysis.study.rule)[1].sum() < SMALLEST_LEVEL and not config.settings.weights:
+        raise InputError(too_small(0, 0, FEWEST_EVENTS))
     study = study_of(config, datasets, whole.analysis.study.rule)
     events, cases = study.development.event_count, study.development.case_count
     if min(events, cases - events) < FEWEST_EVENTS:
@@ -84,7 +95,11 @@ def _fitted_segment(inputs: Inputs, whole: Fitted, name: str, datasets: list[Dat
         # Events were oversampled by one factor throughout, so a segment's own true rate follows from the whole book's.
         tilt = whole.analysis.study.development.at_rate(rate).event_tilt
         own_rate = {"population_rate": replace(study.development, event_tilt=tilt).event_rate}
-        options = {"model": config.settings.model.model_copy(update=own_rate)}
+        as_the_whole = {"oversampled": whole.analysis.validation_tilt != 1}
+        options = {
+            "model": config.settings.model.model_copy(update=own_rate),
+            "validation": config.settings.validation.model_copy(update=as_the_whole),
+        }
         config = replace(config, settings=config.settings.model_copy(update=options))
     own = fitted(config, datasets, study.rule, whole.analysis.model.encoding)
     # The segment's own column is constant by construction, which is no news.
@@ -97,17 +112,27 @@ def _fitted_segment(inputs: Inputs, whole: Fitted, name: str, datasets: list[Dat
     return Fitted(replace(own.analysis, notices=notices), own.words, title)
 
 
-def _parts(datasets: list[Dataset], column: str) -> Iterator[tuple[str, Callable[[], list[Dataset]]]]:
+def _parts(
+    datasets: list[Dataset], column: str, cases: np.ndarray
+) -> Iterator[tuple[str, Callable[[], list[Dataset]]]]:
     """Each segment's name, and a way to cut its rows when its turn comes."""
-    positions = []
+    positions: list[dict[str, np.ndarray]] = []
     for dataset in datasets:
         levels = as_levels(dataset.frame[fold(column)])
+        if not positions:
+            sizes = level_counts(levels, cases)
+            named = {fold(name) for name, size in sizes.items() if size >= SMALLEST_LEVEL}
         groups = dataset.frame.groupby(levels.codes).indices
         if len(groups) > limits.SEGMENTS:
             raise InputError(
                 f"'{column}' has {len(groups):,} values, past the limit of {limits.SEGMENTS} segments.", ("segment_by",)
             )
-        positions.append({MISSING if code < 0 else levels.categories[code]: rows for code, rows in groups.items()})
+        found: dict[str, list[np.ndarray]] = {}
+        for code, rows in groups.items():
+            name = MISSING if code < 0 else levels.categories[code]
+            # A value with hardly any cases may be a person's name.
+            found.setdefault(name if code < 0 or fold(name) in named else OTHER, []).append(rows)
+        positions.append({name: np.sort(np.concatenate(rows)) for name, rows in found.items()})
     folded = [{fold(name): rows for name, rows in found.items()} for found in positions]
     for name in sorted(positions[0], key=natural_order):
         rows = [found.get(fold(name), np.empty(0, dtype=np.intp)) for found in folded]

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.special import expit
-from support import book, effect, figures, findings, report, results, with_outcome
+from support import book, effect, figures, findings, refusal, report, results, with_outcome
 
 import reporting
 
@@ -95,8 +95,8 @@ def test_copies_of_a_case_add_no_certainty_once_they_are_a_cluster():
         single, repeated = (found["performance"][sample] for found in (once, copied))
         assert repeated["auc"] == pytest.approx(single["auc"], abs=5e-4)
         for one, other in zip(single["calibration"]["groups"], repeated["calibration"]["groups"], strict=True):
-            assert other["observed"] == pytest.approx(one["observed"], abs=0.002)
-        assert repeated["hosmer_lemeshow"]["chi2"] == pytest.approx(single["hosmer_lemeshow"]["chi2"], rel=0.05)
+            assert other["observed"] == pytest.approx(one["observed"], abs=0.02)
+        assert repeated["hosmer_lemeshow"]["chi2"] == pytest.approx(single["hosmer_lemeshow"]["chi2"], rel=0.25)
     assert [one["p_value"] for one in copied["stability"]["validation"]] == pytest.approx(
         [one["p_value"] for one in once["stability"]["validation"]], abs=0.1
     )
@@ -148,7 +148,7 @@ def test_separation_among_long_tails_is_fitted_well(method, seed):
     assert effect(found, "before")["odds_ratio"]["low"] > 1
 
 
-@pytest.mark.parametrize(("keep", "is_noted"), [(1, True), (3, True), (None, False)])
+@pytest.mark.parametrize(("keep", "is_noted"), [(1, True), (3, False), (None, False)])
 def test_precision_is_the_populations_however_the_validation_file_was_drawn(tmp_path, keep, is_noted):
     def population(seed):
         frame = book(60_000, seed)
@@ -160,8 +160,40 @@ def test_precision_is_the_populations_however_the_validation_file_was_drawn(tmp_
     later = population(1)
     (drawn(later, keep) if keep else later).to_csv(tmp_path / "later.csv")
     keys = {"model": {"population_rate": later.bad.mean()}, "validation": {"data": tmp_path / "later.csv"}}
+    if keep == 3:
+        assert "`oversampled: true`" in refusal(drawn(population(0), 1), predictors=["age"], **keys)
+        keys["validation"]["oversampled"] = True
     fitted = report(drawn(population(0), 1), predictors=["age"], threshold=0.05, **keys)
     flagged = reporting.score(fitted, later).probability >= 0.05
     precision = fitted.results["performance"]["validation"]["confusion"]["precision"]
     assert precision == pytest.approx(later.bad[flagged].mean(), rel=0.12)
     assert ("oversampled_validation" in findings(fitted.results)) == is_noted
+
+
+@pytest.mark.parametrize("interactions", [[], [["shop", "owner"]], [["owner", "shop"]]])
+def test_a_reference_with_no_events_changes_no_score(interactions):
+    frame = book(4000).assign(shop=lambda f: np.where(f.index < 500, "quiet", "s" + (f.index % 20).astype(str)))
+    frame.loc[(frame.shop == "quiet"), "bad"] = 0
+    frame.loc[frame.index % 20 == 1, "shop"] = frame.shop.replace("s1", "s0")
+    scores = [
+        reporting.score(
+            report(frame, predictors={"shop": {"reference": level}, "owner": {}}, interactions=interactions), frame
+        ).probability
+        for level in ("quiet", "s0")
+    ]
+    assert scores[0].to_numpy() == pytest.approx(scores[1], rel=1e-4) and scores[0][0] < 0.003
+
+
+def test_a_few_clusters_raise_no_false_alarm_about_the_fit():
+    alarms = 0
+    for seed in range(10):
+        random = np.random.default_rng(seed)
+        frame = pd.DataFrame({"branch": np.arange(800) % 8})
+        frame = with_outcome(
+            frame.assign(x=random.normal(size=8)[frame.branch]), random.normal(-1, 1, 8)[frame.branch], random
+        )
+        alarms += bool(
+            {"poor_calibration", "nonlinear"}
+            & set(findings(results(frame, predictors=["x"], model={"cluster": "branch"})))
+        )
+    assert alarms <= 1

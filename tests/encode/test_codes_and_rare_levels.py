@@ -22,6 +22,7 @@ def with_codes(column, *codes, cases=100):
         ("age", [-9999, -8888], {}),
         ("age", [-999, 999], {"cap": [0, 100]}),
         ("income", [-999], {}),
+        ("age", [365243, 400_000], {}),
         ("age", [-8, -7], {"special": [-7, -8]}),
     ],
 )
@@ -55,8 +56,11 @@ def test_every_shape_scores_a_code_at_its_own_rate(options):
         (FRAME.income / 3000).pow(3).round(-3),
         FRAME.age.mask(FRAME.index < 19, 5000),
         (FRAME.age - 45) * 44.4,
+        np.array([0, 1, 2, 3, 30, 60, 90])[FRAME.index % 7],
+        np.array([500, 1000, 1500, 2000, 10_000, 25_000])[FRAME.index % 6],
+        np.array([199, 499, 799, 999])[FRAME.index % 4],
     ],
-    ids=["mostly zero", "two terms", "heaped long tail", "nineteen", "signed"],
+    ids=["mostly zero", "two terms", "heaped long tail", "nineteen", "signed", "days late", "limits", "prices"],
 )
 def test_real_amounts_are_not_codes(values):
     found = results(FRAME.assign(x=values), predictors=["x"])
@@ -89,7 +93,9 @@ def everything_in(fitted):
     return (fitted.html() + fitted.model_json + str(fitted.results)).lower()
 
 
-@pytest.mark.parametrize("keys", [{}, {"validation": {"holdout": 0.3}}, {"segment_by": "owner"}])
+@pytest.mark.parametrize(
+    "keys", [{}, {"validation": {"holdout": 0.3}}, {"segment_by": "owner"}, {"segment_by": "region"}]
+)
 @pytest.mark.parametrize("sizes", [[1], [4], [4, 3, 2, 1, 1, 4, 4]])
 def test_no_output_names_a_rare_level(sizes, keys):
     fitted = report(with_rare(*sizes), **keys)
@@ -117,3 +123,15 @@ def test_a_small_study_keeps_small_levels_but_not_single_cases():
 
 def test_an_explicit_pool_stores_no_member():
     assert "zebedee" not in everything_in(report(with_rare(30, 40), predictors={"region": {"pool": 50}}))
+
+
+@pytest.mark.parametrize(("values", "code"), [(FRAME.index % 600, 999), (FRAME.index % 5, 98)])
+def test_a_heap_at_a_usual_code_need_not_be_very_far(values, code):
+    frame = FRAME.assign(x=np.where(FRAME.age > 65, code, values))
+    assert effect(results(frame, predictors=["x"]), "x", str(code))
+
+
+def test_a_code_that_development_lacked_is_not_scored_as_an_amount():
+    new = FRAME.head(3).assign(age=[-8888, 999, 120])
+    assert reporting.score(report(with_codes("age", -9999)), new).probability.isna().tolist() == [True, True, False]
+    assert reporting.score(report(FRAME, predictors={"age": {"special": []}}), new).probability.notna().all()

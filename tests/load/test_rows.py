@@ -145,3 +145,11 @@ def test_text_that_is_merely_absent_is_a_finding():
     frame = FRAME.assign(grade=np.where(FRAME.age > 40, "Grade B4", "Grade B3"))
     found = results(frame, where="region <> 'Islands' and grade <> 'Grade B5' and owner in ('YES', 'no')")
     assert [one["subject"] for one in found["findings"] if one["code"] == "unmatched_text"] == ["region", "grade"]
+
+
+@pytest.mark.parametrize(
+    ("present", "absent"),
+    [("Active", "Inactive"), ("Verified", "Not Verified"), ("BBB", "BBB-"), ("Class B", "Class C")],
+)
+def test_an_absent_opposite_or_neighbour_is_no_misspelling(present, absent):
+    assert "unmatched_text" in findings(results(FRAME.assign(state=present), where=f"state <> '{absent}'"))

@@ -187,3 +187,9 @@ def test_an_edited_model_is_refused_and_a_reformatted_one_is_not(tmp_path, model
     (tmp_path / "model.json").write_text(json.dumps(values))
     with pytest.raises(reporting.InputError, match="has been edited"):
         reporting.score(tmp_path / "model.json", FRAME)
+
+
+def test_an_amount_that_looks_like_a_year_is_still_scope():
+    frame = FRAME.assign(income_per_month=FRAME.income / 12)
+    notes = reporting.score(report(frame, where="income_per_month >= 2000"), frame).notes
+    assert notes.fillna("").str.contains("scope").equals(frame.income_per_month < 2000)

@@ -27,7 +27,7 @@ def test_an_effect_that_differs_between_segments_is_named():
 
 
 def test_segment_folders_are_safe_and_distinct_and_small_ones_are_named(tmp_path):
-    names = np.array(["../../up", "a/b", "a b", "北京", "上海", "CON", None] * 857 + ["tiny"])
+    names = np.array(["../../up", "a/b", "a b", "北京", "上海", "CON", None] * 856 + ["tiny"] * 7 + ["Zebedee"])
     fitted = reporting.run(
         CONFIG | {"segment_by": "branch"}, data=FRAME.assign(branch=names), output=tmp_path, formats="json"
     )
@@ -35,7 +35,7 @@ def test_segment_folders_are_safe_and_distinct_and_small_ones_are_named(tmp_path
     assert len(folders) == 7 and all(
         folder.name.replace("-", "").isalnum() and folder.name.isascii() for folder in folders
     )
-    assert "“tiny”" in findings(fitted.results)["segment_skipped"]["message"]
+    assert "Zebedee" not in str(fitted.results) and "“tiny”" in findings(fitted.results)["segment_skipped"]["message"]
 
 
 def changes(tmp_path, frame, **keys):

@@ -131,7 +131,7 @@ def oversampled_validation(analysis: Analysis, words: Vocabulary) -> Iterator[Fi
         yield Finding(
             "oversampled_validation",
             "warning",
-            f"The validation file's event rate is {rate}, far from the population's, so it was taken to be "
+            f"The validation file's event rate is {rate}, like development's, so it was taken to be "
             "oversampled and was weighted to match.",
             "If it does come from the population, that hides a real change in the event rate.",
             "Set oversampled under validation to true or false.",

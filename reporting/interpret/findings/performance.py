@@ -21,7 +21,7 @@ def no_signal(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     )
     if analysis.is_untested:
         seen = f"There are too few {words.cases} to test whether the model ranks better than chance."
-    elif auc.high < 0.5 and analysis.headline != "cross_validated":
+    elif auc.high < 0.5:
         seen = (
             f"The AUC of {formats.auc(auc.estimate)} in {formats.sample_phrase(analysis.headline)} is worse than"
             " chance."
@@ -66,10 +66,13 @@ def performance_drop(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]
     development = analysis.performance["development"]
     for name, result in analysis.performance.items():
         drop = development.auc.estimate - result.auc.estimate
-        if drop >= 0.03 and drop > 2.5 * math.hypot(development.auc_error, result.auc_error):
+        is_folds = name == "cross_validated"
+        if is_folds and not analysis.has_signal:
+            continue
+        if drop >= 0.03 and drop > 2.3263478740408408 * math.hypot(development.auc_error, result.auc_error):
             yield Finding(
                 "performance_drop",
-                "critical" if drop >= 0.15 else "warning",
+                "critical" if drop >= 0.15 and not is_folds else "warning",
                 f"AUC falls from {formats.auc(development.auc.estimate)} in development to "
                 f"{formats.auc(result.auc.estimate)} in {formats.sample_phrase(name)}, which is more than noise.",
                 "The development figure overstates how well the model will rank new cases.",
