@@ -8,6 +8,7 @@ from typing import Any
 from reporting.config import limits
 from reporting.config.names import nearest
 from reporting.errors import InputError
+from reporting.load.sql_macros import MACROS
 
 _NODES = {
     "BETWEEN",
@@ -40,7 +41,7 @@ _SEALED: dict[str, Any] = {
     "autoload_known_extensions": False,
     "python_enable_replacements": False,
     "default_collation": "nocase",
-    "lock_configuration": True,
+    "ieee_floating_point_ops": False,  # Or 0 / 0 is NaN, which exceeds every number.
 }
 
 
@@ -79,7 +80,9 @@ def evaluated(expression: str, columns: Any, *, as_condition: bool = False, blan
 def _database() -> Any:
     import duckdb  # Late, as most configs have no expression.
 
-    return duckdb.connect(config=_SEALED)
+    database = duckdb.connect(config=_SEALED)
+    database.execute(f"{MACROS}; set global error_on_division_by_zero = false; set lock_configuration = true")
+    return database
 
 
 def _only_expression(tree: dict[str, Any]) -> dict[str, Any]:
