@@ -7,19 +7,26 @@ from collections.abc import Iterable
 
 MISSING = "(missing)"
 OTHER = "(other)"
-_WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0{1,2}|(-?\d+)\.0{4,}")
+_WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]0{1,2}|(-?\d+)\.0{4,}|(-?\d)(?:\.0+)?[eE][+-]0+")
+_ZERO = re.compile(r"-?0?[.,]0+|-?0(?:\.0+)?[eE][+-]\d+")  # As databases write it: .00 and 0E-10.
 
 
 def spelling(text: str) -> str:
     """A level as it is reported: without outer spaces or a whole number's `.0`."""
     text = unicodedata.normalize("NFC", text).strip().strip("\ufeff\u200b")
-    whole = _WHOLE_NUMBER.fullmatch(text)
-    return (whole[1] or whole[2]) if whole else text
+    if whole := _WHOLE_NUMBER.fullmatch(text):
+        return whole[1] or whole[2] or whole[3]
+    return "0" if _ZERO.fullmatch(text) else text
 
 
 def fold(text: str) -> str:
     """Equal for names that differ only in letter case, spacing or Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", spelling(text)).casefold().split())
+
+
+def letters(name: str) -> str:
+    """Equal also for column names that differ in spaces and underscores."""
+    return re.sub(r"[\s_]", "", fold(name))
 
 
 def natural_order(text: str) -> list[tuple[float, str]]:

@@ -1,4 +1,4 @@
-"""Keeps passwords out of everything that is shown or stored."""
+"""Keeps passwords and user names out of everything that is shown or stored."""
 
 import re
 from typing import Any
@@ -6,6 +6,10 @@ from urllib.parse import quote, unquote
 
 _USER_PASSWORD = re.compile(r"://[^:/]*:(.*)@", re.DOTALL)
 _NAMED_PASSWORD = re.compile(r"(?:pass(?:word|wd)?|pwd|secret|token|key)(?:=|%3D)(.+?)(?=[&;]|%3B|$)", re.IGNORECASE)
+_USER = re.compile(r"://([^:/]+)(?::.*)?@", re.DOTALL)
+_NAMED_USER = re.compile(r"(?:user(?:name)?|uid)(?:=|%3D)(.+?)(?=[&;]|%3B|$)", re.IGNORECASE)
+# The name may also have come from the environment, or from a driver's own files.
+_QUOTED_USER = re.compile(r"""\b(user|role) (["']).*?\2""", re.IGNORECASE)
 
 
 def public_url(url: str) -> str:
@@ -18,14 +22,22 @@ def public_url(url: str) -> str:
     return f"{scheme}://{'(hidden)' if re.search('[?;]', login) else re.split('[?;]', place)[0]}"
 
 
+def passwords_in(url: str) -> list[str]:
+    return _USER_PASSWORD.findall(url) + _NAMED_PASSWORD.findall(url)
+
+
 def scrubbed(message: str, url: str) -> str:
-    passwords = _USER_PASSWORD.findall(url) + _NAMED_PASSWORD.findall(url)
+    """A driver's message without the password or the user's name."""
+    passwords = passwords_in(url)
     # An unescaped @ makes a driver take the rest of the password for the host, and print it.
     parts = {part for password in passwords for part in (password, *password.split("@")) if part}
     forms = {form for part in parts for form in (part, unquote(part), quote(part, safe=""))}
     for form in sorted(forms, key=len, reverse=True):
         message = message.replace(form, "***")
-    return message
+    for user in _USER.findall(url) + _NAMED_USER.findall(url):
+        for form in (user, unquote(user), unquote(user).partition("@")[0] or user):
+            message = re.sub(rf"(?i)(?<!\w){re.escape(form)}(?!\w)", "***", message)
+    return _QUOTED_USER.sub(r"\1 ***", message)
 
 
 def public_values(values: Any, key: str = "") -> Any:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -11,12 +12,12 @@ import pyarrow.compute as pc
 
 from reporting.config.names import fold, spelling
 from reporting.errors import InputError
-from reporting.load.dates import LOOKS_LIKE_DATE, AmbiguousDate, dates_from_numbers, in_one_run_of_years, parsed_dates
+from reporting.load.dates import AmbiguousDate, dates_from_numbers, in_one_run_of_years, look_like_dates, parsed_dates
 from reporting.load.levels import merged_levels
 from reporting.load.notice import Notice
 from reporting.load.numbers import AmbiguousMark, MixedUnits, dressed_numbers, has_leading_zeros, plain_numbers
-from reporting.load.sources.table import is_number_type
-from reporting.load.spellings import BLANK_WORDS, decimal_marks, is_blank
+from reporting.load.spellings import BLANK_WORDS, SPREADSHEET_DAY_ZERO, decimal_marks, is_blank
+from reporting.load.stored_types import as_doubles, is_number_type
 
 # A `code` is a level in the model and a number in SQL. A `time` is a date with a time of day.
 Kind = Literal["number", "text", "code", "date", "time"]
@@ -34,6 +35,7 @@ class ColumnReader:
     decimal: str | None = None
     decimal_is_fixed: bool = False
     date_format: str | None = None
+    day_zero: date = SPREADSHEET_DAY_ZERO
     value_labels: dict[Any, str] = field(default_factory=dict)
     place: Callable[[str], str] = lambda text: "the data"
     notices: list[Notice] = field(default_factory=list)
@@ -44,12 +46,12 @@ class ColumnReader:
                 stored = raw.unify_dictionaries().combine_chunks()
                 return self._levels(stored.indices, stored.dictionary.cast(pa.string()))
             raw = raw.cast(raw.type.value_type)
-        if self._is_labelled(raw):
+        if self.is_labelled(raw):
             return self._labelled(raw)
         if pa.types.is_duration(raw.type):
             return self._from_numbers(raw.to_numpy() / np.timedelta64(1, "D"))
         if is_number_type(raw.type) and not self._wants_levels:
-            return self._from_numbers(raw.cast(pa.float64(), safe=False).to_numpy())
+            return self._from_numbers(as_doubles(self._without_short_placeholders(raw)).to_numpy())
         if (pa.types.is_date(raw.type) or pa.types.is_timestamp(raw.type)) and self.kind in (None, "date", "time"):
             wall_clock = pc.local_timestamp(raw) if getattr(raw.type, "tz", None) else raw
             return self._settled_dates(wall_clock.to_numpy().astype("datetime64[s]"))
@@ -59,14 +61,26 @@ class ColumnReader:
     def _wants_levels(self) -> bool:
         return self.kind in ("text", "code") or (self.as_levels and self.kind is None)
 
+    @property
+    def _placeholders(self) -> list[float]:
+        return [float(value) for value in self.missing if "." in decimal_marks(value) and _is_float(value)]
+
+    def _without_short_placeholders(self, raw: pa.ChunkedArray) -> pa.ChunkedArray:
+        """A short float stores 99999999 as 100000000."""
+        if not pa.types.is_float32(raw.type) or not self._placeholders:
+            return raw
+        return pc.if_else(pc.is_in(raw, pa.array(self._placeholders, pa.float32())), None, raw)
+
     def _as_text(self, raw: pa.ChunkedArray) -> pa.ChunkedArray:
         if pa.types.is_boolean(raw.type):
             return pc.if_else(raw, "1", "0") if self.kind == "number" else pc.if_else(raw, "True", "False")
         if pa.types.is_floating(raw.type):
             # Arrow would spell a long code as 1.2e+10.
-            encoded = raw.dictionary_encode().combine_chunks()
+            encoded = as_doubles(raw).dictionary_encode().combine_chunks()
             names = pa.array([repr(value) for value in encoded.dictionary.to_pylist()], pa.string())
             return pa.chunked_array([names.take(encoded.indices)])
+        if pa.types.is_decimal(raw.type):
+            return pc.replace_substring_regex(raw.cast(pa.string()), r"\.0+$", "")
         try:
             return raw.cast(pa.string())
         except pa.ArrowException:
@@ -80,8 +94,7 @@ class ColumnReader:
                 return self._from_numbers(numbers)
         encoded = text.dictionary_encode().combine_chunks()
         distinct = pc.utf8_trim_whitespace(encoded.dictionary)
-        dated = pc.mean(pc.match_substring_regex(self._blanked(distinct[:200]), LOOKS_LIKE_DATE)).as_py() or 0
-        if self.kind in ("date", "time") or (is_open and dated > 0.5):
+        if self.kind in ("date", "time") or (is_open and look_like_dates(self._blanked(distinct[:200]))):
             return self._dates(encoded.indices, self._blanked(distinct))
         return self._levels(encoded.indices, distinct)
 
@@ -122,17 +135,18 @@ class ColumnReader:
     def _from_numbers(self, numbers: np.ndarray) -> np.ndarray:
         if np.isinf(numbers).any():
             raise InputError(f"column '{self.name}' has an infinite value. Correct it, or leave it blank.")
-        placeholders = [float(value) for value in self.missing if "." in decimal_marks(value) and _is_float(value)]
-        if placeholders:
-            numbers = np.where(np.isin(numbers, placeholders), np.nan, numbers)
+        if self._placeholders:
+            numbers = np.where(np.isin(numbers, self._placeholders), np.nan, numbers)
         if self.kind in ("date", "time"):
-            dates = dates_from_numbers(numbers)
+            dates = dates_from_numbers(numbers, self.day_zero)
             self._refuse_non_dates(numbers[np.isnat(dates) & ~np.isnan(numbers)][:1].tolist())
             return self._settled_dates(dates)
         self.kind = "number"
         return numbers
 
     def _levels(self, indices: pa.Array, distinct: pa.Array) -> pd.Categorical:
+        if len(distinct) < 10 and {"0.000", ".000", "0,000"} & set(distinct.to_pylist()):
+            distinct = pc.replace_substring_regex(distinct, r"^(\d)[.,]000$", r"\1")  # So 1.000 is not a thousand.
         if self.kind is None:
             plain = pc.match_substring_regex(self._blanked(distinct), r"^-?(0|[1-9][0-9]*)(\.[0-9]+)?$")
             self.kind = "code" if pc.all(plain).as_py() else "text"
@@ -188,7 +202,7 @@ class ColumnReader:
             len(names) > 0 and not pc.any(pc.match_substring_regex(names, r"^[^A-Za-z]|[0-9]{2}.*[0-9]|-[0-9]")).as_py()
         )
 
-    def _is_labelled(self, raw: pa.ChunkedArray) -> bool:
+    def is_labelled(self, raw: pa.ChunkedArray) -> bool:
         if not self.value_labels or self.kind not in (None, "text"):
             return False
         values = set(raw.unique().drop_null().to_pylist())

@@ -1,22 +1,42 @@
 """Text and numbers as dates."""
 
+from datetime import date
+
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from reporting.errors import InputError
+from reporting.load.months import months_in, with_english_months
+from reporting.load.spellings import DAY_COUNTS, SPREADSHEET_DAY_ZERO
 
 _TIME = r"[ T:](\d{1,2}:\d{2}(?::\d{2}(?:\.\d+)?)?(?: ?[AaPp][Mm])?) ?(?:Z|UTC|[+-]\d{2}:?\d{0,2})?$"
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-LOOKS_LIKE_DATE = (
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_WORD_AND_YEAR = r"^(?:19|20)\d\d\PL+\pL{3,}\PL+\d|\pL{3}[-/.,' ]*(?:del? )?(?:\d\d?\pL*[-/., ]+)?\d\d(?:\d\d)?\b"
+_DAY_OR_CENTURY = r"^\d\d?\D+\d\d|(?:19|20)\d\d"
+_LOOKS_LIKE_DATE = (
     rf"(?i)^(?:\d{{1,4}}[-/.]\d{{1,2}}[-/.]\d{{1,4}}|(?:19|20)\d\d[-/](?:0\d|1[012])|\d{{1,2}}/(?:19|20)\d\d"
     rf"|(?:\d{{1,4}}[-/. ]*)?{_MONTH}[-/., ]*\d[\d, -]*)(?:[ T:]\d{{1,2}}:\d\d.*)?$"
 )
 _UNAMBIGUOUS = ("%Y %m %d", "%Y %m", "%m %Y", "%d %b %Y", "%b %d %Y", "%b %Y", "%d %b %y", "%b %y", "%Y %b %d")
-_SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "s")
 
 
 class AmbiguousDate(Exception):
     """Day and month could be either way round. Holds an example."""
+
+
+def look_like_dates(text: pa.Array) -> bool:
+    if _share(text, _LOOKS_LIKE_DATE) > 0.5:
+        return True
+    if _share(text, _WORD_AND_YEAR) <= 0.5 or _share(with_english_months(text), _LOOKS_LIKE_DATE) <= 0.5:
+        return False
+    # Products called Pro 13 and Pro 14 are not the Czech December.
+    return len(set(months_in(text).values())) > 2 or _share(text, _DAY_OR_CENTURY) > 0.5
+
+
+def _share(text: pa.Array, pattern: str) -> float:
+    return pc.mean(pc.match_substring_regex(text, pattern)).as_py() or 0
 
 
 def in_one_run_of_years(dates: np.ndarray) -> np.ndarray:
@@ -29,6 +49,9 @@ def in_one_run_of_years(dates: np.ndarray) -> np.ndarray:
 
 def parsed_dates(text: pd.Series, date_format: str | None) -> np.ndarray:
     """NaT for text that is not a date. A time keeps its wall-clock value."""
+    if not date_format or "%b" in date_format.lower():
+        text = pd.Series(with_english_months(pa.array(text)), dtype="str")
+        date_format = date_format and date_format.replace("%B", "%b").replace(" de ", " ")
     if date_format:
         try:
             given = _parsed(text, date_format)
@@ -46,11 +69,11 @@ def parsed_dates(text: pd.Series, date_format: str | None) -> np.ndarray:
     return (_days(pd.Series(days))[codes] + since_midnight[clock_codes]).astype("datetime64[s]")
 
 
-def dates_from_numbers(numbers: np.ndarray) -> np.ndarray:
-    """Numbers such as 20250701, 202507 and 2025, or a spreadsheet's day count."""
+def dates_from_numbers(numbers: np.ndarray, day_zero: date = SPREADSHEET_DAY_ZERO) -> np.ndarray:
+    """Numbers such as 20250701, 202507 and 2025, or day counts."""
     known = numbers[~np.isnan(numbers)]
-    if len(known) and known.min() > 10_000 and known.max() < 80_000:
-        return _SPREADSHEET_EPOCH + (numbers * 86_400).round().astype("timedelta64[s]")
+    if len(known) and known.min() > DAY_COUNTS[0] and known.max() < DAY_COUNTS[1]:
+        return np.datetime64(day_zero, "s") + (numbers * 86_400).round().astype("timedelta64[s]")
     codes, distinct = pd.factorize(numbers, use_na_sentinel=False)
     text = pd.Series([f"{number:.0f}" for number in distinct], dtype="str")
     formats = {4: "%Y", 6: "%Y%m"}
@@ -58,7 +81,7 @@ def dates_from_numbers(numbers: np.ndarray) -> np.ndarray:
 
 
 def _days(text: pd.Series) -> np.ndarray:
-    words = text.str.replace(r"([A-Za-z]{3})[A-Za-z]*", r" \1 ", regex=True).str.replace(r"[-/., ]+", " ", regex=True)
+    words = text.str.replace(r"([A-Za-z]{3,})", r" \1 ", regex=True).str.replace(r"[-/., ]+", " ", regex=True)
     words = words.str.strip()
     dates = _first_fitting(words, _UNAMBIGUOUS)
     rest = dates.isna()

@@ -5,14 +5,25 @@ import gzip
 import hashlib
 import os
 import zipfile
+from itertools import takewhile
 from pathlib import Path, PurePath
 from typing import IO
+from urllib.parse import unquote
 
 from reporting.config import limits
 from reporting.config.names import natural_order, nearest, quoted
 from reporting.config.reading import Config
 from reporting.config.schema import Data
 from reporting.errors import InputError
+
+_PARQUET_ENDINGS = (".parquet", ".pq")
+_BLANK_PARTITION = "__HIVE_DEFAULT_PARTITION__"
+_KEEPS_OLD_ROWS = "is a table that keeps deleted rows in its files. Export it as plain Parquet."
+_UNSAFE_FOLDERS = {
+    "_delta_log": _KEEPS_OLD_ROWS,
+    ".hoodie": _KEEPS_OLD_ROWS,
+    "_temporary": "is still being written, or the job that wrote it failed: it has a _temporary folder.",
+}
 
 
 def source_files(config: Config, data: Data, key: tuple[str, ...]) -> dict[str, Path]:
@@ -29,8 +40,12 @@ def source_files(config: Config, data: Data, key: tuple[str, ...]) -> dict[str, 
     matches = [folder / name for name in glob.glob(pattern, root_dir=folder, recursive=True)]
     # Excel leaves ~$ files beside open workbooks.
     files = [match for match in matches if match.is_file() and not match.name.startswith("~$")]
+    tables = [path] if os.path.isdir(path) else [one for one in matches if one.suffix.lower() in _PARQUET_ENDINGS]
+    files = list({*files, *(part for table in tables if table.is_dir() for part in _parquet_parts(table, key))})
     if files:
         common = os.path.commonpath([file.parent for file in files])
+        while "=" in os.path.basename(common):  # A partition's value is data, and so belongs in the fingerprint.
+            common = os.path.dirname(common)
         return {
             os.path.relpath(file, common): file for file in sorted(files, key=lambda file: natural_order(str(file)))
         }
@@ -38,6 +53,35 @@ def source_files(config: Config, data: Data, key: tuple[str, ...]) -> dict[str, 
         raise InputError(f"{path} is a folder. Name a file, or a glob such as {data.path}/*.csv.", key)
     close = nearest(path.name, os.listdir(path.parent), 0.8) if os.path.isdir(path.parent) else None
     raise InputError(f"there is no file {path}." + (f" Did you mean '{close}'?" if close else ""), key)
+
+
+def _parquet_parts(folder: Path, key: tuple[str, ...]) -> list[Path]:
+    """The files of a folder that holds one Parquet table. None if it holds anything else."""
+    for marker, fault in _UNSAFE_FOLDERS.items():
+        if (folder / marker).is_dir():
+            raise InputError(f"{folder.name} {fault}", key)
+    parts = []
+    for path in folder.rglob("*"):
+        steps = path.relative_to(folder).parts
+        if path.is_file() and not any(step.startswith(("_", ".")) and "=" not in step for step in steps):
+            if not is_parquet(path):
+                return []
+            parts.append(path)
+    return parts
+
+
+def is_parquet(path: Path) -> bool:
+    if path.suffix.lower() in _PARQUET_ENDINGS:
+        return True
+    with path.open("rb") as file:
+        return file.read(5) == b"PAR1\x15"  # Hive gives its files no ending.
+
+
+def partition_of(path: Path) -> dict[str, str | None]:
+    """The columns that the folders just above a file give it, as in zone=east/part-0.parquet."""
+    folders = list(takewhile(lambda name: "=" in name, reversed(path.parent.parts)))
+    pairs = (name.split("=", 1) for name in reversed(folders))
+    return {unquote(key): None if value == _BLANK_PARTITION else unquote(value) for key, value in pairs}
 
 
 def label_catalogues(path: Path) -> list[Path]:

@@ -1,4 +1,4 @@
-"""Finds the rows of a hand-made table that are not cases: empty rows, totals and repeated headers."""
+"""Finds the rows of a hand-made table that are not cases: empty rows and totals."""
 
 from functools import reduce
 from typing import NamedTuple
@@ -27,13 +27,11 @@ def furniture(columns: list[pa.ChunkedArray], names: list[str], decimal: str | N
     rows = len(columns[0])
     empty = _rows_where_all([(column, ["", " "]) for column in columns])
     empty = np.union1d(empty, _closing_notes(columns, empty)) if at_end else empty
-    named = [(column, [name]) for column, name in zip(columns, names, strict=True) if pa.types.is_string(column.type)]
-    headers = np.setdiff1d(_rows_where_all(named), empty) if len(named) > 1 else _NO_ROWS
     totals = _subtotals(columns, decimal) if rows <= _SUBTOTALS_WITHIN else _NO_ROWS
     last = np.setdiff1d(np.arange(max(rows - len(empty) - 2, 0), rows), empty)[-1:]
     if at_end and len(last) and last[0] >= 2 and _is_grand_total(columns, int(last[0]), decimal):
         totals = np.union1d(totals, last)
-    return Furniture(empty, headers, totals)
+    return Furniture(empty, _NO_ROWS, totals)
 
 
 def _rows_where_all(tests: list[tuple[pa.ChunkedArray, list[str]]]) -> np.ndarray:

@@ -67,6 +67,7 @@ def has_leading_zeros(text: pa.ChunkedArray, numbers: np.ndarray) -> bool:
 def _refuse_mixed_units(text: pa.ChunkedArray) -> None:
     amounts = text.filter(pc.match_substring_regex(text, rf"^(?:{CURRENCY}|[^\pL])*[1-9](?:{CURRENCY}|[^\pL])*$"))
     signs = pc.struct_field(pc.extract_regex(amounts, f"(?P<sign>{CURRENCY}|%)"), "sign").fill_null("")
+    signs = pc.utf8_rtrim(signs, ".")  # Rs and Rs. are one currency.
     found = signs.unique().to_pylist()
     # An amount may well be typed without its currency, but 0.1 beside 10% is another matter.
     found = found if "%" in found else list(filter(None, found))

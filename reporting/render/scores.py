@@ -1,7 +1,10 @@
 """Writes scored batches as CSV or Parquet."""
 
+import shutil
 from collections.abc import Iterator
+from contextlib import ExitStack
 from itertools import chain
+from tempfile import TemporaryFile
 from typing import IO
 
 import pyarrow as pa
@@ -9,6 +12,7 @@ import pyarrow.compute as pc
 from pyarrow import csv, parquet
 
 from reporting.errors import InputError
+from reporting.load.stored_types import cast_to, common_type
 
 _FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 _HARMLESS = r"^\s*[+-][$€£ ]*[0-9.,' ]*([eE][+-]?[0-9]+)?[%€ ]*$"  # A signed number, or a bare dash.
@@ -16,25 +20,63 @@ _HARMLESS = r"^\s*[+-][$€£ ]*[0-9.,' ]*([eE][+-]?[0-9]+)?[%€ ]*$"  # A sign
 
 def write_scores(batches: Iterator[pa.Table], file: IO[bytes], *, as_parquet: bool) -> int:
     """Gives the number of rows."""
-    batches = map(_storable if as_parquet else _as_inert_text, batches)
-    first, rows = next(batches), 0
-    with (parquet.ParquetWriter if as_parquet else csv.CSVWriter)(file, first.schema) as writer:
+    return _write_parquet(batches, file) if as_parquet else _write_csv(map(_as_inert_text, batches), file)
+
+
+def _write_csv(batches: Iterator[pa.Table], file: IO[bytes]) -> int:
+    first = next(batches)
+    rows = 0
+    with csv.CSVWriter(file, first.schema) as writer:
         for batch in chain([first], batches):
-            try:
-                writer.write_table(batch if batch.schema == first.schema else batch.cast(first.schema))
-            except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
-                raise InputError(
-                    "a column changes type part-way through the data, which Parquet cannot hold. Write CSV."
-                ) from None
+            writer.write_table(batch)
             rows += len(batch)
     return rows
 
 
-def _storable(batch: pa.Table) -> pa.Table:
-    """A column that is empty in the first batch has no type yet, and text can hold whatever comes."""
-    return batch.cast(
-        pa.schema([field.with_type(pa.string()) if pa.types.is_null(field.type) else field for field in batch.schema])
+def _write_parquet(batches: Iterator[pa.Table], file: IO[bytes]) -> int:
+    """A file has one schema, but a later batch may need a wider one, as a NUMERIC does for more digits.
+
+    So the rows go to a draft, which is written again whenever its schema must widen.
+    """
+    first = next(batches)
+    schema = first.schema
+    rows = 0
+    with ExitStack() as stack:
+
+        def new_draft() -> tuple[IO[bytes], parquet.ParquetWriter]:
+            draft = stack.enter_context(TemporaryFile())
+            return draft, stack.enter_context(parquet.ParquetWriter(draft, schema))
+
+        draft, writer = new_draft()
+        for batch in chain([first], batches):
+            if (wider := _widened(schema, batch)) != schema:
+                writer.close()
+                schema = wider
+                with draft as earlier:
+                    draft, writer = new_draft()
+                    for written in parquet.ParquetFile(earlier).iter_batches():
+                        writer.write_table(_fitted(pa.Table.from_batches([written]), schema))
+            writer.write_table(_fitted(batch, schema))
+            rows += len(batch)
+        writer.close()
+        draft.seek(0)
+        shutil.copyfileobj(draft, file)
+    return rows
+
+
+def _widened(schema: pa.Schema, batch: pa.Table) -> pa.Schema:
+    return pa.schema(
+        field if column.null_count == len(column) else field.with_type(common_type({field.type, column.type}))
+        for field, column in zip(schema, batch.columns, strict=True)
     )
+
+
+def _fitted(batch: pa.Table, schema: pa.Schema) -> pa.Table:
+    try:
+        columns = [cast_to(column, kind) for column, kind in zip(batch.columns, schema.types, strict=True)]
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        raise InputError("a column changes type part-way through the data, which Parquet cannot hold.") from None
+    return pa.Table.from_arrays(columns, schema=schema)
 
 
 def _as_inert_text(batch: pa.Table) -> pa.Table:

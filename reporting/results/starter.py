@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from reporting.assess.profiles import placeholder_in, profile_of
 from reporting.config.names import fold
 from reporting.config.reading import Config
 from reporting.config.schema import Data, Outcome, Predictor
-from reporting.config.secrets import scrubbed
+from reporting.config.secrets import passwords_in
 from reporting.encode.distribution import Distribution
 from reporting.encode.learn import learn_encoding
 from reporting.errors import InputError
@@ -27,17 +28,26 @@ from reporting.load.spellings import is_blank
 from reporting.load.study import Study
 
 _IDENTIFIER = re.compile(
-    r"(?i:(^|[\W_])(id|key|uuid|iban|ssn|zip|zip.?code|postcode|phone)$|^(account|customer|loan|row).?(no|num|number)$)|[a-z]I[Dd]$"
+    r"(?i:(^|[\W_])(id|key|uuid|iban|ssn|zip|zip.?code|postcode|phone)$"
+    r"|^(account|acct|application|card|client|contract|cust|customer|loan|member|policy|row).?(no|nr|nbr|num|number|ref)$)"
+    r"|[a-z]I[Dd]$"
 )
 _MOST_LEVELS = 60
+_MOST_BANDS = 15
 
 
 def starter_config(config: Config, folder: Path | None, outcome: str, event: str | None) -> str:
     """`folder` is where the config will be saved. If that is not known, the data's path is written in full."""
+    data = config.sources()["data",]
     with opened(config, ("data",), [outcome]) as tables:
+        if tables[0].header_in_doubt and tables[0].find(outcome) is None:
+            raise InputError(
+                f"{tables[0].name} has no column '{outcome}', and may have no header. If it has none, name its "
+                f"{len(tables[0].names)} columns, as in --columns a,b,c. Otherwise check the name, or set --header."
+            )
         outcome = tables[0].names[tables[0].position(outcome)].strip()
         names = [name.strip() for name in tables[0].names if name.strip() and fold(name) != fold(outcome)]
-        dataset, unreadable = _read(tables, config.sources()["data",], outcome, names)
+        dataset, unreadable, banded = _read(tables, data, outcome, names)
     outcome_lines, study = _outcome(dataset, outcome, event)
     notes = {
         name: f"{unreadable[name]}" if name in unreadable else _why_left_out(name, study)
@@ -51,16 +61,17 @@ def starter_config(config: Config, folder: Path | None, outcome: str, event: str
     placeholders = _placeholders([study.development.column(name) for name in used])
     lines = ["# A starter config. Check that each predictor is known before the outcome is.", "data:"]
     lines += [f"  {key}: {_scalar(value)}" for key, value in _source_keys(config, folder).items()]
-    if placeholders:
-        lines.append(
-            f"  missing: [{', '.join(f'{value:.0f}' for value in placeholders)}]  # looks like a code for unknown"
-        )
+    if data.columns:
+        lines.append(f"  columns: {_list(data.columns)}")
+    if data.missing or placeholders:
+        missing = _list([*data.missing, *(f"{value:.0f}" for value in placeholders)])
+        lines.append(f"  missing: {missing}" + ("  # looks like a code for unknown" if placeholders else ""))
     lines += [*outcome_lines, "# cases: loans  # what sentences call a row", "predictors:"]
     for name, reason in notes.items():
         lines.append(
             f"  # {_scalar(name)}: {{}}  # left out: {reason}"
             if reason
-            else f"  {_scalar(name)}: {_settings(study.development.column(name))}"
+            else f"  {_scalar(name)}: {_settings(study.development.column(name), is_banded=name in banded)}"
         )
     return "\n".join([*lines, "# validation: {holdout: 0.3}  # test the model on rows that it has not seen", ""])
 
@@ -68,29 +79,34 @@ def starter_config(config: Config, folder: Path | None, outcome: str, event: str
 def _source_keys(config: Config, folder: Path | None) -> dict[str, str]:
     keys = {
         key: str(value)
-        for key, value in config.sources()["data",].model_dump(exclude_none=True, exclude={"missing"}).items()
+        for key, value in config.sources()["data",]
+        .model_dump(exclude_none=True, exclude={"missing", "columns"})
+        .items()
     }
     key, prefix = ("path", "") if "path" in keys else ("url", "sqlite:///")
     if keys[key].startswith(prefix) and "${" not in keys[key]:
         path = config.path(keys[key].removeprefix(prefix), "data", key).absolute()
         keys[key] = prefix + (os.path.relpath(path.resolve(), folder.resolve()) if folder else str(path))
-    elif scrubbed(keys[key], keys[key]) != keys[key]:
+    elif passwords_in(keys[key]):
         keys[key] = "${DATABASE_URL}"  # A password does not belong in a config.
     return keys
 
 
-def _read(tables: list[SourceTable], data: Data, outcome: str, names: list[str]) -> tuple[Dataset, dict[str, str]]:
-    """Leaves out the columns that cannot be read, and gives the reason for each."""
+def _read(
+    tables: list[SourceTable], data: Data, outcome: str, names: list[str]
+) -> tuple[Dataset, dict[str, str], set[str]]:
+    """Also gives the reason for each column that cannot be read, and those such as 0, 1, 2, 3+ that hold bands."""
     unreadable: dict[str, str] = {}
+    mixed: dict[str, str] = {}  # Columns of numbers and text, which are tried again as levels.
     while True:
         needs = Needs()
-        for need in (
-            *(Need(name, (name,)) for name in names if name not in unreadable),
-            Need(outcome, (), as_levels=True),
-        ):
-            needs.add(need)
+        for name in names:
+            if name not in unreadable:
+                needs.add(Need(name, (name,), as_levels=name in mixed))
+        needs.add(Need(outcome, (), as_levels=True))
         try:
-            return read_dataset(tables, needs, data), unreadable
+            dataset = read_dataset(tables, needs, data)
+            break
         except InputError as error:
             faulty = {
                 str(p.key[0]): " ".join(p.message.split()).rstrip(".")
@@ -99,7 +115,10 @@ def _read(tables: list[SourceTable], data: Data, outcome: str, names: list[str])
             }
             if not faulty.keys() - unreadable.keys():
                 raise
-            unreadable |= faulty
+            unreadable |= {name: mixed.pop(name) for name in faulty if name in mixed}
+            mixed |= {name: reason for name, reason in faulty.items() if name not in unreadable}
+    banded = {name for name in mixed if dataset.frame[fold(name)].nunique() <= _MOST_BANDS}
+    return dataset, unreadable | {name: reason for name, reason in mixed.items() if name not in banded}, banded
 
 
 def _outcome(dataset: Dataset, name: str, event: str | None) -> tuple[list[str], Study]:
@@ -147,7 +166,11 @@ def _why_left_out(name: str, study: Study) -> str | None:
         return "a date; use it under validation"
     if column.dtype.kind == "f":
         is_serial = distinct == known > 20 and not (column % 1 > 0).any() and column.max() - column.min() < 2 * known
-        if is_serial or (_IDENTIFIER.search(name) and distinct > min(20, known / 2)):
+        if (
+            is_serial
+            or _are_account_numbers(column.dropna())
+            or (_IDENTIFIER.search(name) and distinct > min(20, known / 2))
+        ):
             return "it looks like an identifier"
     elif distinct > max(known / 2, 10) or (_IDENTIFIER.search(name) and distinct > _MOST_LEVELS):
         is_prose = column.astype("str").str.count(" ").mean() >= 2
@@ -163,16 +186,25 @@ def _why_left_out(name: str, study: Study) -> str | None:
     return "it gives the outcome away, as a copy of it would" if is_copy else None
 
 
-def _settings(column: pd.Series) -> str:
+def _are_account_numbers(values: pd.Series) -> bool:
+    """Long whole numbers of one length. Amounts that large vary in length, or are round."""
+    if values.nunique() <= 20 or values.min() <= 0 or (values % 1 > 0).any() or (values % 10 == 0).mean() > 0.5:
+        return False
+    lengths = (np.floor(np.log10(values)) + 1).value_counts(normalize=True)
+    # Leading zeros may have been lost from a tenth of them.
+    return (lengths.index[0] >= 9 and lengths.iloc[0] > 0.8) or (lengths.index[0] >= 8 and len(lengths) == 1)
+
+
+def _settings(column: pd.Series, *, is_banded: bool) -> str:
     if column.dtype.kind == "f":
         settings, notes = "{}", [f"{column.min():.10g} to {column.max():.10g}"]
     else:
         counts = level_counts(as_levels(column))
         rare = sum(count < 20 for count in counts.values())
-        settings, notes = (
-            "{pool: 20}" if 1 < rare < len(counts) and len(column) >= 200 else "{}",
-            [f"{len(counts)} levels"],
-        )
+        keys = ["type: categorical"] if is_banded else []
+        keys += ["pool: 20"] if 1 < rare < len(counts) and len(column) >= 200 else []
+        settings = f"{{{', '.join(keys)}}}"
+        notes = [f"{len(counts)} levels"]
     if blanks := column.isna().sum():
         notes.append(f"{blanks:,} blank")
     if column.dtype.kind == "f" and 2 < column.nunique() <= 8 and not (column % 1 > 0).any():
@@ -184,6 +216,10 @@ def _placeholders(columns: list[pd.Series]) -> list[float]:
     """Only long runs of nines, since `missing` applies to every column."""
     found = [placeholder_in(Distribution.of(column.to_numpy(), None)) for column in columns if column.dtype.kind == "f"]
     return sorted({one[0] for one in found if one and abs(one[0]) >= 99_999})
+
+
+def _list(texts: Sequence[str]) -> str:
+    return f"[{', '.join(text if re.fullmatch(r'-?[0-9]+', text) else _scalar(text) for text in texts)}]"
 
 
 def _scalar(text: str) -> str:

@@ -44,6 +44,7 @@ OUTCOMES = {
     "endometrial": "HG",
     "fraud": "fraud",
     "heart_latin1": "Doença Card",
+    "heloc": "RiskPerformance",
     "hmeq": "BAD",
     "islr_default": "default",
     "lending_club": "loan_status",
@@ -58,5 +59,5 @@ OUTCOMES = {
 def test_init_then_run_on_public_data(tmp_path, path):
     text = cli("init", path, "--outcome", OUTCOMES[path.stem.partition("_q")[0]]).stdout
     (tmp_path / "new.yaml").write_text(re.sub(r"# (.*)# REQUIRED", r"\1#", text), encoding="utf-8")
-    assert ("REQUIRED" in text) == (path.stem in ("churn", "credit_scoring", "lending_club"))
+    assert ("REQUIRED" in text) == (path.stem in ("churn", "credit_scoring", "heloc", "lending_club"))
     assert reporting.run(tmp_path / "new.yaml").html()

@@ -4,6 +4,13 @@ from reporting.interpret.findings.finding import Finding
 from reporting.load.notice import Code
 
 READING_NOTICES: dict[Code, Finding] = {
+    "error_cells": Finding(
+        "error_cells",
+        "warning",
+        "“{subject}” has a spreadsheet error, such as #DIV/0!, in {rows}, and was read as blank there.",
+        "A formula that failed is not the same as a value that is unknown.",
+        "Correct the formulas, or clear those cells.",
+    ),
     "header_row": Finding(
         "repeated_header",
         "info",
@@ -39,6 +46,13 @@ READING_NOTICES: dict[Code, Finding] = {
         "Such values often stand for an unknown, not an amount.",
         "List them under data: missing, or set the predictor's type.",
     ),
+    "row_names": Finding(
+        "row_names",
+        "info",
+        "The rows of {subject} have one cell more than its header, and the first was read as a row name.",
+        "R writes tables that way. If another name is missing instead, the columns are out of step.",
+        "Nothing, if R wrote the file. Otherwise, complete the header.",
+    ),
     "second_header": Finding(
         "second_header",
         "info",
@@ -66,5 +80,12 @@ READING_NOTICES: dict[Code, Finding] = {
         "“{subject}” has two-digit years, which were read as {stand_in}.",
         "The file does not say the century.",
         "If that is wrong, export the dates with four-digit years.",
+    ),
+    "unsaved_formulas": Finding(
+        "unsaved_formulas",
+        "warning",
+        "“{subject}” has a formula with no stored value in {rows}, and was read as blank there.",
+        "The program that wrote the workbook did not work its formulas out.",
+        "Open the workbook in a spreadsheet, and save it.",
     ),
 }

@@ -3,7 +3,8 @@ from collections.abc import Iterator
 import pandas as pd
 import pyarrow as pa
 
-from reporting.load.sources.table import BATCH_ROWS, SourceTable, arrow_column
+from reporting.load.sources.table import BATCH_ROWS, SourceTable
+from reporting.load.stored_types import arrow_column
 
 
 class Frame(SourceTable):

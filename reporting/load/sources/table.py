@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from reporting.config.names import fold, suggestion
+from reporting.config.names import fold, letters, suggestion
 from reporting.errors import InputError, ReportError
 from reporting.load.notice import Notice
+from reporting.load.spellings import SPREADSHEET_DAY_ZERO
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -23,6 +24,9 @@ class SourceTable(ABC):
     laid_out_by_hand = False  # Such tables may hold empty rows and totals.
     decimal: str | None = "."  # None where nothing in the file shows it.
     other_headers: Sequence[Sequence[str]] = ()
+    header_in_doubt = False  # The names may be a customer's row, and so must not be shown.
+    has_rows = True
+    day_zero: date = SPREADSHEET_DAY_ZERO  # For dates that are stored as plain day counts.
 
     def __init__(self, name: str, names: list[str]) -> None:
         self.name = name
@@ -36,7 +40,7 @@ class SourceTable(ABC):
         """The columns in pieces of a bounded size. At least one piece comes, even if it is empty."""
 
     def read(self, columns: list[int]) -> list[pa.ChunkedArray]:
-        return [joined(list(pieces)) for pieces in zip(*self.batches(columns), strict=True)]
+        return joined_batches(self.batches(columns))
 
     def place(self, column: int, text: str) -> str:
         """Where a cell with this text stands, for a message."""
@@ -45,7 +49,7 @@ class SourceTable(ABC):
     @cached_property
     def _positions(self) -> list[tuple[Any, dict[str, list[int]]]]:
         lookups = []
-        for key in (fold, _letters):
+        for key in (fold, letters):
             for header in (self.names, *self.other_headers):
                 positions: dict[str, list[int]] = {}
                 for position, name in enumerate(header):
@@ -63,14 +67,16 @@ class SourceTable(ABC):
 
     def position(self, name: str, derived: Sequence[str] = ()) -> int:
         found = self.find(name)
+        if found is None and self.header_in_doubt:
+            raise InputError(
+                f"{self.name} has no column '{name}', and may have no header. If it has none, name its "
+                f"{len(self.names)} columns with `data: {{columns: [...]}}`. If it has one, check the name, or set "
+                "`header`."
+            )
         if found is None:
             choices = [*filter(None, map(str.strip, self.names)), *derived]
             raise InputError(f"{self.name} has no column '{name}'. {suggestion(name, choices)}")
         return found
-
-
-def _letters(name: str) -> str:
-    return re.sub(r"[\s_]", "", fold(name))
 
 
 @contextmanager
@@ -84,31 +90,7 @@ def reading(name: str) -> Iterator[None]:
         raise InputError(f"cannot read {name}: {str(error).partition(chr(10))[0][:200]}") from error
 
 
-def arrow_column(values: Any) -> pa.ChunkedArray:
-    """Python values as one typed column, or as text where their types are mixed."""
-    import pyarrow as pa
+def joined_batches(batches: Iterable[list[pa.ChunkedArray]]) -> list[pa.ChunkedArray]:
+    from reporting.load.stored_types import joined
 
-    try:
-        array = pa.array(values, from_pandas=True)
-    except (pa.ArrowException, OverflowError, TypeError):
-        array = pa.array([None if value is None else str(value) for value in values], pa.string())
-    return array if isinstance(array, pa.ChunkedArray) else pa.chunked_array([array])
-
-
-def is_number_type(kind: pa.DataType) -> bool:
-    import pyarrow as pa
-
-    return pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
-
-
-def joined(pieces: list[pa.ChunkedArray]) -> pa.ChunkedArray:
-    import pyarrow as pa
-
-    types = {piece.type for piece in pieces if piece.null_count < len(piece)} or {pieces[0].type}
-    numeric = all(map(is_number_type, types))
-    common = types.pop() if len(types) == 1 else pa.float64() if numeric else pa.string()
-    cast = [
-        p.cast(common, safe=False) if p.null_count < len(p) else pa.chunked_array([pa.nulls(len(p), common)])
-        for p in pieces
-    ]
-    return pa.chunked_array([chunk for piece in cast for chunk in piece.chunks], common)
+    return [joined(list(pieces)) for pieces in zip(*batches, strict=True)]
