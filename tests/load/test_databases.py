@@ -1,8 +1,10 @@
 import os
+from decimal import Decimal
 
+import pandas as pd
 import pytest
 import sqlalchemy
-from support import book, cli, figures, require, results, write_config
+from support import book, cli, figures, refusal, require, results, write_config
 
 import reporting
 
@@ -10,11 +12,20 @@ FRAME = book().assign(opened=lambda frame: frame.opened.dt.date)
 QUERY = "select * from book where opened <= :as_of and region not like '%:x' -- a comment"
 
 
-@pytest.fixture
-def postgres():
-    url = require(os.environ.get("ODDSREPORT_TEST_POSTGRES"), "ODDSREPORT_TEST_POSTGRES")
+def with_book(variable):
+    url = require(os.environ.get(variable), variable)
     FRAME.to_sql("book", url, if_exists="replace", index=False, dtype={"income": sqlalchemy.Numeric(12, 2)})
     return url
+
+
+@pytest.fixture
+def postgres():
+    return with_book("ODDSREPORT_TEST_POSTGRES")
+
+
+@pytest.fixture
+def mariadb():
+    return with_book("ODDSREPORT_TEST_MARIADB")
 
 
 @pytest.fixture
@@ -27,7 +38,7 @@ def stored_text(folder):
     return "".join(path.read_text(errors="replace") for path in folder.rglob("*") if path.is_file())
 
 
-@pytest.mark.parametrize("database", ["sqlite", "postgres"])
+@pytest.mark.parametrize("database", ["sqlite", "postgres", "mariadb"])
 def test_a_query_with_the_date_bound(request, database):
     config = {
         "data": {"url": request.getfixturevalue(database), "query": QUERY},
@@ -77,3 +88,52 @@ def test_a_password_goes_nowhere(tmp_path, postgres, written, fault, exit_code):
 def test_a_malformed_url_is_not_echoed(tmp_path, url):
     done = cli("run", write_config(tmp_path, data=f"{{url: '{url}', query: select 1}}"), cwd=tmp_path)
     assert done.returncode == 2 and "hunter2" not in done.stderr + stored_text(tmp_path / "output")
+
+
+@pytest.mark.parametrize(
+    ("database", "scheme"), [("postgres", "postgres"), ("mariadb", "mysql"), ("mariadb", "mariadb")]
+)
+def test_a_url_need_not_name_its_driver(request, database, scheme):
+    url = scheme + "://" + request.getfixturevalue(database).partition("://")[2]
+    assert results(data={"url": url, "query": "select * from book"})["rows"]["used"] == 600
+
+
+@pytest.mark.parametrize("database", ["postgres", "mariadb"])
+def test_the_user_is_not_named_in_errors(request, database):
+    url = sqlalchemy.make_url(request.getfixturevalue(database)).set(username="svc_zebedee")
+    with pytest.raises(reporting.ReportError, match="Cannot connect") as raised:
+        results(data={"url": url.render_as_string(hide_password=False), "query": "select 1"})
+    assert "zebedee" not in str(raised.value)
+
+
+def execute(url, *statements):
+    with sqlalchemy.create_engine(url, poolclass=sqlalchemy.NullPool).begin() as connection:
+        return [connection.exec_driver_sql(statement) for statement in statements]
+
+
+def test_a_mariadb_session_cannot_write(mariadb):
+    execute(
+        mariadb,
+        "create or replace table visits (n int) engine MyISAM",
+        "create or replace function visit() returns int begin insert into visits values (1); return 1; end",
+    )
+    assert "READ ONLY" in refusal(data={"url": mariadb, "query": "select * from book where visit() = 1"})
+    assert pd.read_sql("select * from visits", mariadb).empty
+
+
+def test_bits_are_numbers(mariadb):
+    execute(mariadb, "alter table book modify bad bit(1), modify age bit(8)")
+    found = results(data={"url": mariadb, "query": "select * from book"})
+    assert figures(found) == pytest.approx(figures(results(FRAME)))
+
+
+def test_numerics_that_grow_and_uuids_are_scored_to_parquet(tmp_path, postgres):
+    model = tmp_path / "model.json"
+    model.write_text(reporting.run({"outcome": "bad", "predictors": ["income"]}, data=FRAME).model_json)
+    query = """select md5(n::text)::uuid as id, case when n > 50000 then n end as late,
+        case when n > 50000 then n * 1000.125 else 7 end as income from generate_series(1, 50002) as n"""
+    done = cli("score", model, postgres, "--query", query, "--output", tmp_path / "scores.parquet")
+    scored = pd.read_parquet(tmp_path / "scores.parquet")
+    assert done.returncode == 0 and scored.id[0] == "c4ca4238-a0b9-2382-0dcc-509a6f75849b"
+    assert list(scored.income[49_999:]) == [7, Decimal("50007250.125"), Decimal("50008250.25")]
+    assert list(scored.late.dropna()) == [50_001, 50_002]
