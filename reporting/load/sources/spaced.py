@@ -96,10 +96,19 @@ def _aligned_columns(lines: list[str], data: Data) -> list[Span]:
     header, *rows = table
     spans = _with_words_together(spans, header, rows)
     names = [header[start:end].strip() for start, end in spans]
-    words = statistics.mode(len(_WORD.findall(row)) for row in rows)
     # Columns that ran together show as a name of several words, over rows that have a word for each.
-    ran_together = words > len(spans) and words == len(_WORD.findall(header)) + (not names[0])
-    return spans if len(spans) > 1 and not ran_together and not any("  " in name for name in names) else []
+    ran_together = any(
+        1 < _word_count(name) == statistics.mode(_word_count(row[start:end]) for row in rows)
+        for name, (start, end) in zip(names, spans, strict=True)
+    )
+    words = {_word_count(row) for row in rows}
+    if len(spans) < 2 or any("  " in name for name in names) or (ran_together and len(words) == 1):
+        return []
+    return spans
+
+
+def _word_count(text: str) -> int:
+    return len(_WORD.findall(text))
 
 
 def _with_words_together(spans: list[Span], header: str, rows: list[str]) -> list[Span]:
