@@ -13,7 +13,8 @@ from reporting.load.spellings import DAY_COUNTS, SPREADSHEET_DAY_ZERO
 
 _TIME = r"[ T:](\d{1,2}:\d{2}(?::\d{2}(?:\.\d+)?)?(?: ?[AaPp][Mm])?) ?(?:Z|UTC|[+-]\d{2}:?\d{0,2})?$"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
-_WORD_AND_YEAR = r"^(?:19|20)\d\d\PL+\pL{3,}\PL+\d|\pL{3}[-/.,' ]*(?:del? )?(?:\d\d?\pL*[-/., ]+)?\d\d(?:\d\d)?\b"
+_WORD = r"[^ -@]{3}"  # Letters of any alphabet.
+_WORD_AND_YEAR = rf"{_WORD}.*\d\d|^\d{{4}}.*{_WORD}.*\d"
 _DAY_OR_CENTURY = r"^\d\d?\D+\d\d|(?:19|20)\d\d"
 _LOOKS_LIKE_DATE = (
     rf"(?i)^(?:\d{{1,4}}[-/.]\d{{1,2}}[-/.]\d{{1,4}}|(?:19|20)\d\d[-/](?:0\d|1[012])|\d{{1,2}}/(?:19|20)\d\d"
@@ -27,6 +28,8 @@ class AmbiguousDate(Exception):
 
 
 def look_like_dates(text: pa.Array) -> bool:
+    if _share(text, r"\d\d") <= 0.5:  # The other patterns take longer to compile than most columns take to read.
+        return False
     if _share(text, _LOOKS_LIKE_DATE) > 0.5:
         return True
     if _share(text, _WORD_AND_YEAR) <= 0.5 or _share(with_english_months(text), _LOOKS_LIKE_DATE) <= 0.5:

@@ -20,7 +20,7 @@ _MOST_WORDS = 200
 
 def with_english_months(text: pa.Array) -> pa.Array:
     """Each month's name becomes its first three letters in English. Other words stay."""
-    if not pc.any(pc.match_substring_regex(text, r"\pL{3}")).as_py():
+    if not pc.any(pc.match_substring_regex(text, "[^ -@]{3}")).as_py():
         return text
     text = pc.replace_substring_regex(text, _FILLERS, r"\1\2")
     for word, month in months_in(text).items():

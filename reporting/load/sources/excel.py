@@ -4,8 +4,10 @@ import math
 import zipfile
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from datetime import date
+from functools import partial
 from itertools import islice
 from operator import itemgetter
 from pathlib import Path
@@ -60,11 +62,16 @@ class Workbook(HandMade):
             file.seek(0)
             # Given a path, calamine would trust its ending.
             book = stack.enter_context(CalamineWorkbook.from_filelike(file))
-            ods = archive if archive and "content.xml" in archive.namelist() else None
+            is_ods = archive and "content.xml" in archive.namelist()
+            marks_of = xlsx.marks if xlsx else partial(ods_marks, archive) if archive and is_ods else None
+            names = _sheet_names(book, choice, path.name)
+            # The XML is searched while calamine parses it, which hides the time.
+            helper = stack.enter_context(ThreadPoolExecutor(1))
+            searches = {name: helper.submit(marks_of, name) for name in names if marks_of}
             sheets = []
-            for name, is_visible in _sheet_names(book, choice, path.name).items():
-                cells = book.get_sheet_by_name(name, load_merged_cells=not (xlsx or ods))
-                marks = xlsx.marks(name) if xlsx else ods_marks(ods, name) if ods else Marks(cells.merged_cell_ranges)
+            for name, is_visible in names.items():
+                cells = book.get_sheet_by_name(name, load_merged_cells=not marks_of)
+                marks = searches[name].result() if marks_of else Marks(cells.merged_cell_ranges)
                 sheets.append(_Sheet(cells, marks, is_visible))
             return sheets
 
@@ -113,10 +120,11 @@ def _text(cell: Any) -> str:
 
 
 def _sheet_names(book: CalamineWorkbook, choice: str | None, name: str) -> dict[str, bool]:
-    """The sheets to look at, and whether each is visible. A number counts the tabs that a person sees."""
-    shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+    """The sheets to look at, and whether each is visible. A number counts only the visible ones."""
+    worksheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    shown = [sheet.name for sheet in worksheets if sheet.visible == SheetVisibleEnum.Visible]
     if choice is None:
-        return {one.name: one.name in shown for one in book.sheets_metadata if one.typ == SheetTypeEnum.WorkSheet}
+        return {sheet.name: sheet.name in shown for sheet in worksheets}
     by_number = {str(number): sheet for number, sheet in enumerate(shown, 1)}
     sheet = (by_number | {fold(sheet): sheet for sheet in book.sheet_names}).get(fold(choice))
     if sheet is None:

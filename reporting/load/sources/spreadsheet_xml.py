@@ -49,9 +49,9 @@ class Xlsx:
         zeros: list[Cell] = []
         zeros_are_stand_ins = self.awaits_calculation  # Some writers store 0 for every formula, for Excel to work out.
         for piece in _pieces(self.archive, self.parts[sheet]):
-            if b"mergeCell " in piece:
+            if b"m" in piece and b"mergeCell " in piece:  # One byte is far quicker to rule out.
                 marks.merges += [(_cell(*ends[:2]), _cell(*ends[2:])) for ends in _MERGE.findall(piece)]
-            for attributes, value in _FORMULA.findall(piece) if b"<f" in piece else ():
+            for attributes, value in _FORMULA.findall(piece) if b"f" in piece and b"<f" in piece else ():
                 if value not in (b"", b"0") or b't="str"' in attributes:
                     zeros_are_stand_ins = False
                 elif place := re.search(rb'r="%b"' % _REFERENCE, attributes):
