@@ -70,3 +70,9 @@ def flag_levels(names: Collection[str]) -> tuple[str, str] | None:
     folded = {fold(name) for name in names} if len(names) <= 2 else set()
     flags = (*FLAGS, *_INITIALS) if len(folded) == 2 else _PLAIN_FLAGS  # F by itself may be female.
     return next((flag for flag in flags if folded and folded <= set(flag)), None)
+
+
+def stray_letters(names: Collection[str]) -> set[str]:
+    """Letters that stand for no or yes only within their own pair: beside Y and N, T may be for terminated."""
+    folded = set(map(fold, names))
+    return set() if any(folded <= set(flag) for flag in FLAGS) else folded & set("nyft")

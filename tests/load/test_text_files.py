@@ -76,6 +76,7 @@ SOUND = {
     "R, tabs": FRAME.to_csv(index_label=False, sep="\t"),
     "joined": FRAME[:100].to_csv(index=False) + "\ufeff" + FRAME[100:].to_csv(index=False),
     "addresses": FRAME.assign(note="Flat 1, Mill, High St\nA, B, C, D, E").to_csv(index=False),
+    "cases like errors": FRAME.assign(log="ERROR: late")[["log", *NAMES]].to_csv(index=False),
     "inch marks": CSV.replace("\n", ',5" disk\n'),
 }
 
@@ -83,6 +84,14 @@ SOUND = {
 @pytest.mark.parametrize("name", SOUND)
 def test_a_sound_layout_gives_the_clean_result(saved, clean, name):
     assert figures(results(data=saved(SOUND[name]))) == clean
+
+
+def test_row_names_before_whole_numbers(saved):
+    frame = FRAME[["bad", "age"]].rename(index=lambda row: row + 1)
+    found = results(data=saved(frame.to_csv(index_label=False)), predictors=["age"])
+    assert figures(found) == pytest.approx(figures(results(frame, predictors=["age"]))) and "row_names" in findings(
+        found
+    )
 
 
 def test_text_named_xls(saved, clean):
@@ -125,13 +134,14 @@ def test_columns_must_fit_the_file(saved, clean):
         pd.DataFrame({"name": [f"Zebedee {n}" for n in range(300)], "bad": ["yes", "no"] * 150}),
         pd.DataFrame({"name": [f"Zebedee {n}" for n in range(300)], "bad": ["bad", "good"] * 150, "age": FRAME.age}),
         pd.DataFrame({"name": [f"Zebedee {n}" for n in range(300)], "age": [*range(9), "unknown", *range(290)]}),
+        pd.DataFrame({"name": [f"Zebedee {n}" for n in range(300)], "a": ["bad", "good"] * 150, "b": "age"}),
     ],
-    ids=["numbers", "text", "a value like a name", "a word among numbers"],
+    ids=["numbers", "text", "a value like a name", "a word among numbers", "two values like names"],
 )
 @pytest.mark.parametrize("name", ["book.csv", "book.xlsx"])
 def test_a_missing_header_shows_no_row(tmp_path, frame, name):
     (frame.to_csv if name == "book.csv" else frame.to_excel)(tmp_path / name, index=False, header=False)
-    message = refusal(data=tmp_path / name, predictors=["zebedee"])
+    message = refusal(data=tmp_path / name, predictors=["zebedee", "age"])
     assert "no header" in message and "columns" in message and "Zebedee" not in message
 
 
@@ -171,6 +181,10 @@ def with_stray_quotes(first, last):
         (CSV + "\nERROR 2013 (HY000) at line 1: Lost connection\n", "ERROR 2013"),
         (CSV + "\npsql:extract.sql:3: FATAL:  terminating connection\n", "FATAL"),
         (CSV + "\nSQL0911N  The current transaction has been rolled back\n", "SQL0911N"),
+        (CSV + "\nORA-01652: unable to extend by 1, 2, 3, 4\n", "ORA-01652"),
+        (CSV.replace("\n", ",note\n")[:-1] + "ORA-01555: snapshot too old\n", "ORA-01555"),
+        (CSV + "\njava.sql.SQLException: Closed\n", "SQLException"),
+        (CSV.splitlines()[1] + "\n" + CSV, "header"),
         ("ORA-01017: invalid username/password\n", "ORA-01017"),
         (CSV + "\n(1200 rows affected)\n", "says that it has 1,200 rows, but it has 300"),
         (with_stray_quotes(20, 90), "line 21: a stray quote joins this row with those down to line 91"),
@@ -178,7 +192,7 @@ def with_stray_quotes(first, last):
         (SOUND["right-aligned"].replace("\n", "\n\t\t\t\t\t9\n", 280).replace("\n\t\t\t\t\t9", "", 279), "line 281"),
         (FRAME.assign(id=range(300))[["id", *NAMES[1:], "income"]].to_csv(index=False).replace(".", ","), "cell"),
     ],
-    ids=range(12),
+    ids=range(16),
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_a_broken_extract_is_refused(saved, text, expected, encoding):

@@ -1,6 +1,7 @@
 """Refuses a text file that is provably broken: by a database's error, a cut row or stray quotes."""
 
 import re
+import statistics
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from reporting.load.sources.layout import Layout
 from reporting.load.sources.text_file import BLOCK_BYTES, Record, TextFile
 from reporting.load.spellings import FOOTER, RULE, TOTAL, decimal_marks, is_blank
 
+_PIECE_BYTES = 1 << 18
 _ERRORS = (
     r"(?:ORA|TNS|PLS)-\d{5}|SP2-\d{4}",  # Oracle
     r"Msg \d+(?=, Level \d+)|HResult 0x\w+|Sqlcmd: Error|SQLState(?= ?=)",  # SQL Server
@@ -18,24 +20,38 @@ _ERRORS = (
     r"(?:ERROR|FATAL|PANIC|FAILED|Error|error|Runtime error|Parse error)(?=:| (?:at|near) line \d+)",
     r"server closed the connection|connection to server was lost|SSL SYSCALL error",  # PostgreSQL
     r"\d{6} \(\w{5}\)(?=:)",  # Snowflake
+    r"[\w.]+(?:Exception|Error)(?=:)|Error (?:occurred|while|during)|Killed$",
+    r"(?i:(?:connection|query) (?:was )?(?:reset|refused|closed|lost|failed|timed out|cancell?ed|aborted))",
     r"Traceback(?= \(most recent)",
 )
 _ERROR = re.compile(rf'[\s"]*(?:psql:(?:\S*:\d+:)? *)?({"|".join(_ERRORS)})')
+_ERROR_INSIDE_A_CELL = re.compile(r'[^\s",;|](ORA-\d{5}):')
 _STATED_ROWS = re.compile(r"\(?(\d+) (?:rows?|records?|record\(s\)|row\(s\))(?: selected| affected| in set.*)?[.)]*")
 
 
 def refuse_error_at_end(file: TextFile) -> None:
     """Only the error's code is shown, as its text may quote the data."""
-    codes = [
-        found[1]
-        for line in file.last_lines()
-        if (found := _ERROR.match(line)) and not any(map(decimal_marks, re.split(r"[,;\t|]", line)[1:]))
-    ]
+    usual_width = statistics.mode(len(_cells(line)) for line in file.start.split("\n", 100)[:100])
+    codes = []
+    for line in file.last_lines():
+        cells = _cells(line)
+        is_full_row = len(cells) == usual_width and any(map(_is_value, cells[1:]))
+        if found := _ERROR_INSIDE_A_CELL.search(line) or (None if is_full_row else _ERROR.match(line)):
+            codes.append(found[1])
     if codes:
         raise InputError(
             f"{file.name} ends in an error from the program that wrote it ({' '.join(dict.fromkeys(codes))}), "
             "so rows are probably missing. Run the extract again."
         )
+
+
+def _cells(line: str) -> list[str]:
+    return re.split(r"[,;\t|]", line)
+
+
+def _is_value(cell: str) -> bool:
+    """The rest of a sentence begins with a space."""
+    return bool(cell) and not cell.startswith(" ")
 
 
 def refuse_damaged_rows(name: str, records: Iterable[Record], layout: Layout, separator: str, after: int) -> None:
@@ -93,29 +109,39 @@ def _holds_rows(cells: list[str], layout: Layout, separator: str) -> bool:
     return len(good) > max(len(rows) / 2, 1)
 
 
-def quotes_in_doubt(path: Path, separator: str, width: int) -> tuple[bool, bool]:
-    """A quick look for an odd number of quotes, and for a pair with a line's end and a row's separators between."""
+def lines_and_quotes(path: Path) -> tuple[int, int]:
+    import numpy as np  # Several times as quick at counting as bytes are.
+
+    lines = quotes = 0
+    is_last_line_open = False
+    with path.open("rb") as file:
+        while piece := file.read(_PIECE_BYTES):
+            codes = np.frombuffer(piece, np.uint8)
+            lines += int(np.count_nonzero(codes == ord("\n")))
+            quotes += int(np.count_nonzero(codes == ord('"')))
+            is_last_line_open = not piece.endswith(b"\n")
+    return lines + is_last_line_open, quotes
+
+
+def quotes_may_span_rows(path: Path, separator: str, width: int) -> bool:
+    """A quick look for a pair of quotes with a line's end and a row's separators between them."""
     import numpy as np
 
-    is_odd = False
-    spans_rows = False
     with path.open("rb") as file:
-        while piece := file.read(BLOCK_BYTES // 16) + file.readline(BLOCK_BYTES):
-            quotes = np.flatnonzero(np.frombuffer(piece, np.uint8) == ord('"'))
-            # A cell with line breaks may run past the piece.
-            count = len(quotes)
-            while count % 2 and len(piece) < BLOCK_BYTES and (more := file.readline(BLOCK_BYTES)):
-                piece += more
-                count += more.count(b'"')
-            if count % 2:
-                is_odd = not is_odd
-                spans_rows = True
-            if spans_rows or not count:
-                continue
+        while piece := file.read(_PIECE_BYTES) + file.readline(BLOCK_BYTES):
+            is_open = piece.count(b'"') % 2
+            while is_open and len(piece) < 2 * _PIECE_BYTES and (more := file.readline(BLOCK_BYTES)):
+                piece += more  # A cell with line breaks runs past the piece.
+                is_open ^= more.count(b'"') % 2
+            if is_open:
+                return True
             codes = np.frombuffer(piece, np.uint8)
-            quotes = quotes if count == len(quotes) else np.flatnonzero(codes == ord('"'))
+            quotes = np.flatnonzero(codes == ord('"'))
             quotes_before = np.searchsorted(quotes, np.flatnonzero(codes == ord("\n" if b"\n" in piece else "\r")))
             closing = np.unique(quotes_before[quotes_before % 2 == 1])
-            spans = zip(quotes[closing - 1].tolist(), quotes[closing].tolist(), strict=True)
-            spans_rows = any(piece.count(separator.encode(), start, end) >= width - 1 for start, end in spans)
-    return is_odd, spans_rows
+            for start, end in zip(quotes[closing - 1].tolist(), quotes[closing].tolist(), strict=True):
+                # A doubled quote, such as that of an empty cell, hides where the pair really ends.
+                is_cut = b'""' in (piece[start - 1 : start + 1], piece[end : end + 2])
+                if is_cut or piece.count(separator.encode(), start, end) >= width - 1:
+                    return True
+    return False

@@ -6,9 +6,10 @@ from collections.abc import Collection, Iterator
 from itertools import islice, zip_longest
 from typing import TYPE_CHECKING, Any
 
+from reporting.config.names import letters
 from reporting.config.schema import Data
 from reporting.errors import InputError
-from reporting.load.sources.damage import quotes_in_doubt, refuse_damaged_rows
+from reporting.load.sources.damage import lines_and_quotes, quotes_may_span_rows, refuse_damaged_rows
 from reporting.load.sources.hand_made import HandMade
 from reporting.load.sources.layout import HEAD_ROWS, find_layout
 from reporting.load.sources.text_file import BLOCK_BYTES, TextFile, line_of
@@ -32,7 +33,8 @@ class Delimited(HandMade):
         shown = evident_decimal(zip_longest(*rows[start:][:100], fillvalue=""))
         self.decimal = shown or ("." if separator == "," else None)
         has_row_names = any(notice.code == "row_names" for notice in self.notices)
-        if has_row_names and separator == "," and shown != "." and '\n"' not in file.start:
+        may_be_split = separator == "," and shown != "." and '\n"' not in file.start
+        if has_row_names and may_be_split and not _numbers_a_wanted_column(rows[start:], self.names[1], wanted):
             raise InputError(
                 f"the rows of {self.name} have one cell more than its header: a row name from R, or half of a number "
                 "with a decimal comma. For row names, put a comma at the start of the header."
@@ -82,27 +84,40 @@ class Delimited(HandMade):
                 strings_can_be_null=True,
             ),
         )
+        rows = 0
         try:
             with pa.OSFile(str(self.file.path)) as file:
                 if streaming:
                     for batch in arrow_csv.open_csv(file, *options):
+                        rows += len(batch)
                         yield [pa.chunked_array([column]) for column in batch.columns]
                 else:
                     whole = arrow_csv.read_csv(file, *options).columns
+                    rows = len(whole[0])
         except (pa.ArrowInvalid, UnicodeError):
-            self._refuse_damage(has_ragged_rows=True)
+            self._refuse_damage(rows, has_ragged_rows=True)
             raise InputError(
                 f"{self.name} is not {self.file.encoding} text throughout. Set `encoding` under `data`."
             ) from None
-        self._refuse_damage(has_ragged_rows=bool(ragged))
+        self._refuse_damage(rows, has_ragged_rows=bool(ragged))
         if not streaming:
             yield whole
 
-    def _refuse_damage(self, *, has_ragged_rows: bool) -> None:
+    def _refuse_damage(self, rows: int, *, has_ragged_rows: bool) -> None:
         """Python reads the file again only if there is cause, as it is slow."""
-        is_odd = spans_rows = False
-        if self.file.has_quotes:
-            is_odd, spans_rows = quotes_in_doubt(self.file.path, self.separator, len(self.names))
-        if has_ragged_rows or spans_rows:
+        lines, quotes = lines_and_quotes(self.file.path) if self.file.has_quotes else (0, 0)
+        is_odd = quotes % 2 == 1
+        has_long_rows = quotes > 0 and lines != self.header_lines + rows
+        if (
+            has_ragged_rows
+            or is_odd
+            or (has_long_rows and quotes_may_span_rows(self.file.path, self.separator, len(self.names)))
+        ):
             records = self.file.records(self.separator, strict=is_odd)
             refuse_damaged_rows(self.name, records, self.layout, self.separator, self.header_lines)
+
+
+def _numbers_a_wanted_column(rows: list[list[str]], first_name: str, wanted: Collection[str]) -> bool:
+    """Whether the first cells count 1, 2, 3 under a name that the config uses, and so cannot be its values."""
+    counts_up = all(row[0] == str(number) for number, row in enumerate(filter(None, rows), 1))
+    return counts_up and letters(first_name) in map(letters, wanted)

@@ -82,9 +82,19 @@ class _Head:
         follows_rows = any(len(self.rows[above]) == len(row) and all(self.rows[above]) for above in range(index))
         return (self.has_number(index) or follows_rows) and all(self.recurs(index, column) for column in hits)
 
+    def has_cases_above(self, index: int) -> bool:
+        """One row of numbers may only number the columns, unless it shares a word with the cases."""
+        above = [other for other in self.filled if other < index]
+        if not above or not all(map(self.is_like_the_body, above)):
+            return False
+        cells = enumerate(self.rows[above[0]])
+        return len(above) > 1 or any(
+            not decimal_marks(cell) and self.recurs(above[0], column) for column, cell in cells
+        )
+
     def is_plainly_header(self, index: int) -> bool:
         row = self.rows[index]
-        if self.named(index) > 1:
+        if sum(letters(cell) in self.wanted and not self.recurs(index, column) for column, cell in enumerate(row)) > 1:
             return True
         if any(self.recurs(index, column) or re.search(r"\d[-/.]\d|@", cell) for column, cell in enumerate(row)):
             return False
@@ -105,9 +115,7 @@ def find_layout(name: str, rows: list[list[str]], wanted: Collection[str], data:
         return _with_given_names(name, head, data)
     chosen = data.header - 1 if data.header else max(head.filled[:HEADER_WITHIN], key=head.merit)
     layout = _under_header(name, head, chosen)
-    above = [index for index in head.filled if index < chosen]
-    has_cases_above = len(above) > 1 and all(map(head.is_like_the_body, above))
-    if not data.header and (has_cases_above or head.is_case_spelled_like_names(chosen)):
+    if not data.header and (head.has_cases_above(chosen) or head.is_case_spelled_like_names(chosen)):
         return replace(layout, names=[""] * len(layout.names), other_headers=[], named=0, in_doubt=True)
     return layout
 

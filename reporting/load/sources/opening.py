@@ -1,6 +1,7 @@
 """Opens a source with the reader that its ending or first bytes call for."""
 
 import pkgutil
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -15,7 +16,6 @@ from reporting.load.sources.table import SourceTable, reading
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _STATISTICAL_ENDINGS = (".sas7bdat", ".xpt", ".sav", ".zsav", ".dta")
-_NAMES_ITS_COLUMNS = "`columns` is for text or a worksheet with no header, but {} names its own."
 
 
 @contextmanager
@@ -35,7 +35,9 @@ def opened(config: Config, key: tuple[str, ...], wanted: Collection[str]) -> Ite
                 tables = _file_tables(source_files(config, data, key), data, wanted, Path(scratch))
             for table in tables:
                 if data.columns and not table.laid_out_by_hand:
-                    raise InputError(_NAMES_ITS_COLUMNS.format(table.name))
+                    raise InputError(
+                        f"`columns` is for text or a worksheet with no header, but {table.name} has names."
+                    )
         problems.raise_any()
         yield tables
 
@@ -53,8 +55,8 @@ def _file_tables(files: dict[str, Path], data: Data, wanted: Collection[str], sc
         tables.append(table)
         if table.has_rows:
             contents[name] = path
-        # Spark leaves empty parts in a sound table.
-        elif len(files) > 1 and not (path.name.startswith("part-") and is_parquet(path)):
+        # Spark and Hive leave empty parts in a sound table.
+        elif len(files) > 1 and not (re.match(r"part-|\d{6}_\d", path.name) and is_parquet(path)):
             raise InputError(f"{name} has no rows of data. Extract it again, or remove it if none are due.")
     _refuse_copies(contents)
     return tables
