@@ -7,7 +7,7 @@ import sys
 from contextlib import nullcontext
 from datetime import date
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from reporting.errors import InputError
 from reporting.version import VERSION
@@ -16,6 +16,7 @@ _SOURCE_KEYS = {
     "query": "the SELECT to run, where DATA is a database URL",
     "sheet": "the worksheet",
     "header": "the row that holds the column names",
+    "columns": "the column names, between commas, for a file with no header",
     "separator": "the character between cells",
     "decimal": "the decimal mark",
     "encoding": "the text encoding",
@@ -128,8 +129,9 @@ def _schema(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _source_keys(arguments: argparse.Namespace) -> dict[str, str]:
-    return {key: getattr(arguments, key) for key in _SOURCE_KEYS if getattr(arguments, key)}
+def _source_keys(arguments: argparse.Namespace) -> dict[str, Any]:
+    keys = {key: getattr(arguments, key) for key in _SOURCE_KEYS if getattr(arguments, key)}
+    return keys | ({"columns": arguments.columns.split(",")} if arguments.columns else {})
 
 
 def _day(text: str) -> date:

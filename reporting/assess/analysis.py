@@ -106,7 +106,7 @@ def analyse(
     effects, impossible = effects_of(population, thinned, study.development, profiles, settings.predictors)
     predictions = predictions_at(model, [scenario.values for scenario in scenarios]) if scenarios else []
     terms = term_tests(model)
-    strongest = sorted((term for term in terms if len(term.predictors) == 1), key=lambda term: -term.strength)
+    strongest = sorted((term for term in terms if len(term.predictors) == 1), key=lambda term: -term.own_strength)
     drawn = [term.term for term in strongest if encoding[term.term].kind == "number"][:_MOST_CURVES]
     return Analysis(
         settings=settings,

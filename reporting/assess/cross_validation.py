@@ -12,7 +12,7 @@ from reporting.encode.encoding import Encoding
 from reporting.errors import ReportError
 from reporting.fit.maximum import best_fit
 from reporting.fit.model import Model
-from reporting.fit.redundancy import gram_of, redundancy_in
+from reporting.fit.redundancy import gram_of, redundancy_of
 from reporting.load.sample import Sample
 from reporting.load.splitting import Part, random_parts
 from reporting.threads import side_by_side
@@ -60,7 +60,7 @@ class Folds:
         training = (whole if relearn else _without_columns(whole)).with_counts(*rest)
         design = Design.of(relearn(training), whole.frame) if relearn else model.design
         fitted = design[np.flatnonzero(rest[1])]
-        kept = redundancy_in(gram_of(fitted, training.mass)).kept
+        kept = redundancy_of(fitted, gram_of(fitted, training.mass)).kept
         # The start only saves steps. The maximum is the training rows' own.
         is_same_problem = not relearn and model.separation is None and np.array_equal(kept, model.likelihood.kept)
         start = model.top.coefficients if is_same_problem else None

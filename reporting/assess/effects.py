@@ -164,7 +164,12 @@ def is_estimable(model: Model, comparison: Comparison, contrast: np.ndarray) -> 
     """Where two predictors overlap, the one listed first keeps the shared effect, and its sentence says so."""
     if not contrast.any():
         return False
-    return not model.redundancy.confounded(contrast) or not (comparison.given or contrast[~model.is_kept].any())
+    confounded = model.redundancy.confounded(contrast)
+    encoding = model.encoding
+    # A level of its own that was left out would silently become the reference.
+    own = encoding.mask([term for term in encoding.terms if contrast[term.columns].any()])
+    loses_a_level = any(own[column] for column in confounded)
+    return not confounded or not (comparison.given or loses_a_level)
 
 
 def _reversed_by(model: Model, comparison: Comparison, adjusted: Estimate, alone: Estimate | None) -> str | None:

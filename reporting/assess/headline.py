@@ -51,7 +51,7 @@ def drivers_among(
         speaking = [effect for effect in own if effect.is_separated or np.isnan(term.p_value)]
         return term.p_value < limit or any(effect.estimate.p_value * len(own) < limit for effect in speaking)
 
-    return [term.term for term in sorted(filter(is_clear, mains), key=lambda term: -term.strength)]
+    return [term.term for term in sorted(filter(is_clear, mains), key=lambda term: -term.own_strength)]
 
 
 def _independent_events(sample: Sample) -> float:

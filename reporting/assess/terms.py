@@ -30,6 +30,11 @@ class TermTest:
     vif: float | None
     closest: str | None  # The predictor that it overlaps most.
 
+    @property
+    def own_strength(self) -> float:
+        """Less what it shares with others. Two near-copies can have large effects that only cancel each other."""
+        return self.strength / math.sqrt(max(self.vif or 1, 1))
+
 
 @dataclass(frozen=True)
 class Coefficient:
@@ -134,9 +139,12 @@ def _inflation(model: Model) -> dict[tuple[str, ...], tuple[float, str | None]]:
     found: dict[tuple[str, ...], tuple[float, str | None]] = {}
     for name in own:
         mine = owners == name
-        log_gvif = sum(np.linalg.slogdet(matrix[np.ix_(mine, mine)])[1] for matrix in (centred, inverse))
-        closest = None if mine.all() else str(owners[~mine][correlation[mine][:, ~mine].max(axis=0).argmax()])
-        found[name,] = float(np.exp(log_gvif / mine.sum())), closest
+        # Blanks and codes often come together in many columns, which says nothing about the values' own overlap.
+        values = model.encoding.mask([model.encoding.main_term(name)])[main]
+        values = values if values.any() else mine
+        log_gvif = sum(np.linalg.slogdet(matrix[np.ix_(values, values)])[1] for matrix in (centred, inverse))
+        closest = None if mine.all() else str(owners[~mine][correlation[values][:, ~mine].max(axis=0).argmax()])
+        found[name,] = float(np.exp(log_gvif / values.sum())), closest
     return found
 
 

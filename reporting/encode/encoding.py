@@ -12,6 +12,7 @@ from reporting.config.record import Record
 from reporting.encode.bins import Bins
 from reporting.encode.levels import Levels
 from reporting.encode.number import Number
+from reporting.load.notice import Notice
 
 AnyEncoder = Levels | Bins | Number
 
@@ -89,6 +90,14 @@ class Encoding(Record):
             predictors=tuple(predictor for predictor in self.predictors if predictor.name not in names),
             interactions=tuple(pair for pair in self.interactions if not set(pair) & set(names)),
         )
+
+    def discreet(self, notice: Notice) -> Notice:
+        """The notice without any value that the model does not name itself, such as a customer's."""
+        if notice.code != "levels_merged":
+            return notice
+        predictor = self.by_name.get(notice.subject)
+        named = tuple(value for value in notice.values if predictor and predictor.named(value))
+        return notice._replace(values=named) if named else Notice("spellings_merged", notice.subject)
 
     def to_data_scale(self) -> np.ndarray:
         """The matrix that turns coefficients into those for the data's own units."""

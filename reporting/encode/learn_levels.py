@@ -100,10 +100,11 @@ def _pool(counts: Counter[str], brief: Brief, fewest: int) -> int:
 def _ordered(brief: Brief, levels: list[str]) -> tuple[list[str], bool]:
     """The levels in order, and whether the first is the natural reference."""
     order = brief.labelled(brief.options.order) or brief.stored_order
+    order = order or flag_levels([level for level in levels if level != MISSING]) or ()
     rank = {fold(level): index for index, level in enumerate(order)}
     levels.sort(key=lambda x: (rank.get(fold(x), len(rank)), x == MISSING, x == OTHER, natural_order(x)))
     real = [level for level in levels if level not in (MISSING, OTHER)]
-    has_order = bool(order or flag_levels([level for level in levels if level != MISSING]))
+    has_order = bool(order)
     # Grades and terms such as "36 months" sort sensibly; low, medium and high do not.
     sorts_itself = all(len(level) == 1 or any(map(str.isdigit, level[:2])) for level in real)
     if brief.options.expect and not has_order and not sorts_itself:

@@ -11,7 +11,7 @@ from pydantic import Field
 from reporting.config.names import MISSING, OTHER, fold
 from reporting.encode.encoder import BLANK, UNSEEN, Stepped, with_blank_and_new
 from reporting.encode.values import Level
-from reporting.load.levels import FLAGS, as_levels, flag_levels
+from reporting.load.levels import FLAGS, as_levels, flag_levels, stray_letters
 
 
 class Levels(Stepped):
@@ -46,13 +46,17 @@ class Levels(Stepped):
         """Each folded value's place among the levels. A later extract may spell a flag another way."""
         place = {level: index for index, level in enumerate(self.levels)}
         known = {fold(level): index for level, index in place.items()}
-        flag = flag_levels([level for level in self.levels if level != MISSING]) or ()
-        synonyms = {pair[side]: known[name] for side, name in enumerate(flag) if name in known for pair in FLAGS}
+        synonyms = {pair[side]: known[name] for side, name in enumerate(self._flag) if name in known for pair in FLAGS}
         return synonyms | known | {value: place[level] for value, level in self.members.items()}
+
+    @cached_property
+    def _flag(self) -> tuple[str, ...]:
+        return flag_levels([level for level in self.levels if level != MISSING]) or ()
 
     def positions(self, column: pd.Series) -> np.ndarray:
         levels = as_levels(column)
-        found = [self.lookup.get(fold(name), UNSEEN) for name in levels.categories]
+        strays = stray_letters(levels.categories) - {*map(fold, self.levels), *self.members} if self._flag else ()
+        found = [UNSEEN if fold(name) in strays else self.lookup.get(fold(name), UNSEEN) for name in levels.categories]
         return np.array([*found, BLANK], dtype=np.int16).take(levels.codes)
 
     def banded(self, column: pd.Series, edges: Sequence[float]) -> tuple[list[Level], np.ndarray]:

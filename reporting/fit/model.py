@@ -14,7 +14,7 @@ from reporting.errors import InputError
 from reporting.fit.likelihood import Likelihood, Sums, inverted
 from reporting.fit.maximum import best_fit
 from reporting.fit.profile import likelihood_ratio, profile_bound
-from reporting.fit.redundancy import Redundancy, gram_of, redundancy_in, repeats_where_recorded
+from reporting.fit.redundancy import Redundancy, gram_of, redundancy_of, repeats_where_recorded
 from reporting.fit.sandwich import sandwich
 from reporting.fit.separation import Separation
 from reporting.load.notice import Notice
@@ -150,7 +150,7 @@ def _without_redundant_predictors(
         if not encoding.predictors:
             raise InputError("no predictor varies in the rows left to fit.", ("predictors",))
         gram = gram_of(design, sample.mass)
-        redundancy = redundancy_in(gram)
+        redundancy = redundancy_of(design, gram)
         own = {name: encoding.columns_of(name, interactions=False) for name in encoding.by_name}
         idle = [name for name, columns in own.items() if not columns[redundancy.kept].any()]
         if not idle:

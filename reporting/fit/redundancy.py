@@ -28,8 +28,20 @@ class Redundancy:
         ]
 
 
+def redundancy_of(design: Design, gram: np.ndarray) -> Redundancy:
+    """Of two columns that repeat each other, the config's later one goes; but a number's blanks and codes go first.
+
+    They often repeat one level of a category, whose other levels would be left with no reference.
+    """
+    encoding = design.encoding
+    order = np.argsort(encoding.mask([term for term in encoding.terms if term.is_marker]), kind="stable")
+    found = redundancy_in(gram[np.ix_(order, order)])
+    back = np.argsort(order)
+    return Redundancy(np.sort(order[found.kept]), {int(order[c]): one[back] for c, one in found.identities.items()})
+
+
 def redundancy_in(gram: np.ndarray) -> Redundancy:
-    """A Cholesky factorisation, in the config's order, that skips columns with nothing new in them."""
+    """A Cholesky factorisation that skips columns with nothing new in them."""
     root, kept = np.zeros_like(gram), np.zeros(len(gram), dtype=bool)
     for column in range(len(gram)):
         rest = gram[column:, column] - root[column:, :column] @ root[column, :column]

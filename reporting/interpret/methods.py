@@ -132,6 +132,7 @@ def _estimation(analysis: Analysis) -> Iterator[str]:
     yield "Each predictor has a joint Wald test, with its interactions. No p-value is adjusted for the number of tests,"
     yield "but a predictor counts as a driver on page one only if it is clear after Bonferroni's adjustment."
     yield "Strength is the standard deviation of what a predictor adds to the log-odds."
+    yield "Predictors are ranked by strength over the square root of their variance inflation."
 
 
 def _probabilities(analysis: Analysis) -> Iterator[str]:

@@ -84,7 +84,7 @@ def by_strength(analysis: Analysis) -> list[str]:
     """The drivers, then predictors with some clear effect, then the rest: each by how far they move the log-odds."""
     clear = {effect.comparison.predictor for effect in analysis.effects if effect.is_clear}
     mains = [term for term in analysis.terms if len(term.predictors) == 1]
-    mains.sort(key=lambda term: (term.term not in analysis.drivers, term.term not in clear, -term.strength))
+    mains.sort(key=lambda term: (term.term not in analysis.drivers, term.term not in clear, -term.own_strength))
     return [term.term for term in mains]
 
 

@@ -14,7 +14,8 @@ from reporting.config.schema import Checks, Data, Freshness
 from reporting.errors import InputError, Key, Problems
 from reporting.load.columns import ColumnReader, Values
 from reporting.load.needs import Needs
-from reporting.load.sources.table import SourceTable, joined, reading
+from reporting.load.sources.table import SourceTable, reading
+from reporting.load.stored_types import joined
 
 # Checked columns are read under names of their own, so that checking one never changes how the model types it.
 _CHECKED = "\0checked "

@@ -147,7 +147,7 @@ def stream(tables: list[SourceTable], needs: Needs, data: Data) -> Iterator[tupl
         while (raw := following) is not None:
             with reading(table.name):
                 following = next(batches, None)
-            not_cases = _not_cases(table, raw, table.names, [], at_end=following is None)
+            not_cases = _not_cases(table, raw, [], at_end=following is None)
             needed = {name: raw[position] for name, position in plan.positions[0].items()}
             if not_cases.any():
                 needed = {name: pc.if_else(not_cases, None, column) for name, column in needed.items()}
@@ -167,21 +167,19 @@ def _cases_of(
     with reading(table.name):
         columns = table.read(read)
     notices += table.notices
-    not_cases = _not_cases(table, columns, [table.names[position] for position in read], notices, at_end=True)
+    not_cases = _not_cases(table, columns, notices, at_end=True)
     if not_cases.any():
         columns = [column.filter(~not_cases) for column in columns]
     return {name: columns[read.index(position)] for name, position in positions.items()}, len(columns[0])
 
 
 def _not_cases(
-    table: SourceTable, columns: list[pa.ChunkedArray], names: list[str], notices: list[Notice], *, at_end: bool
+    table: SourceTable, columns: list[pa.ChunkedArray], notices: list[Notice], *, at_end: bool
 ) -> np.ndarray:
     marks = np.zeros(len(columns[0]), dtype=bool)
     if table.laid_out_by_hand:
-        found = furniture(columns, names, table.decimal, at_end=at_end)
+        found = furniture(columns, table.decimal, at_end=at_end)
         marks[np.concatenate(found)] = True
         if len(found.totals):
             notices.append(Notice("totals_row", table.name, len(found.totals)))
-        if len(found.headers):
-            notices.append(Notice("header_row", table.name, len(found.headers)))
     return marks

@@ -9,6 +9,7 @@ from reporting.config import limits
 from reporting.config.names import nearest
 from reporting.errors import InputError
 from reporting.load.sql_macros import MACROS
+from reporting.threads import usable_cores
 
 _NODES = {
     "BETWEEN",
@@ -50,14 +51,19 @@ def columns_in(expression: str) -> tuple[str, ...]:
     """The columns that the expression reads. Refuses anything but arithmetic on one row."""
     if len(expression) > limits.EXPRESSION_CHARACTERS:
         raise InputError(f"is longer than the limit of {limits.EXPRESSION_CHARACTERS:,} characters.")
-    answer = _database().cursor().execute("select json_serialize_sql(?)", [f"select {expression}"]).fetchall()
     try:
-        tree = json.loads(answer[0][0])
+        tree = parsed(expression)
         if tree["error"]:
             raise InputError(f"is not valid SQL: {tree['error_message'].splitlines()[0]}. {_QUOTING}")
         return tuple(dict.fromkeys(_checked_columns(_only_expression(tree))))
     except RecursionError:
         raise InputError("is nested too deeply.") from None
+
+
+def parsed(expression: str) -> dict[str, Any]:
+    """DuckDB's syntax tree of `select EXPRESSION`, or its error."""
+    answer = _database().cursor().execute("select json_serialize_sql(?)", [f"select {expression}"]).fetchall()
+    return json.loads(answer[0][0])
 
 
 _QUOTING = "Put text in 'single quotes', and a column name with spaces, or one such as \"default\", in double quotes."
@@ -80,7 +86,7 @@ def evaluated(expression: str, columns: Any, *, as_condition: bool = False, blan
 def _database() -> Any:
     import duckdb  # Late, as most configs have no expression.
 
-    database = duckdb.connect(config=_SEALED)
+    database = duckdb.connect(config={"threads": usable_cores()} | _SEALED)
     database.execute(f"{MACROS}; set global error_on_division_by_zero = false; set lock_configuration = true")
     return database
 

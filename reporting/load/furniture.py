@@ -19,11 +19,10 @@ _NO_ROWS = np.empty(0, dtype=np.int64)
 
 class Furniture(NamedTuple):
     empty: np.ndarray
-    headers: np.ndarray
     totals: np.ndarray
 
 
-def furniture(columns: list[pa.ChunkedArray], names: list[str], decimal: str | None, *, at_end: bool) -> Furniture:
+def furniture(columns: list[pa.ChunkedArray], decimal: str | None, *, at_end: bool) -> Furniture:
     rows = len(columns[0])
     empty = _rows_where_all([(column, ["", " "]) for column in columns])
     empty = np.union1d(empty, _closing_notes(columns, empty)) if at_end else empty
@@ -31,7 +30,7 @@ def furniture(columns: list[pa.ChunkedArray], names: list[str], decimal: str | N
     last = np.setdiff1d(np.arange(max(rows - len(empty) - 2, 0), rows), empty)[-1:]
     if at_end and len(last) and last[0] >= 2 and _is_grand_total(columns, int(last[0]), decimal):
         totals = np.union1d(totals, last)
-    return Furniture(empty, _NO_ROWS, totals)
+    return Furniture(empty, totals)
 
 
 def _rows_where_all(tests: list[tuple[pa.ChunkedArray, list[str]]]) -> np.ndarray:

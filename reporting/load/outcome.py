@@ -8,7 +8,7 @@ from reporting.config.record import Record
 from reporting.config.schema import Outcome, Weights
 from reporting.errors import InputError
 from reporting.load.dataset import Dataset
-from reporting.load.levels import FLAGS, as_levels, flag_levels, level_counts
+from reporting.load.levels import FLAGS, as_levels, flag_levels, level_counts, stray_letters
 from reporting.load.notice import Notice
 from reporting.load.sample import Sample
 from reporting.load.spellings import is_blank
@@ -91,7 +91,9 @@ def outcome_counts(dataset: Dataset, rule: EventRule) -> tuple[np.ndarray, np.nd
     if flag := flag_levels([*rule.events, *rule.others]):
         # A later extract may spell the same flag another way.
         yes = meaning.get(flag[1], 1 - meaning.get(flag[0], 0))
-        meaning |= {spelled: value for pair in FLAGS for spelled, value in zip(pair, (1 - yes, yes), strict=True)}
+        strays = stray_letters([name for name in level_counts(levels) if not is_blank(name)])
+        sides = (side for pair in FLAGS for side in zip(pair, (1 - yes, yes), strict=True))
+        meaning |= {spelled: value for spelled, value in sides if spelled not in strays}
     unknown = [name for name in level_counts(levels) if fold(name) not in meaning and not is_blank(name)]
     if unknown and not rule.rest_are_others:
         raise InputError(

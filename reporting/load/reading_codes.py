@@ -10,6 +10,7 @@ ReadingCode = Literal[
     "row_names",
     "second_header",
     "sheet_chosen",
+    "spellings_merged",
     "totals_row",
     "two_digit_years",
     "unsaved_formulas",

@@ -1,12 +1,11 @@
 """What an expression says, read from DuckDB's own parse of it."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from reporting.config.names import fold
-from reporting.load.expressions import _database, columns_in
+from reporting.load.expressions import columns_in, parsed
 
 Node = dict[str, Any]
 _EQUALITIES = {
@@ -66,18 +65,12 @@ def conditions_in(where: str) -> list[str]:
 
 
 def is_one_comparison(expression: str) -> bool:
-    top = _parsed(expression)["statements"][0]["node"]["select_list"][0]
+    top = parsed(expression)["statements"][0]["node"]["select_list"][0]
     return top["class"] != "CONJUNCTION" and len(columns_in(expression)) == 1
 
 
 def compared_texts(expression: str) -> list[ComparedText]:
-    return list(dict.fromkeys(found for node in _nodes(_parsed(expression)) for found in _compared_in(node)))
-
-
-def _parsed(expression: str) -> Node:
-    return json.loads(
-        _database().cursor().execute("select json_serialize_sql(?)", [f"select {expression}"]).fetchall()[0][0]
-    )
+    return list(dict.fromkeys(found for node in _nodes(parsed(expression)) for found in _compared_in(node)))
 
 
 def _parts(expression: str) -> int:
@@ -86,7 +79,7 @@ def _parts(expression: str) -> int:
     def count(node: Node) -> int:
         return sum(map(count, node["children"])) if node["type"] == "CONJUNCTION_AND" else 1
 
-    tree = _parsed(expression)
+    tree = parsed(expression)
     return 0 if tree["error"] else count(tree["statements"][0]["node"]["select_list"][0])
 
 

@@ -73,7 +73,7 @@ def fitted(
         _candidate(model, study, settings.predictors),
         challengers,
         [one.within(model.encoding) for one in scenarios],
-        notices,
+        list(map(model.encoding.discreet, notices)),
         overdispersion,
     )
     lowest_whole = {name: one.lowest for name, one in analysis.profiles.items() if one.is_whole}

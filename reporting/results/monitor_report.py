@@ -106,7 +106,10 @@ def _measured(inputs: Inputs, monitored: Monitored) -> Monitoring:
         seen_until=seen_until,
         expects_outcomes=bool(config.settings.outcome or monitor.window),
         absent_outcome=model.outcome.column if fold(model.outcome.column) in dataset.absent else None,
-        notices=[*dataset.notices, *stand_ins(model.encoding, sample.without(~scored), baseline.rows)],
+        notices=[
+            *map(model.encoding.discreet, dataset.notices),
+            *stand_ins(model.encoding, sample.without(~scored), baseline.rows),
+        ],
         scope=tuple(one for one in scope if one not in unapplied),
         unapplied_scope=unapplied,
         scope_blank_shares=(model.scope_blank_share, scope_blanks / (scope_blanks + len(sample))),

@@ -15,8 +15,10 @@ from reporting.config.names import fold
 from reporting.config.reading import Config
 from reporting.config.schema import Data, Outcome, Predictor
 from reporting.config.secrets import passwords_in
+from reporting.encode.codes import far_values, negative_flags
 from reporting.encode.distribution import Distribution
 from reporting.encode.learn import learn_encoding
+from reporting.encode.values import plain
 from reporting.errors import InputError
 from reporting.load.dataset import Dataset, read_dataset
 from reporting.load.levels import as_levels, flag_levels, level_counts
@@ -58,14 +60,12 @@ def starter_config(config: Config, folder: Path | None, outcome: str, event: str
         raise InputError(
             "no column can serve as a predictor. " + " ".join(f"'{n}': {why}." for n, why in list(notes.items())[:8])
         )
-    placeholders = _placeholders([study.development.column(name) for name in used])
     lines = ["# A starter config. Check that each predictor is known before the outcome is.", "data:"]
     lines += [f"  {key}: {_scalar(value)}" for key, value in _source_keys(config, folder).items()]
     if data.columns:
         lines.append(f"  columns: {_list(data.columns)}")
-    if data.missing or placeholders:
-        missing = _list([*data.missing, *(f"{value:.0f}" for value in placeholders)])
-        lines.append(f"  missing: {missing}" + ("  # looks like a code for unknown" if placeholders else ""))
+    if data.missing:
+        lines.append(f"  missing: {_list(data.missing)}")
     lines += [*outcome_lines, "# cases: loans  # what sentences call a row", "predictors:"]
     for name, reason in notes.items():
         lines.append(
@@ -197,7 +197,12 @@ def _are_account_numbers(values: pd.Series) -> bool:
 
 def _settings(column: pd.Series, *, is_banded: bool) -> str:
     if column.dtype.kind == "f":
-        settings, notes = "{}", [f"{column.min():.10g} to {column.max():.10g}"]
+        spread = Distribution.of(column.to_numpy(), None)
+        codes = [code for kind in far_values(spread) for code in kind]
+        codes = sorted([*codes, *negative_flags(spread.without(codes))])
+        low, high = spread.without(codes).values[[0, -1]]
+        settings = f"{{special: {_list([plain(code) for code in codes])}}}" if codes else "{}"
+        notes = [f"{low:.10g} to {high:.10g}", *(["check that the special values are codes"] if codes else [])]
     else:
         counts = level_counts(as_levels(column))
         rare = sum(count < 20 for count in counts.values())
@@ -210,11 +215,6 @@ def _settings(column: pd.Series, *, is_banded: bool) -> str:
     if column.dtype.kind == "f" and 2 < column.nunique() <= 8 and not (column % 1 > 0).any():
         notes.append("if these are codes, set type: categorical")
     return f"{settings}  # {', '.join(notes)}"
-
-
-def _placeholders(columns: list[pd.Series]) -> list[float]:
-    """Only long runs of nines, since `missing` applies to every column."""
-    return []
 
 
 def _list(texts: Sequence[str]) -> str:

@@ -197,3 +197,25 @@ def test_a_few_clusters_raise_no_false_alarm_about_the_fit():
             & set(findings(results(frame, predictors=["x"], model={"cluster": "branch"})))
         )
     assert alarms <= 1
+
+
+def test_near_copies_that_cancel_do_not_lead_page_one():
+    random = np.random.default_rng(0)
+    frame = book(8000).assign(all_calls=random.normal(size=8000))
+    frame["older_calls"] = frame.all_calls + random.normal(0, 0.1, 8000)
+    frame = with_outcome(frame, 2 * (frame.all_calls - frame.older_calls) - 0.04 * frame.age, random)
+    assert results(frame, predictors=["all_calls", "older_calls", "age"])["headline"]["drivers"][0] == "age"
+
+
+def test_a_code_that_repeats_a_level_leaves_the_category_its_reference():
+    frame = book(4000).assign(age=lambda f: f.age.mask(f.region == "North", -1))
+    found = results(frame, predictors={"age": {"special": [-1]}, "region": {}})
+    rate = frame.groupby("region").bad.mean()
+    for level in ("Süd", "West"):
+        raw = rate[level] / (1 - rate[level]) / (rate["North"] / (1 - rate["North"]))
+        assert effect(found, "region", level)["odds_ratio"]["estimate"] == pytest.approx(raw, rel=0.15)
+
+
+def test_no_level_is_compared_with_the_wrong_reference():
+    frame = book(4000).assign(abroad=lambda f: f.region != "North")
+    assert [one["predictor"] for one in results(frame, predictors=["abroad", "region"])["effects"]] == ["abroad"]

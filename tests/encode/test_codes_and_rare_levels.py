@@ -135,3 +135,10 @@ def test_a_code_that_development_lacked_is_not_scored_as_an_amount():
     new = FRAME.head(3).assign(age=[-8888, 999, 120])
     assert reporting.score(report(with_codes("age", -9999)), new).probability.isna().tolist() == [True, True, False]
     assert reporting.score(report(FRAME, predictors={"age": {"special": []}}), new).probability.notna().all()
+
+
+def test_merged_spellings_name_no_rare_level_or_cluster():
+    frame = with_rare(2).assign(customer=lambda f: "Zebedee " + (f.index % 100).astype(str))
+    frame.loc[0, ["region", "customer"]] = "ZEBEDEE 0"
+    fitted = report(frame, model={"cluster": "customer"})
+    assert "levels_merged" in findings(fitted.results) and "zebedee" not in everything_in(fitted)

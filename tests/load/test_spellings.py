@@ -49,7 +49,7 @@ def test_flags_as_outcome_and_predictor(tmp_path, flag):
     no, yes = flag.split()
     keys = {"outcome": "bad", "predictors": ["age", "owner"]}
     spelled = FRAME.assign(bad=FRAME.bad.map({0: no, 1: yes}), owner=FRAME.owner.map({"no": no, "yes": yes}))
-    fitted = reporting.run(keys | {"predictors": {"age": {}, "owner": {"reference": no}}}, data=spelled)
+    fitted = reporting.run(keys, data=spelled)
     assert figures(fitted.results) == pytest.approx(figures(results(FRAME, **keys)))
     (tmp_path / "model.json").write_text(fitted.model_json, encoding="utf-8")
     scores = reporting.score(tmp_path / "model.json", spelled).probability
@@ -101,3 +101,13 @@ def test_expressions_ignore_case_and_leave_the_undefined_blank(condition):
 def test_derived_text_keeps_its_case():
     found = results(FRAME, derive={"area": "replace(region, 'WEST', 'Far West')"}, predictors=["area"])
     assert effect(found, "area", "Far West")["from"] == "North"
+
+
+def test_a_stray_letter_is_not_a_flag(tmp_path):
+    spelled = FRAME.assign(bad=FRAME.bad.map({0: "N", 1: "Y"}), owner=FRAME.owner.str[0])
+    (tmp_path / "model.json").write_text(
+        reporting.run({"outcome": "bad", "predictors": ["owner"]}, data=spelled).model_json
+    )
+    assert reporting.score(tmp_path / "model.json", spelled.assign(owner=["t", *spelled.owner[1:]])).notes.notna()[0]
+    spelled.assign(bad=["T", *spelled.bad[1:]]).to_csv(tmp_path / "later.csv")
+    assert "'T'" in refusal(spelled, predictors=["owner"], validation={"data": tmp_path / "later.csv"})

@@ -143,7 +143,7 @@ def missed_curve(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
         opening = f"A straight line fits {words.label(name)} badly."
         action = "Try spline: 4, or bins, starting with the worst."
         if zigzags:
-            opening = f"The predictor {words.label(name)} behaves like codes of categories, not like an amount."
+            opening = f"The values of {words.label(name)} behave more like categories than like an amount."
         if analysis.profiles[name].few_values:
             action = "Set type: categorical."
         yield Finding(

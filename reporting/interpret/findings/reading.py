@@ -39,6 +39,13 @@ READING_NOTICES: dict[Code, Finding] = {
         "Kept apart, they would split one level into several.",
         "Nothing, unless they mean different things.",
     ),
+    "spellings_merged": Finding(
+        "levels_merged",
+        "info",
+        "In “{subject}”, spellings that differ only in case or spaces were merged.",
+        "Kept apart, they would split one value into several.",
+        "Nothing, unless they mean different things.",
+    ),
     "partly_labelled": Finding(
         "partly_labelled",
         "warning",
