@@ -9,12 +9,13 @@ import signal
 import sys
 import tempfile
 import time
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from pathlib import Path
 
-from reporting.batch.folder import ReportFolder
-from reporting.batch.lock import LOCK, locked
-from reporting.batch.manifest import mismatches, read_manifest
+from reporting.publish.folder import ReportFolder
+from reporting.publish.lock import LOCK, locked
+from reporting.publish.manifest import mismatches
+from reporting.results.manifest import Fingerprint, Gist, Manifest, read_manifest
 
 
 def publish(path, number):
@@ -22,24 +23,26 @@ def publish(path, number):
     names = ["report.html", "results.json", "model.json", *(["report.pdf", "segments/a/report.pdf"] * (number % 2))]
     files = {name: f"{name} of run {number}\n".encode() * 2000 for name in names}
     hashes = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
-    manifest = {
-        "created": datetime.now(UTC).isoformat(),
-        "inputs": {},
-        "exit_code": 0,
-        "summary": {},
-        "outputs": hashes,
-    }
+    manifest = Manifest(
+        created=datetime.now(UTC),
+        inputs=Fingerprint(config="", data=[], templates="", version="", as_of=None),
+        versions={},
+        exit_code=0,
+        summary=Gist(title="", as_of=date.today(), auc=None, worst_finding=None),
+        outputs=hashes,
+    )
     with locked(path):
         ReportFolder(path).publish(files, manifest)
 
 
 def is_torn(path):
     visible = {file.name for file in path.glob("[!.]*.*") if file.exists()} - {"manifest.json"}
-    return bool(mismatches(path) or visible - set(read_manifest(path)["outputs"]))
+    return bool(mismatches(path) or visible - set(read_manifest(path).outputs))
 
 
 def main(kills):
-    chance, torn = random.Random(0), 0
+    chance = random.Random(0)
+    torn = 0
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "report")
         publish(path, 0)

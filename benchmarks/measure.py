@@ -45,7 +45,8 @@ class Cost(NamedTuple):
 
 def cost(command, exit_codes=(0,)):
     with tempfile.TemporaryFile() as log:
-        started, peak = time.perf_counter(), 0
+        started = time.perf_counter()
+        peak = 0
         process = subprocess.Popen(list(map(str, command)), cwd=WORK, env=_ENVIRONMENT, stdout=log, stderr=log)
         finished = os.pidfd_open(process.pid)
         while not select.select([finished], [], [], 0.05)[0]:

@@ -12,7 +12,8 @@ PLAIN = {name: {} for name in PREDICTORS}
 
 def extended(rows):
     """The loan book with the columns that the options need."""
-    path, random = WORK / f"extended-{rows}.csv", np.random.default_rng(0)
+    path = WORK / f"extended-{rows}.csv"
+    random = np.random.default_rng(0)
     if not path.exists():
         frame = pd.read_csv(loans(rows))
         frame.assign(

@@ -130,7 +130,8 @@ FAULTS = {
 
 
 def findings(runs=400):
-    random, config = np.random.default_rng(2), CONFIG | {"validation": {"date": "day", "from": "2025-09-01"}}
+    random = np.random.default_rng(2)
+    config = CONFIG | {"validation": {"date": "day", "from": "2025-09-01"}}
     sizes = (1000, 5000, 20_000)
     false = [Counter(code for _ in range(runs) for code in warnings_in(config, draw(random, rows))) for rows in sizes]
     heading(
@@ -156,7 +157,8 @@ def monitoring(models=40, periods=24):
         "the odds double": (lambda f: with_outcome(f, truth(f) + np.log(2), f.luck), ("calibration", "grades")),
         "the main predictor stops working": (lambda f: with_outcome(f, truth(f) - 0.7 * f.x, f.luck), ("auc",)),
     }
-    sizes, lit = (30, 100, 500, 5000), Counter()
+    sizes = (30, 100, 500, 5000)
+    lit = Counter()
     with tempfile.TemporaryDirectory() as folder:
         watch = {"monitor": {"model": Path(folder, "report/model.json"), "period": {"date": "day", "every": "month"}}}
         for _ in range(models):

@@ -31,7 +31,8 @@ def write_german(frame, path):
 
 def sources():
     heading("source", "oddsreport", "pandas", "time over pandas'")
-    plain, parquet = loans(1_000_000), loans(1_000_000, "parquet")
+    plain = loans(1_000_000)
+    parquet = loans(1_000_000, "parquet")
     frame = pd.read_csv(plain)
     compare('CSV, 1M rows; pandas with `engine="pyarrow"`', plain, lambda: pd.read_csv(plain, engine="pyarrow"), 9)
     german = saved("german.csv", lambda path: write_german(frame, path))

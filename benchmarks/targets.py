@@ -22,9 +22,9 @@ from benchmarks.measure import (
 )
 from reporting.config.reading import read_config
 from reporting.encode.design import Design
-from reporting.fit.model import fit_model
+from reporting.fit.fit import fitted_to
 from reporting.load.study import load_datasets, study_of
-from reporting.results.model_report import learned
+from reporting.pipeline.model_report import learned
 
 MILLION = 1_000_000
 
@@ -46,8 +46,8 @@ def fit_beside_glum():
 
     def ours():
         with threadpool_limits(1, "blas"):
-            design = Design.of(learned(own, study)[0], frame)
-            return fit_model(design, study.development, own.settings.model, robust=False).covariance
+            design = Design.of(learned(own.settings, study)[0], frame)
+            return fitted_to(design, study.development, own.settings.model, robust=False).covariance
 
     def theirs():
         model = glum.GeneralizedLinearRegressor(family="binomial", alpha=0, drop_first=True)
@@ -62,9 +62,10 @@ def fit_beside_glum():
 def rendering_seconds():
     """In a new process, imports included."""
     script = (
-        "import gc, json; from reporting.batch.processes import tune_process; tune_process()\n"
-        "from reporting.render.files import rendered; from reporting.render.house import House\n"
-        "rendered(json.load(open('output/loans/results.json')), House(), ['html', 'pdf']); gc.freeze()"
+        "import gc; from reporting.publish.processes import tune_process; tune_process()\n"
+        "from reporting.render.formats import rendered; from reporting.render.house import House\n"
+        "from reporting.results.file import parsed_results\n"
+        "rendered(parsed_results(open('output/loans/results.json').read()), House(), ['html', 'pdf']); gc.freeze()"
     )
     return [sys.executable, "-c", script]
 

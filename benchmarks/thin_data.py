@@ -68,7 +68,9 @@ def traps(runs=300):
         row(name, "a null effect is clear", share(one["effects"][0]["clear"] for one in found))
 
     sizes = 1 / np.arange(1, 61) ** 1.5
-    overall, eventless, drivers = [], [], []
+    overall = []
+    eventless = []
+    drivers = []
     for _ in range(runs // 10):
         frame = book(20_000, -5.8).assign(shop=random.choice(60, 20_000, p=sizes / sizes.sum()).astype(str) + "s")
         report = fit(frame, ["x", "shop"])

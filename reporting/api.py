@@ -11,13 +11,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from reporting.errors import InputError
+from reporting.core.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from reporting.pipeline.outputs import Outputs
     from reporting.render.house import House
-    from reporting.results.outputs import Outputs
 
 PathLike = str | os.PathLike[str]
 
@@ -29,10 +29,12 @@ class Report:
     _outputs: Outputs
     _house: House
 
-    @property
+    @cached_property
     def results(self) -> dict[str, Any]:
         """The contents of results.json."""
-        return self._outputs.results
+        from reporting.results.file import plain_results
+
+        return plain_results(self._outputs.results)
 
     @property
     def model_json(self) -> str:
@@ -40,15 +42,15 @@ class Report:
 
     @property
     def sentences(self) -> list[str]:
-        return [one["sentence"] for one in self.results.get("effects") or self.results.get("monitoring", [])]
+        return self._outputs.results.sentences
 
     @cached_property
     def tables(self) -> dict[str, pd.DataFrame]:
         import pandas as pd
 
-        from reporting.render.tables import data_tables
+        from reporting.document.document import Document
 
-        flat = {name: table.flat() for name, table in data_tables(self.results).items()}
+        flat = {name: table.flat() for name, table in Document.of(self._outputs.results).data_tables().items()}
         return {
             name: pd.DataFrame(rows, columns=[column.heading for column in columns])
             for name, (columns, rows) in flat.items()
@@ -56,10 +58,9 @@ class Report:
 
     @property
     def segments(self) -> dict[str, Report]:
-        listed = (self.results.get("segments") or {}).get("segments", [])
-        return {
-            one["name"]: replace(self, _outputs=self._outputs.segments[one["slug"]]) for one in listed if one["slug"]
-        }
+        results = self._outputs.results
+        fitted = results.segments.fitted if results.kind == "model" and results.segments else []
+        return {segment.name: replace(self, _outputs=self._outputs.segments[segment.slug]) for segment in fitted}
 
     def html(self) -> str:
         return self._rendered("html").decode()
@@ -71,7 +72,8 @@ class Report:
         return self._rendered("xlsx")
 
     def __repr__(self) -> str:
-        return f"<Report {self.results['title']!r}: {self.results['rows']['used']:,} {self.results['cases']}>"
+        results = self._outputs.results
+        return f"<Report {results.title!r}: {results.rows.used:,} {results.cases}>"
 
     def _repr_html_(self) -> str:
         # A frame keeps the report's styles out of the notebook's.
@@ -81,9 +83,9 @@ class Report:
         )
 
     def _rendered(self, ending: str) -> bytes:
-        from reporting.render.files import rendered
+        from reporting.render.formats import rendered
 
-        return rendered(self.results, self._house, [ending])[f"report.{ending}"]
+        return rendered(self._outputs.results, self._house, [ending])[f"report.{ending}"]
 
 
 def run(
@@ -98,16 +100,16 @@ def run(
 
     Nothing is written unless `output` is given; then the report is published there as the command would publish it.
     """
-    from reporting.batch.checking import sound_config
-    from reporting.batch.job import formats_in, publish_afresh
-    from reporting.batch.publishing import Options
+    from reporting.pipeline.build import build
+    from reporting.pipeline.inputs import inputs_for
+    from reporting.publish.checking import sound_config
+    from reporting.publish.job import formats_in, publish_afresh
+    from reporting.publish.publishing import Options
     from reporting.render.house import House
-    from reporting.results.build import build
-    from reporting.results.inputs import Inputs
 
     if data is not None and not hasattr(data, "iloc"):
         raise InputError(f"`data` must be a pandas DataFrame, not {type(data).__name__}. Name a file in the config.")
-    inputs = Inputs(sound_config(config, _day(as_of), has_frame=data is not None), data)
+    inputs = inputs_for(sound_config(config, _day(as_of), has_frame=data is not None), data)
     house = House.of(inputs.config)
     if output is None:
         return Report(build(inputs), house)
@@ -128,10 +130,10 @@ def score(
     import pandas as pd
     import pyarrow as pa
 
-    from reporting.batch.scoring import score_to_file
     from reporting.config.reading import read_config, source_config
-    from reporting.results.scoring import ADDED_COLUMNS, input_names, scored_batches
-    from reporting.results.stored_model import parsed_model, read_model
+    from reporting.model.file import parsed_model, read_model
+    from reporting.scoring.rows import ADDED_COLUMNS, input_names, scored_batches
+    from reporting.scoring.to_file import score_to_file
 
     if unknown not in ("skip", "average"):
         raise InputError(f"`unknown` must be 'skip' or 'average', not '{unknown}'.")

@@ -9,8 +9,9 @@ from datetime import date
 from pathlib import Path
 from typing import Any, NoReturn
 
-from reporting.errors import InputError
-from reporting.version import VERSION
+from reporting.core.errors import InputError
+from reporting.core.version import VERSION
+from reporting.render.formats import FORMATS
 
 _SOURCE_KEYS = {
     "query": "the SELECT to run, where DATA is a database URL",
@@ -29,10 +30,10 @@ _EXIT_CODES = (
 
 def main() -> NoReturn:
     arguments = _parser().parse_args()
-    from reporting.batch.job import exit_code_for, explained
-    from reporting.batch.processes import tune_process
-    from reporting.batch.stopping import if_stopped, stop_on_signals, use_own_scratch_folder
-    from reporting.threads import arrow_within_limits
+    from reporting.core.threads import arrow_within_limits
+    from reporting.publish.job import exit_code_for, explained
+    from reporting.publish.processes import tune_process
+    from reporting.publish.stopping import if_stopped, stop_on_signals, use_own_scratch_folder
 
     tune_process()
     stop_on_signals()
@@ -50,10 +51,10 @@ def main() -> NoReturn:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    from reporting.batch.job import formats_in
-    from reporting.batch.publishing import Options
-    from reporting.batch.run import configs_in, run_batch
-    from reporting.batch.summary import summarised
+    from reporting.publish.job import formats_in
+    from reporting.publish.publishing import Options
+    from reporting.publish.run import configs_in, run_batch
+    from reporting.publish.summary import summarised
 
     with summarised(arguments.summary, arguments.output) as summary:
         options = Options(arguments.output, formats_in(arguments.format), arguments.as_of, arguments.force)
@@ -61,9 +62,9 @@ def _run(arguments: argparse.Namespace) -> int:
 
 
 def _check(arguments: argparse.Namespace) -> int:
-    from reporting.batch.checking import check
-    from reporting.batch.job import exit_code_for, explained
-    from reporting.batch.run import clashes_among, configs_in, worst_exit_code
+    from reporting.publish.checking import check
+    from reporting.publish.job import exit_code_for, explained
+    from reporting.publish.run import clashes_among, configs_in, worst_exit_code
 
     codes = []
     paths = configs_in(arguments.configs)
@@ -82,7 +83,7 @@ def _check(arguments: argparse.Namespace) -> int:
 
 def _init(arguments: argparse.Namespace) -> int:
     from reporting.config.reading import source_config
-    from reporting.results.starter import starter_config
+    from reporting.starter.config_text import starter_config
 
     output = arguments.output
     if output and output.exists():
@@ -100,10 +101,10 @@ def _init(arguments: argparse.Namespace) -> int:
 
 
 def _score(arguments: argparse.Namespace) -> int:
-    from reporting.batch.scoring import score_to_file
     from reporting.config.reading import source_config
     from reporting.interpret.reasons import scoring_tally
-    from reporting.results.stored_model import read_model
+    from reporting.model.file import read_model
+    from reporting.scoring.to_file import score_to_file
 
     model, _ = read_model(arguments.model / "model.json" if arguments.model.is_dir() else arguments.model)
     source = source_config(arguments.data, arguments.as_of, **_source_keys(arguments))
@@ -114,7 +115,7 @@ def _score(arguments: argparse.Namespace) -> int:
 
 
 def _verify(arguments: argparse.Namespace) -> int:
-    from reporting.batch.manifest import mismatches
+    from reporting.publish.manifest import mismatches
 
     faults = mismatches(arguments.folder)
     print(*(f"{arguments.folder}: {line}" for line in faults or ["every file matches the manifest"]), sep="\n")
@@ -122,10 +123,11 @@ def _verify(arguments: argparse.Namespace) -> int:
 
 
 def _schema(arguments: argparse.Namespace) -> int:
-    from reporting.config.schema import Settings
-    from reporting.results.outputs import json_text
+    from reporting.config.schema import config_schema
+    from reporting.core.json_text import json_text
+    from reporting.results.file import results_schema
 
-    sys.stdout.write(json_text(Settings.model_json_schema()))
+    sys.stdout.write(json_text(config_schema() if arguments.of == "config" else results_schema()))
     return 0
 
 
@@ -160,15 +162,15 @@ def _parser() -> argparse.ArgumentParser:
         (_check, "find config and data problems, without fitting"),
         (_score, "add probability, points and reasons to every row of a dataset"),
         (_verify, "check that a report's files still match their manifest"),
-        (_schema, "print the config's JSON Schema, for editors"),
+        (_schema, "print the JSON Schema of a config, for editors, or of results.json"),
     ):
         commands[function] = subparsers.add_parser(function.__name__[1:], help=purpose, description=purpose)
         commands[function].set_defaults(command=function)
-    run, init, check, score, verify, _ = commands.values()
+    run, init, check, score, verify, schema = commands.values()
     for command in (run, check):
         command.add_argument("configs", nargs="+", type=Path, metavar="CONFIG_OR_FOLDER")
     run.add_argument("--output", type=Path, default=Path("output"), metavar="DIR", help="default: output")
-    run.add_argument("--format", default="html,pdf", help="any of html, pdf, xlsx and json; default: html,pdf")
+    run.add_argument("--format", default="html,pdf", help=f"any of {', '.join(FORMATS)}; default: html,pdf")
     run.add_argument(
         "--jobs",
         type=_at_least_one,
@@ -205,4 +207,5 @@ def _parser() -> argparse.ArgumentParser:
             help="fills {as_of} in paths and where, and :as_of in queries; default: today",
         )
     verify.add_argument("folder", type=Path, metavar="REPORT_FOLDER")
+    schema.add_argument("of", nargs="?", choices=("config", "results"), default="config", help="default: config")
     return parser

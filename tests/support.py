@@ -13,6 +13,7 @@ import reporting
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared"
+STORED = ROOT / "tests/results/stored"
 COMMAND = [sys.executable, str(ROOT / "pipeline.py")]
 PREDICTORS = ["income", "age", "region"]
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the reference cases and public data are absent")

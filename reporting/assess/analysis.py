@@ -3,38 +3,41 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from reporting.assess.averages import Population
-from reporting.assess.challengers import Challenge, challenge
-from reporting.assess.comparisons import Comparison
-from reporting.assess.curves import Curve, Ladder, curves_of, ladders_of
-from reporting.assess.diagnostics import Diagnostics, diagnostics_of
-from reporting.assess.drift import Baseline, Drift, baseline_of, drift_of
-from reporting.assess.effects import Effect, effects_of
-from reporting.assess.headline import drivers_among, has_signal, is_optimism_negligible
-from reporting.assess.overdispersion import Overdispersion
-from reporting.assess.oversampling import event_tilts
-from reporting.assess.performance import Performance, performance_of
-from reporting.assess.profiles import Profile, profile_of
-from reporting.assess.scenarios import Prediction, Scenario, predictions_at
-from reporting.assess.scorecard import PointsTable, points_table
-from reporting.assess.stand_ins import stand_ins
-from reporting.assess.terms import Coefficient, OverallFit, TermTest, coefficients_of, overall_fit, term_tests
-from reporting.assess.testing import Candidate, ranking_on, tested
-from reporting.config.schema import Costs, Limits, Settings
-from reporting.fit.model import Model
-from reporting.load.notice import Notice
+from reporting.assess.checks.challengers import Challenge, challenge
+from reporting.assess.checks.diagnostics import Diagnostics, diagnostics_of
+from reporting.assess.checks.headline import has_signal, is_optimism_negligible
+from reporting.assess.checks.overdispersion import Overdispersion
+from reporting.assess.checks.testing import Candidate, ranking_on, tested
+from reporting.assess.data.oversampling import event_tilts
+from reporting.assess.data.profiles import Profile, profile_of
+from reporting.assess.data.stand_ins import stand_ins
+from reporting.assess.effects.averages import Population
+from reporting.assess.effects.comparisons import Comparison
+from reporting.assess.effects.curves import Curve, Ladder, curves_of, ladders_of
+from reporting.assess.effects.damping import Damping, damping_of
+from reporting.assess.effects.drivers import drivers_among, leading_effects, ranked_predictors
+from reporting.assess.effects.odds_ratios import Effect, effects_of
+from reporting.assess.effects.scenarios import Prediction, Scenario, predictions_at
+from reporting.assess.effects.scorecard import PointsTable, points_table
+from reporting.assess.effects.terms import Coefficient, OverallFit, TermTest, coefficients_of, overall_fit, term_tests
+from reporting.assess.scores.drift import Drift, baseline_of, drift_of
+from reporting.assess.scores.performance import Fall, Performance, performance_of
+from reporting.config.schema import Costs, Limits, ModelSettings
+from reporting.core.notice import Notice
+from reporting.core.threads import side_by_side
+from reporting.fit.fit import Fit
 from reporting.load.sample import Sample
 from reporting.load.study import Study
-from reporting.threads import side_by_side
+from reporting.model.baseline import Baseline
 
 _MOST_CURVES = 60
 
 
 @dataclass(frozen=True)
 class Analysis:
-    settings: Settings
+    settings: ModelSettings
     study: Study
-    model: Model
+    fit: Fit
     overall: OverallFit
     terms: list[TermTest]
     coefficients: list[Coefficient]
@@ -50,6 +53,10 @@ class Analysis:
     is_untested: bool  # There are too few cases even to cross-validate.
     has_signal: bool
     drivers: list[str]
+    ranked: list[str]  # Every predictor, in the order that the report takes them.
+    leading: list[Effect]
+    damping: dict[Effect, Damping]
+    falls: dict[str, Fall]  # From development to each other sample.
     overdispersion: Overdispersion | None
     validation_tilt: float
     baseline: Baseline
@@ -60,7 +67,7 @@ class Analysis:
 
 
 def analyse(
-    settings: Settings,
+    settings: ModelSettings,
     study: Study,
     main: Candidate,
     challengers: dict[str, Candidate],
@@ -68,9 +75,14 @@ def analyse(
     notices: list[Notice],
     overdispersion: Overdispersion | None,
 ) -> Analysis:
-    """Scores each sample, chooses the one that speaks for the model, and then measures the effects."""
-    model = main.model
-    encoding = model.encoding
+    """Works out every number in a report, in three steps.
+
+    It describes the development rows, scores each sample and chooses the one that speaks for the model, and then
+    measures the effects. The samples are weighted to any population rate; the diagnostics, which test the fit itself,
+    take the rows as they were drawn.
+    """
+    fit = main.fit
+    encoding = fit.encoding
     tilts = event_tilts(study, settings)
     samples = {name: replace(one, event_tilt=tilts[name]) for name, one in study.samples.items() if len(one)}
     with_blanks = {name: replace(study.with_blanks[name], event_tilt=tilts[name]) for name in samples}
@@ -78,8 +90,8 @@ def analyse(
     profiles = {
         one.predictor: one for one in side_by_side(partial(profile_of, sample=development), encoding.predictors)
     }
-    diagnostics = diagnostics_of(model, study.development, profiles)
-    rankings = {name: ranking_on(model, name, sample) for name, sample in samples.items()}
+    diagnostics = diagnostics_of(fit, study.development, profiles)
+    rankings = {name: ranking_on(fit, name, sample) for name, sample in samples.items()}
     headline, rivals = tested(main, challengers, rankings, study.development, settings)
     rankings[headline.sample] = headline.ranking
     baseline = baseline_of(
@@ -93,51 +105,65 @@ def analyse(
     costs = settings.threshold if isinstance(settings.threshold, Costs) else None
     threshold = _threshold(settings, development)
     performance = {
-        name: performance_of(one, rankings["development"], threshold, costs, model.z) for name, one in rankings.items()
+        name: performance_of(one, rankings["development"], threshold, costs, fit.z) for name, one in rankings.items()
     }
-    challenges = [challenge(name, model, challengers[name].model, *headline, theirs) for name, theirs in rivals.items()]
+    challenges = [challenge(name, fit, challengers[name].fit, *headline, theirs) for name, theirs in rivals.items()]
     # Where nothing could be kept back, a flattering development figure is no evidence of a signal.
-    is_untested = headline.sample == "development" and not is_optimism_negligible(model, [], development)
-    signal = has_signal(performance[headline.sample], model.z) and not is_untested
-    population = Population(model, model.design, development.mass)
+    is_untested = headline.sample == "development" and not is_optimism_negligible(fit, [], development)
+    signal = has_signal(performance[headline.sample], fit.z) and not is_untested
+    population = Population(fit, fit.design, development.mass)
     thinned = population.thinned(rankings["development"].order)
     headline_sample = headline.sample
     del rankings, rivals, headline  # They hold several numbers for each row.
     effects, impossible = effects_of(population, thinned, study.development, profiles, settings.predictors)
-    predictions = predictions_at(model, [scenario.values for scenario in scenarios]) if scenarios else []
-    terms = term_tests(model)
+    predictions = predictions_at(fit, [scenario.values for scenario in scenarios]) if scenarios else []
+    terms = term_tests(fit)
+    drivers = drivers_among(terms, effects, settings.model.confidence, signal=signal)
     strongest = sorted((term for term in terms if len(term.predictors) == 1), key=lambda term: -term.own_strength)
-    drawn = [term.term for term in strongest if encoding[term.term].kind == "number"][:_MOST_CURVES]
+    drawn = [term.term for term in strongest if term.term in encoding.numbers][:_MOST_CURVES]
     return Analysis(
         settings=settings,
         study=study,
-        model=model,
-        overall=overall_fit(model, study.development),
+        fit=fit,
+        overall=overall_fit(fit, study.development),
         terms=terms,
-        coefficients=coefficients_of(model),
+        coefficients=coefficients_of(fit),
         effects=effects,
         impossible=impossible,
         profiles=profiles,
         diagnostics=diagnostics,
         curves=curves_of(thinned, drawn, profiles, settings.predictors),
-        ladders=ladders_of(model, drawn, profiles),
+        ladders=ladders_of(fit, drawn, profiles),
         scenarios=list(zip(scenarios, predictions, strict=True)),
         performance=performance,
         headline=headline_sample,
         is_untested=is_untested,
         has_signal=signal,
-        drivers=drivers_among(terms, effects, settings.model.confidence, signal=signal),
+        drivers=drivers,
+        ranked=ranked_predictors(terms, effects, drivers),
+        leading=leading_effects(effects, drivers),
+        damping={effect: found for effect in effects if (found := damping_of(effect, performance["development"]))},
+        falls=_falls(performance),
         overdispersion=overdispersion,
         validation_tilt=tilts.get("validation", 1.0),
         baseline=baseline,
         stability=stability,
         challenges=challenges,
-        scorecard=points_table(model, settings.scorecard, profiles) if settings.scorecard else None,
+        scorecard=points_table(fit, settings.scorecard, profiles) if settings.scorecard else None,
         notices=notices,
     )
 
 
-def _threshold(settings: Settings, development: Sample) -> float:
+def _falls(performance: dict[str, Performance]) -> dict[str, Fall]:
+    fitted = performance["development"]
+    return {
+        name: Fall.between(fitted.auc.estimate, fitted.auc_error, one.auc.estimate, one.auc_error)
+        for name, one in performance.items()
+        if one is not fitted
+    }
+
+
+def _threshold(settings: ModelSettings, development: Sample) -> float:
     threshold = settings.threshold
     if isinstance(threshold, Costs):
         return threshold.false_positive_cost / (threshold.false_positive_cost + threshold.false_negative_cost)

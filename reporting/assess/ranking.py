@@ -25,7 +25,8 @@ class Ranking:
         self.others = np.maximum(self._by_score(sample.mass) - self.events, 0)
         # Entry i covers the scores below scores[i]; the last covers all.
         self.events_below, self.others_below = (np.append(0, np.cumsum(x)) for x in (self.events, self.others))
-        self.event_total, self.other_total = float(self.events_below[-1]), float(self.others_below[-1])
+        self.event_total = float(self.events_below[-1])
+        self.other_total = float(self.others_below[-1])
 
     @property
     def has_both(self) -> bool:

@@ -5,9 +5,9 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from reporting.config.names import suggestion
-from reporting.config.schema import Settings
-from reporting.errors import Key, Problem
+from reporting.config.schema import ModelSettings, MonitorSettings, Settings
+from reporting.core.errors import Key, Problem
+from reporting.core.names import suggestion
 
 _EXPECTED = {
     "float_parsing": "a plain number, such as 10000 or 0.5",
@@ -29,13 +29,13 @@ _PATTERNS = {
 }
 
 
-def problems_in(error: ValidationError, values: dict[str, Any]) -> list[Problem]:
+def problems_in(error: ValidationError, values: dict[str, Any], report: type[Settings]) -> list[Problem]:
     found: dict[Key, Problem] = {}
     # Where a key takes one of several shapes, the shape that came closest gives the best message.
     for detail in sorted(error.errors(), key=lambda detail: detail["type"].endswith("_type")):
         key = _written_key(detail["loc"], values, keep_last=detail["type"] == "missing")
         if not any(other[: len(key)] == key for other in found):
-            found[key] = Problem(_message(dict(detail), key), key)
+            found[key] = Problem(_message(dict(detail), key, report), key)
     return list(found.values())
 
 
@@ -51,10 +51,14 @@ def _written_key(location: Key, values: Any, *, keep_last: bool) -> Key:
     return (*key, location[-1]) if keep_last else tuple(key)
 
 
-def _message(detail: dict[str, Any], key: Key) -> str:
-    path, kind = ".".join(part for part in key if isinstance(part, str)), detail["type"]
+def _message(detail: dict[str, Any], key: Key, report: type[Settings]) -> str:
+    path = ".".join(part for part in key if isinstance(part, str))
+    kind = detail["type"]
+    if kind == "extra_forbidden" and report is MonitorSettings and key[-1] in _keys_beside(key, ModelSettings):
+        return f"a monitor tests the stored model as it is, so remove `{path}`."
     if kind == "extra_forbidden":
-        return f"unknown key '{key[-1]}'. {suggestion(str(key[-1]), _keys_beside(key))}"
+        choices = _keys_beside(key, report) + (["monitor"] if len(key) == 1 else [])
+        return f"unknown key '{key[-1]}'. {suggestion(str(key[-1]), choices)}"
     if kind == "missing":
         return f"`{path}` must be a list of two." if isinstance(key[-1], int) else f"`{path}` is required."
     if kind == "value_error":
@@ -65,8 +69,7 @@ def _message(detail: dict[str, Any], key: Key) -> str:
     return f"`{path}`{rule if rule.startswith(' ') else ': ' + rule}{given}."
 
 
-def _keys_beside(key: Key) -> list[str]:
-    section: type[BaseModel] = Settings
+def _keys_beside(key: Key, section: type[BaseModel]) -> list[str]:
     for part in key[:-1]:
         if part in section.model_fields:
             section = _section_in(section.model_fields[str(part)].annotation) or section

@@ -8,28 +8,29 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from pydantic import ValidationError
 
-from reporting.config import limits
 from reporting.config.dated_sql import AS_OF, dated_condition, spelled
-from reporting.config.document import PLACEHOLDER, Document, from_file, from_mapping
 from reporting.config.messages import problems_in
-from reporting.config.names import fold
 from reporting.config.rules import problems_across
-from reporting.config.schema import Data, Settings
+from reporting.config.schema import NOTHING, AnySettings, Clustering, Data, ModelSettings, MonitorSettings, Settings
 from reporting.config.secrets import public_values
-from reporting.errors import InputError, Key, Problems
+from reporting.config.tree import PLACEHOLDER, Tree, from_file, from_mapping
+from reporting.core import limits
+from reporting.core.errors import InputError, Key, Problems
 
 ConfigLike = str | os.PathLike[str] | Mapping[str, Any]
+Kind = TypeVar("Kind", bound=Settings, covariant=True)
+_MODEL_DEFAULTS = ("missing", "threshold", "scorecard", "validation")
 
 
 @dataclass(frozen=True)
-class Config:
+class Config(Generic[Kind]):
     name: str
-    settings: Settings
-    document: Document
+    settings: Kind
+    tree: Tree
     given_as_of: date | None
     today: date = field(default_factory=date.today)  # Read once, since a run may cross midnight.
     file: Path | None = None  # None for a config given as a mapping.
@@ -46,95 +47,107 @@ class Config:
 
     @property
     def dates_in_where(self) -> list[str]:
-        written = str(self.document.values.get("where"))
+        written = str(self.tree.values.get("where"))
         return [spelled(placeholder, self.as_of) for placeholder in AS_OF.finditer(written)]
 
     @property
     def written(self) -> dict[str, Any]:
         """The keys as the analyst wrote them, after `extends` and without passwords."""
-        return public_values({key: value for key, value in self.document.values.items() if key != "extends"})
+        return public_values({key: value for key, value in self.tree.values.items() if key != "extends"})
 
     def filled(self, text: str, key: Key) -> str:
         return _filled(text, self.as_of, key)
 
     def path(self, text: str, *key: str) -> Path:
-        return self.document.folder(key) / os.path.expanduser(self.filled(text, key))
+        return self.tree.folder(key) / os.path.expanduser(self.filled(text, key))
 
     def sources(self) -> dict[tuple[str, ...], Data]:
-        sources = {("data",): self.settings.data, ("validation", "data"): self.settings.validation.data}
-        return {key: data for key, data in sources.items() if data and not (self.settings.monitor and len(key) > 1)}
-
-    def predictor_named(self, name: str) -> str:
-        """A predictor's name as it is spelled under `predictors`."""
-        return next((known for known in self.settings.predictors if fold(known) == fold(name)), name)
+        return self.settings.sources()
 
     @contextmanager
     def locating_errors(self) -> Iterator[None]:
         try:
             yield
         except InputError as error:
-            raise InputError([self.document.located(problem) for problem in error.problems]) from None
+            raise InputError([self.tree.located(problem) for problem in error.problems]) from None
 
 
-def draft_config(source: ConfigLike, as_of: date | None, required: tuple[str, ...]) -> tuple[Config, Problems]:
+def draft_config(
+    source: ConfigLike, as_of: date | None, required: tuple[str, ...]
+) -> tuple[Config[AnySettings], Problems]:
     """The sound part of a config, and what is wrong with the rest."""
     if isinstance(source, Mapping):
         file = None
-        document = from_mapping(source)
+        tree = from_mapping(source)
     else:
         file = Path(source)
-        document = from_file(file)
+        tree = from_file(file)
     today = date.today()
-    document = _extended(document, as_of or today)
-    problems = Problems(document.problems)
-    settings = _validated(document.values, problems)
-    written = set(document.values)
-    needed = tuple(key for key in required if key == "data" or "monitor" not in written)
+    own = copy.deepcopy(tree.values)
+    tree = _extended(tree, as_of or today)
+    problems = Problems(tree.problems)
+    is_monitor = tree.values.get("monitor") not in NOTHING
+    values = _for_a_monitor(tree.values, own) if is_monitor else tree.values
+    settings = _validated(values, MonitorSettings if is_monitor else ModelSettings, problems)
+    written = set(tree.values)
+    needed = tuple(key for key in required if key == "data" or not is_monitor)
     problems += problems_across(settings, written, needed)
     if settings.where:
         settings = settings.model_copy(update={"where": dated_condition(settings.where, as_of or today)})
-    return Config(file.stem if file else "report", settings, document, as_of, today, file), problems
+    return Config(file.stem if file else "report", settings, tree, as_of, today, file), problems
 
 
-def read_config(source: ConfigLike, as_of: date | None = None, required: tuple[str, ...] = ()) -> Config:
+def read_config(source: ConfigLike, as_of: date | None = None, required: tuple[str, ...] = ()) -> Config[AnySettings]:
     config, problems = draft_config(source, as_of, required)
     with config.locating_errors():
         problems.raise_any()
     return config
 
 
-def _extended(document: Document, as_of: date, depth: int = 0) -> Document:
-    base = document.values.get("extends")
+def _extended(tree: Tree, as_of: date, depth: int = 0) -> Tree:
+    base = tree.values.get("extends")
     if not isinstance(base, str):
-        return document
+        return tree
     try:
         if depth == limits.EXTENDS_DEPTH:
             raise InputError(f"`extends` goes in a circle, or past the limit of {depth} files.", ("extends",))
-        path = document.folder(("extends",)) / _filled(base, as_of, ("extends",))
+        path = tree.folder(("extends",)) / _filled(base, as_of, ("extends",))
         if not os.path.isfile(path):
             raise InputError(f"`extends` names {path}, which does not exist.", ("extends",))
     except InputError as error:
-        raise InputError([document.located(problem) for problem in error.problems]) from None
+        raise InputError([tree.located(problem) for problem in error.problems]) from None
     inherited = _extended(from_file(path), as_of, depth + 1)
     # `data: march.csv` is short for a mapping, so it keeps the base's separator, and the reverse.
     for key, short in (("data", "path"), ("outcome", "column")):
-        sides = [side for side in (inherited, document) if isinstance(side.values.get(key), str)]
-        others = [side.values.get(key) for side in (inherited, document) if side not in sides]
+        sides = [side for side in (inherited, tree) if isinstance(side.values.get(key), str)]
+        others = [side.values.get(key) for side in (inherited, tree) if side not in sides]
         if len(sides) == 1 and isinstance(others[0], dict) and "url" not in others[0]:
             sides[0].values[key] = {short: sides[0].values[key]}
             if origin := sides[0].origin((key,)):
                 sides[0].origins[key, short] = origin
-    return document.over(inherited)
+    return tree.over(inherited)
 
 
-def _validated(values: dict[str, Any], problems: Problems) -> Settings:
+def _for_a_monitor(values: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    """Without the defaults for models that it only inherits, since one house file serves both kinds of report."""
+    kept = {key: value for key, value in values.items() if key in own or key not in _MODEL_DEFAULTS}
+    if isinstance(estimation := kept.get("model"), dict):
+        written = own.get("model") or {}
+        kept["model"] = {
+            key: one for key, one in estimation.items() if key in written or key in Clustering.model_fields
+        }
+    return kept
+
+
+def _validated(values: dict[str, Any], report: type[AnySettings], problems: Problems) -> AnySettings:
     """Leaves out each faulty key until the rest is valid, so that later checks can still run."""
-    values, first = copy.deepcopy(values), True
+    values = copy.deepcopy(values)
+    first = True
     while True:
         try:
-            return Settings.model_validate(values)
+            return report.model_validate(values)
         except ValidationError as error:
-            found = problems_in(error, values)
+            found = problems_in(error, values, report)
             problems += found if first else []
             first = False
             for problem in found:

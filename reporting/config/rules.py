@@ -1,21 +1,29 @@
 """Rules that span several keys."""
 
 from reporting.config.dated_sql import AS_OF
-from reporting.config.names import fold, suggestion
-from reporting.config.schema import Data, Predictor, Settings
-from reporting.errors import Key, Problems
-
-_NOT_FOR_MONITORS = ("predictors", "interactions", "segment_by", "challengers", "scenarios")
+from reporting.config.schema import AnySettings, Data, ModelSettings, Monitor, MonitorSettings, Predictor, Settings
+from reporting.core.errors import Key, Problems
+from reporting.core.names import fold, suggestion
 
 
-def problems_across(settings: Settings, written: set[str], required: tuple[str, ...]) -> Problems:
+def problems_across(settings: AnySettings, written: set[str], required: tuple[str, ...]) -> Problems:
     problems = Problems()
     for key in required:
         if not getattr(settings, key) and (key not in written or key in settings.model_fields_set):
             problems.add(f"`{key}` is required.")
-    _check_source(settings.data, problems, "data")
-    _check_source(settings.validation.data, problems, "validation", "data")
+    for place, data in settings.sources().items():
+        _check_source(data, problems, *place)
     _check_derive(settings, problems)
+    if settings.outcome and settings.outcome.trials and settings.outcome.event:
+        problems.add("with `trials`, the outcome column counts events, so remove `event`.", "outcome", "event")
+    if isinstance(settings, MonitorSettings):
+        _check_monitor(settings.monitor, problems)
+    else:
+        _check_model(settings, problems)
+    return problems
+
+
+def _check_model(settings: ModelSettings, problems: Problems) -> None:
     _check_names(settings, problems)
     _check_estimation(settings, problems)
     _check_validation(settings, problems)
@@ -26,17 +34,14 @@ def problems_across(settings: Settings, written: set[str], required: tuple[str, 
             problems.add(f"challenger '{title}' needs `drop` or `add`.", "challengers", title)
         for name, predictor in challenger.add.items():
             _check_predictor(name, predictor, problems, "challengers", title, "add", name)
-    if settings.monitor:
-        _check_monitor(settings, problems)
-    return problems
 
 
-def _check_source(data: Data | None, problems: Problems, *key: str) -> None:
-    if data and bool(data.path) == bool(data.url):
+def _check_source(data: Data, problems: Problems, *key: str) -> None:
+    if bool(data.path) == bool(data.url):
         problems.add("`data` needs either `path` or `url`.", *key)
-    elif data and data.url and not data.query:
+    elif data.url and not data.query:
         problems.add("`url` needs a `query`.", *key, "url")
-    elif data and AS_OF.search(data.query or ""):
+    elif AS_OF.search(data.query or ""):
         problems.add("a query takes the report's date as :as_of, without quotes or braces.", *key, "query")
 
 
@@ -51,7 +56,7 @@ def _check_derive(settings: Settings, problems: Problems) -> None:
             )
 
 
-def _check_names(settings: Settings, problems: Problems) -> None:
+def _check_names(settings: ModelSettings, problems: Problems) -> None:
     known: set[str] = set()
     for name in settings.predictors:
         if fold(name) in known:
@@ -99,17 +104,15 @@ def _check_predictor(name: str, predictor: Predictor, problems: Problems, *key: 
         problems.add(f"a level of '{name}' is listed twice in `groups`.", *key, "groups")
 
 
-def _check_estimation(settings: Settings, problems: Problems) -> None:
+def _check_estimation(settings: ModelSettings, problems: Problems) -> None:
     if settings.model.intervals == "profile" and settings.robust:
         message = (
             "profile intervals cannot allow for robust errors, clusters or sampling weights. Use `intervals: wald`."
         )
         problems.add(message, "model", "intervals")
-    if settings.outcome and settings.outcome.trials and settings.outcome.event:
-        problems.add("with `trials`, the outcome column counts events, so remove `event`.", "outcome", "event")
 
 
-def _check_validation(settings: Settings, problems: Problems) -> None:
+def _check_validation(settings: ModelSettings, problems: Problems) -> None:
     validation = settings.validation
     if bool(validation.date) != bool(validation.start) or (validation.end and not validation.start):
         problems.add("an out-of-time sample needs both `date` and `from`.", "validation")
@@ -119,12 +122,8 @@ def _check_validation(settings: Settings, problems: Problems) -> None:
         problems.add("`validation` takes `date` or `data`, not both.", "validation")
 
 
-def _check_monitor(settings: Settings, problems: Problems) -> None:
-    assert settings.monitor
-    for key in _NOT_FOR_MONITORS:
-        if getattr(settings, key):
-            problems.add(f"a monitor tests the stored model as it is, so remove `{key}`.", key)
-    if settings.monitor.window and not settings.monitor.period:
+def _check_monitor(monitor: Monitor, problems: Problems) -> None:
+    if monitor.window and not monitor.period:
         problems.add("`window` needs `period: {date: COLUMN}`, to tell each case's age.", "monitor", "window")
-    if settings.monitor.limits.jeffreys[0] < settings.monitor.limits.jeffreys[1]:
+    if monitor.limits.jeffreys[0] < monitor.limits.jeffreys[1]:
         problems.add("`jeffreys` is amber then red, so the larger p-value comes first.", "monitor", "limits")

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from datetime import date as Day
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, WithJsonSchema, model_validator
 
-from reporting.config.record import Record
+from reporting.core.names import fold
+from reporting.core.record import Record
 
 T = TypeVar("T")
 NOTHING = (None, "null", "~")
@@ -25,13 +26,13 @@ def _as_list(value: Any) -> Any:
 def _as_mapping(value: Any) -> Any:
     """Predictors may be a list of names, a mapping, or a list that mixes the two."""
     if isinstance(value, dict):
-        return {name: settings or {} for name, settings in value.items()}
+        return {name: options or {} for name, options in value.items()}
     merged: dict[str, Any] = {}
     for item in _as_list(value):
-        for name, settings in _as_mapping(item if isinstance(item, dict) else {str(item): {}}).items():
+        for name, options in _as_mapping(item if isinstance(item, dict) else {str(item): {}}).items():
             if name in merged:
                 raise ValueError(f"'{name}' is listed twice")
-            merged[name] = settings
+            merged[name] = options
     return merged
 
 
@@ -179,12 +180,15 @@ class Weights(Section):
     """`frequency` if a row stands for that many identical cases; `sampling` if it was drawn to represent them."""
 
 
-class Estimation(Section):
+class Clustering(Section):
+    cluster: str | None = None
+    """A column, such as the customer, within which cases are not independent."""
+
+
+class Estimation(Clustering):
     method: Word[Literal["auto", "ml", "firth"]] = "auto"
     """`auto` is maximum likelihood, with a penalty where the data are separated."""
     errors: Word[Literal["standard", "robust"]] = "standard"
-    cluster: str | None = None
-    """A column, such as the customer, within which cases are not independent."""
     intervals: Word[Literal["wald", "profile"]] = "wald"
     confidence: Annotated[float, Field(ge=0.5, lt=1)] = 0.95
     population_rate: Share | None = None
@@ -292,7 +296,7 @@ class Style(Section):
 
 
 class Settings(Section):
-    """An oddsreport config."""
+    """The keys that every kind of report has."""
 
     extends: str | None = None
     """A config to start from. Mappings merge; the rest replaces."""
@@ -307,11 +311,23 @@ class Settings(Section):
     outcome: Annotated[Outcome, _short_for("column", Outcome)] | None = None
     cases: str | None = None
     """What a row is called in sentences, in the plural."""
+    weights: Weights | None = None
+    model: Clustering = Field(default_factory=Clustering)
+    fail_on: Word[Literal["never", "critical", "warning"]] = "never"
+    """The least severity of finding that gives exit code 3."""
+    report: Style = Field(default_factory=Style)
+
+    def sources(self) -> dict[tuple[str, ...], Data]:
+        return {("data",): self.data} if self.data else {}
+
+
+class ModelSettings(Settings):
+    """A config that fits a model."""
+
     missing: Blanks = "keep"
     """Keep or drop the rows where a predictor is blank."""
     predictors: Predictors = {}
     interactions: tuple[tuple[str, str], ...] = ()
-    weights: Weights | None = None
     model: Estimation = Field(default_factory=Estimation)
     validation: Validation = Field(default_factory=Validation)
     threshold: Share | Costs | None = None
@@ -321,10 +337,6 @@ class Settings(Section):
     segment_by: str | None = None
     """A column whose every value gets a report of its own."""
     scorecard: Scorecard | None = None
-    monitor: Monitor | None = None
-    fail_on: Word[Literal["never", "critical", "warning"]] = "never"
-    """The least severity of finding that gives exit code 3."""
-    report: Style = Field(default_factory=Style)
 
     @property
     def robust(self) -> bool:
@@ -333,3 +345,24 @@ class Settings(Section):
 
     def drops_blanks(self, name: str) -> bool:
         return (self.predictors[name].missing or self.missing) == "drop"
+
+    def sources(self) -> dict[tuple[str, ...], Data]:
+        return super().sources() | ({("validation", "data"): self.validation.data} if self.validation.data else {})
+
+    def predictor_named(self, name: str) -> str:
+        """A predictor's name as it is spelled under `predictors`."""
+        return next((known for known in self.predictors if fold(known) == fold(name)), name)
+
+
+class MonitorSettings(Settings):
+    """A config that tests a stored model on later data."""
+
+    # The default serves only a draft whose `monitor` was left out for being faulty.
+    monitor: Monitor = Field(default_factory=lambda: Monitor(model=""))
+
+
+AnySettings = ModelSettings | MonitorSettings
+
+
+def config_schema() -> dict[str, Any]:
+    return {"title": "oddsreport config"} | TypeAdapter(AnySettings).json_schema()

@@ -1,19 +1,25 @@
 """What a number and its bins have in common: a cap, and values that are not amounts."""
 
+import math
+from abc import abstractmethod
 from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
 
+from reporting.core.names import MISSING, fold
 from reporting.encode.codes import SPELLED_AS_CODES, is_out_of_place
 from reporting.encode.distribution import band_positions
 from reporting.encode.encoder import Encoder
+from reporting.encode.values import Code, Value
 
 Cap = tuple[float | None, float | None]
 NO_CAP: Cap = (None, None)
 
 
 class Amounts(Encoder):
+    reads_numbers: ClassVar[bool] = True
     range: tuple[float, float]  # In development, before the cap and without codes.
     cap: Cap = NO_CAP
     has_blank_effect: bool = False
@@ -43,6 +49,26 @@ class Amounts(Encoder):
     def is_new(self, column: pd.Series) -> np.ndarray:
         values = column.to_numpy(float)
         return np.isin(values, self._new_codes(values))
+
+    def outside_development(self, column: pd.Series) -> dict[str, np.ndarray]:
+        amounts = self.amounts(column)
+        return {"below": amounts < self.range[0], "above": amounts > self.range[1]}
+
+    def is_beyond(self, value: Value) -> bool:
+        return isinstance(value, float) and not self.range[0] <= value <= self.range[1]
+
+    def value_for(self, text: str) -> Value | None:
+        number = float(pd.to_numeric(text, errors="coerce"))
+        if fold(text) == MISSING or number in self.blank_codes:
+            return self._value_of(math.nan)
+        if number in self.codes:
+            return Code(number)
+        is_amount = math.isfinite(number) and number not in self.unseen_codes
+        return self._value_of(number) if is_amount else self.named(text)
+
+    @abstractmethod
+    def _value_of(self, amount: float) -> Value | None:
+        """NaN is a blank."""
 
     def _new_codes(self, values: np.ndarray) -> list[float]:
         """Those that development lacked: listed in the config, or spelled as codes and far outside its range."""

@@ -37,7 +37,8 @@ def _best_run(fit: np.ndarray, rate: np.ndarray) -> tuple[float, list[int]]:
     size = len(fit)
     best = np.where(np.arange(size)[:, None] == 0, fit, -np.inf)
     rises = rate[:, :, None] < rate[None, :, :]
-    trail, winner = [], (-np.inf, [])  # type: ignore[var-annotated]
+    trail = []
+    winner: tuple[float, list[int]] = (-np.inf, [])
     for _ in range(_MOST_BINS - 1):
         options = np.where(rises, best[:, :, None], -np.inf)
         trail.append(options.argmax(axis=0))

@@ -7,10 +7,10 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from reporting.config.names import MISSING
+from reporting.core.names import MISSING
 from reporting.encode.amounts import Amounts
 from reporting.encode.encoder import Stepped
-from reporting.encode.values import Band, Code, Level, bands_between
+from reporting.encode.values import Band, Code, Level, Value, bands_between
 
 
 class Bins(Amounts, Stepped):
@@ -40,6 +40,5 @@ class Bins(Amounts, Stepped):
     def positions(self, column: pd.Series) -> np.ndarray:
         return self._places_among(self.edges, column)
 
-    @staticmethod
-    def _is_real(level: Level) -> bool:
-        return isinstance(level, Band)
+    def _value_of(self, amount: float) -> Value | None:
+        return [*self.steps, *self.stand_ins][self.positions(pd.Series([amount]))[0]]

@@ -15,7 +15,8 @@ class Block:
     """Narrow terms are held dense, for BLAS. Wide ones are held sparse, so that 500 levels cost little more than 5."""
 
     def __init__(self, parts: Sequence[tuple[Term, Factor | Product]], rows: int, width: int) -> None:
-        self.rows, self.width = rows, width
+        self.rows = rows
+        self.width = width
         narrow = [(term, factor) for term, factor in parts if term.width <= WIDEST_DENSE_TERM]
         self.dense_at = np.array([c for term, _ in narrow for c in range(width)[term.columns]], dtype=np.intp)
         self.dense = np.empty((len(self.dense_at), rows))
@@ -63,7 +64,8 @@ class Block:
         if self.sparse is None:
             return np.einsum("ij,ij->j", inner, self.dense)
         inner += 2 * (self.sparse @ matrix[:, self.dense_at]).T
-        at, values = self.sparse.indices.reshape(self.rows, -1), self.sparse.data.reshape(self.rows, -1)
+        at = self.sparse.indices.reshape(self.rows, -1)
+        values = self.sparse.data.reshape(self.rows, -1)
         wide = np.einsum("ij,ijk,ik->i", values, matrix[at[:, :, None], at[:, None, :]], values)
         return np.einsum("ij,ij->j", inner, self.dense) + wide
 

@@ -1,12 +1,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from reporting.config.names import fold, suggestion
 from reporting.config.schema import Predictor
+from reporting.core.errors import InputError
+from reporting.core.names import fold, suggestion
+from reporting.core.notice import Notice
 from reporting.encode.encoder import Encoder, Stepped
 from reporting.encode.values import key_of
-from reporting.errors import InputError
-from reporting.load.notice import Notice
 from reporting.load.sample import Sample
 
 

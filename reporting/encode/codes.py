@@ -96,4 +96,5 @@ def _body_of(values: np.ndarray) -> tuple[int, int]:
         upper = int(np.searchsorted(values, values[last] + reach, "right")) - 1
         if (lower, upper) == (first, last):
             return first, last
-        first, last = lower, upper
+        first = lower
+        last = upper

@@ -8,19 +8,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from reporting.config.names import fold
+from reporting.core.names import fold
+from reporting.core.threads import side_by_side
 from reporting.encode.block import WIDEST_DENSE_TERM, Block
 from reporting.encode.encoding import Encoding, Term
 from reporting.encode.factors import Factor, Numbers, Product
 from reporting.encode.values import Shift, Value
-from reporting.threads import side_by_side
 
 Rows = slice | np.ndarray
-_BLOCK_CELLS = 700_000
-_BLOCKS_PER_TASK = 4
+_BLOCK_CELLS = 700_000  # About 6 MB: large enough for BLAS, and small enough to stay in cache.
+_BLOCKS_PER_TASK = 4  # Fewer would spend too much on handing work to threads.
 
 
-Setting = Mapping[str, Value | Shift]  # For some of the predictors.
+Assignment = Mapping[str, Value | Shift]  # For some of the predictors.
 
 
 @dataclass(frozen=True)
@@ -39,15 +39,15 @@ class Design:
         return cls(encoding, dict(zip(encoding.by_name, factors, strict=True)), markers, len(frame))
 
     @classmethod
-    def at(cls, encoding: Encoding, settings: Sequence[Setting]) -> "Design":
-        """One row a setting, for the predictors that any of them names. Where not set, they are at the reference."""
+    def at(cls, encoding: Encoding, assignments: Sequence[Assignment]) -> "Design":
+        """One row an assignment, for the predictors that any of them names. One not set is at its reference."""
         factors: dict[str, Factor] = {}
         markers: dict[str, Factor] = {}
-        for name in dict.fromkeys(name for setting in settings for name in setting):
-            values = [setting.get(name) for setting in settings]
+        for name in dict.fromkeys(name for assignment in assignments for name in assignment):
+            values = [assignment.get(name) for assignment in assignments]
             factors[name] = encoding[name].stated(values)
             markers[name] = encoding[name].stated_markers(values)
-        return cls(encoding, factors, markers, len(settings))
+        return cls(encoding, factors, markers, len(assignments))
 
     def __getitem__(self, rows: Rows) -> "Design":
         count = len(range(self.rows)[rows]) if isinstance(rows, slice) else len(rows)
@@ -60,10 +60,10 @@ class Design:
         markers = {name: flags for name, flags in self.markers.items() if name in names}
         return Design(encoding, {name: self.factors[name] for name in names}, markers, self.rows)
 
-    def with_setting(self, setting: Setting) -> "Design":
-        """Every row changed to the setting, and otherwise as observed."""
+    def with_assignment(self, assignment: Assignment) -> "Design":
+        """Every row changed to the assignment, and otherwise as observed."""
         factors = dict(self.factors)
-        for name, value in setting.items():
+        for name, value in assignment.items():
             stated = self.encoding[name].stated([value])
             observed = self.factors[name]
             if isinstance(value, Shift) and isinstance(stated, Numbers) and isinstance(observed, Numbers):
@@ -101,7 +101,11 @@ class Design:
         return [slice(start, start + size) for start in range(0, self.rows, size)]
 
     def summed(self, parts: Callable[["Design", Any], tuple[Any, ...]], pieces: Sequence[Rows] | None = None) -> Any:
-        """Adds up `parts` over blocks of rows. The order is fixed, so the number of cores changes no digit."""
+        """Adds up `parts` over blocks of rows, so that the whole design matrix is never held.
+
+        `parts` is given one block's design and its rows' slice, and gives back that block's share of some sums, such
+        as X'WX. A block fits in the processor's cache. The order is fixed, so the number of cores changes no digit.
+        """
         pieces = self.slices() if pieces is None else pieces
 
         def add(first: tuple[Any, ...], second: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -113,7 +117,7 @@ class Design:
         return reduce(add, side_by_side(task, range(0, len(pieces), _BLOCKS_PER_TASK)))
 
 
-def rows_at(encoding: Encoding, settings: Sequence[Setting]) -> np.ndarray:
-    """At the reference level or the median every column is zero, so terms that no setting names need no work."""
-    design = Design.at(encoding, settings)
+def rows_at(encoding: Encoding, assignments: Sequence[Assignment]) -> np.ndarray:
+    """At the reference level or the median every column is zero, so terms that no assignment names need no work."""
+    design = Design.at(encoding, assignments)
     return design.block([term for term in encoding.terms if design.factors.keys() >= set(term.predictors)]).matrix()

@@ -25,7 +25,8 @@ class Distribution:
         """NumPy's default rule, as on the data with each value repeated by its count."""
         total = len(self.values) if self.counts is None else self._cumulative[-1]
         position = np.asarray(shares) * (total - 1)
-        below, above = self._at(np.floor(position)), self._at(np.ceil(position))
+        below = self._at(np.floor(position))
+        above = self._at(np.ceil(position))
         return below + (above - below) * (position % 1)
 
     def cases_at(self, value: float) -> float:

@@ -3,23 +3,28 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
+from typing import ClassVar, Literal
 
 import numpy as np
 import pandas as pd
 
-from reporting.config.names import MISSING, fold
-from reporting.config.record import Record
+from reporting.core.names import MISSING, OTHER, fold
+from reporting.core.record import Record
 from reporting.encode.factors import Factor, Indicators
-from reporting.encode.values import NEW, Level, Shift, Value, key_of
+from reporting.encode.values import NEW, Level, Shift, Value, is_recorded, key_of
 
 BLANKS_FOR_AN_EFFECT = 20  # With fewer, the effect of a blank would be mostly noise.
-UNSEEN, BLANK = -2, -1  # Positions that index the last two entries of a list of levels followed by their stand-ins.
+# Positions that index the last two entries of a list of levels followed by their stand-ins.
+UNSEEN = -2
+BLANK = -1
+Contrast = Literal["level", "step", "doubling", "span"]
 Stated = Value | Shift | None  # None is the reference level or the median.
 
 
 class Encoder(Record):
     name: str
     saw_blanks: bool
+    reads_numbers: ClassVar[bool] = False
 
     @property
     @abstractmethod
@@ -59,6 +64,35 @@ class Encoder(Record):
         """The columns' means among recorded values, from their means over all rows."""
 
     @property
+    @abstractmethod
+    def contrast(self) -> Contrast:
+        """What its effects compare: levels, a step or a doubling of a number, or two points on a curve."""
+
+    @abstractmethod
+    def compared(self, asked: tuple[float, float] | None) -> Sequence[tuple[Value | None, Value | None]]:
+        """The two values of each of its effects. A step or a doubling starts from each case's own value."""
+
+    @abstractmethod
+    def typical_values(self, asked: Sequence[float]) -> Sequence[Value]:
+        """The values at which the effects of a predictor that it interacts with are stated."""
+
+    @abstractmethod
+    def value_for(self, text: str) -> Value | None:
+        """The value that a scenario means by this text, if the predictor can take it."""
+
+    @abstractmethod
+    def outside_development(self, column: pd.Series) -> dict[str, np.ndarray]:
+        """The rows that can be scored but are unlike development's, by how: below, above or pooled."""
+
+    def is_beyond(self, value: Value) -> bool:
+        """Whether it is an amount outside the range in development."""
+        return False
+
+    @abstractmethod
+    def direction(self, start: Value, end: Value) -> int:
+        """1 if `end` is further up the predictor's order than `start`, -1 if further down, and 0 if it has no place."""
+
+    @property
     def has_gaps(self) -> bool:
         """Whether any value in development was not recorded."""
         return self.saw_blanks
@@ -67,6 +101,11 @@ class Encoder(Record):
     def markers(self) -> Sequence[Level]:
         """Values whose effects stand in a term of their own, and enter no interaction."""
         return ()
+
+    @property
+    def effect_levels(self) -> Sequence[Level]:
+        """The values that the model treats each on its own."""
+        return self.markers
 
     @property
     def affine(self) -> tuple[float, np.ndarray]:
@@ -111,6 +150,24 @@ class Stepped(Encoder):
     def columns(self) -> list[Level]:
         return [level for level in self.steps if level != self.base]
 
+    @property
+    def effect_levels(self) -> Sequence[Level]:
+        return self.steps
+
+    @property
+    def contrast(self) -> Contrast:
+        return "level"
+
+    def compared(self, asked: tuple[float, float] | None) -> Sequence[tuple[Value | None, Value | None]]:
+        return [(self.base, level) for level in self.columns]
+
+    def typical_values(self, asked: Sequence[float]) -> Sequence[Value]:
+        return self.steps
+
+    def direction(self, start: Value, end: Value) -> int:
+        ordered = [level for level in self.steps if is_recorded(level) and level != OTHER]
+        return int(np.sign(self._places[end] - self._places[start])) if start in ordered and end in ordered else 0
+
     def factor(self, column: pd.Series) -> Indicators:
         return self._indicators(self.positions(column))
 
@@ -122,19 +179,15 @@ class Stepped(Encoder):
         return with_blank_and_new(self.steps, self.positions(column))
 
     def is_recorded(self, column: pd.Series) -> np.ndarray:
-        return np.array([*map(self._is_real, self.steps), True, False]).take(self.positions(column))
+        return np.array([*map(is_recorded, self.steps), True, False]).take(self.positions(column))
 
     def named(self, text: str) -> Level | None:
         return self._by_key.get(fold(text))
 
     def recorded_means(self, means: np.ndarray, marker_means: np.ndarray) -> np.ndarray:
-        shares = means * [self._is_real(level) for level in self.columns]
-        total = shares.sum() + (1 - means.sum()) * self._is_real(self.base)
+        shares = means * [is_recorded(level) for level in self.columns]
+        total = shares.sum() + (1 - means.sum()) * is_recorded(self.base)
         return shares / total
-
-    @staticmethod
-    def _is_real(level: Level) -> bool:
-        return level != MISSING
 
     @cached_property
     def _places(self) -> dict[Stated, int]:

@@ -8,11 +8,11 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from reporting.config.record import Record
+from reporting.core.notice import Notice
+from reporting.core.record import Record
 from reporting.encode.bins import Bins
 from reporting.encode.levels import Levels
 from reporting.encode.number import Number
-from reporting.load.notice import Notice
 
 AnyEncoder = Levels | Bins | Number
 
@@ -65,13 +65,16 @@ class Encoding(Record):
         """The predictors whose shape the outcome chose."""
         return [one for one in self.predictors if isinstance(one, Bins) and one.cuts_tried]
 
+    @cached_property
+    def numbers(self) -> dict[str, Number]:
+        """The predictors that enter as a line or a curve."""
+        return {one.name: one for one in self.predictors if isinstance(one, Number)}
+
+    def terms_of(self, name: str) -> list[Term]:
+        return [term for term in self.terms if name in term.predictors]
+
     def main_term(self, name: str) -> Term:
         return next(term for term in self.terms if term.predictors == (name,))
-
-    def recorded_means(self, name: str, means: np.ndarray) -> np.ndarray:
-        """The means of a predictor's main columns among its recorded values, from every column's mean."""
-        markers = self.mask([term for term in self.terms if term.is_marker and name in term.predictors])
-        return self[name].recorded_means(means[self.main_term(name).columns], means[markers])
 
     def columns_of(self, name: str, *, interactions: bool = True) -> np.ndarray:
         return self.mask([t for t in self.terms if name in t.predictors and (interactions or len(t.predictors) == 1)])

@@ -62,7 +62,8 @@ class Product:
         return _paired(self.first.columns()[:, None] * self.second.columns())
 
     def entries(self) -> tuple[np.ndarray, np.ndarray]:
-        (first_at, first), (second_at, second) = self.first.entries(), self.second.entries()
+        (first_at, first) = self.first.entries()
+        (second_at, second) = self.second.entries()
         return _paired(first_at[:, None] * self.second.width + second_at), _paired(first[:, None] * second)
 
     def dot(self, coefficients: np.ndarray) -> np.ndarray:

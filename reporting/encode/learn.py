@@ -2,19 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 
-from reporting.config import limits
-from reporting.config.names import fold
 from reporting.config.schema import Predictor
+from reporting.core import limits
+from reporting.core.errors import InputError
+from reporting.core.names import fold
+from reporting.core.notice import Notice
+from reporting.core.threads import each_checked
 from reporting.encode.brief import Brief
 from reporting.encode.distribution import Distribution
 from reporting.encode.encoding import AnyEncoder, Encoding
 from reporting.encode.learn_levels import learn_levels
 from reporting.encode.learn_numbers import learn_number
 from reporting.encode.number import Number
-from reporting.errors import InputError
-from reporting.load.notice import Notice
 from reporting.load.study import Study
-from reporting.threads import each_checked
 
 
 def learn_encoding(

@@ -2,13 +2,13 @@
 
 from collections import Counter
 
-from reporting.config import limits
-from reporting.config.names import MISSING, OTHER, fold, natural_order, nearest, suggestion
+from reporting.core import limits
+from reporting.core.names import MISSING, OTHER, fold, natural_order, nearest, suggestion
+from reporting.core.notice import Notice
 from reporting.encode.brief import Brief
 from reporting.encode.encoder import BLANKS_FOR_AN_EFFECT
 from reporting.encode.levels import Levels
 from reporting.load.levels import as_levels, flag_levels, level_counts
-from reporting.load.notice import Notice
 from reporting.load.spellings import is_blank
 
 # A smaller level has no odds ratio worth stating, and its row in a table comes close to showing single cases.

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from reporting.core.notice import Code, Notice
 from reporting.encode.amounts import NO_CAP, Amounts, capped, without_codes
 from reporting.encode.binning import monotone_edges
 from reporting.encode.bins import Bins
@@ -13,7 +14,6 @@ from reporting.encode.distribution import Distribution
 from reporting.encode.encoder import BLANKS_FOR_AN_EFFECT
 from reporting.encode.number import Number
 from reporting.encode.values import key_of, plain
-from reporting.load.notice import Code, Notice
 
 _OUTER_KNOT = {3: 0.1, 4: 0.05, 5: 0.05, 6: 0.05, 7: 0.025}  # Harrell's quantiles are evenly spaced from these.
 _LARGEST = 1e75  # Its fourth power, which an interaction's variance needs, is still a float.

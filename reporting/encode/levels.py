@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
-from reporting.config.names import MISSING, OTHER, fold
+from reporting.core.names import MISSING, OTHER, fold
 from reporting.encode.encoder import BLANK, UNSEEN, Stepped, with_blank_and_new
-from reporting.encode.values import Level
+from reporting.encode.values import Level, Value
 from reporting.load.levels import FLAGS, as_levels, flag_levels, stray_letters
 
 
@@ -67,3 +67,11 @@ class Levels(Stepped):
 
     def is_new(self, column: pd.Series) -> np.ndarray:
         return np.zeros(len(column), dtype=bool) if self.has_pool else self.positions(column) == UNSEEN
+
+    def value_for(self, text: str) -> Value | None:
+        if fold(text) == MISSING:
+            return self.blank_level
+        return self.levels[self.lookup[fold(text)]] if fold(text) in self.lookup else None
+
+    def outside_development(self, column: pd.Series) -> dict[str, np.ndarray]:
+        return {"pooled": self.positions(column) == UNSEEN} if self.has_pool else {}

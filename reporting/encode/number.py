@@ -7,11 +7,12 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from reporting.config.names import MISSING, fold
+from reporting.core.names import MISSING, fold
 from reporting.encode.amounts import Amounts, capped
-from reporting.encode.encoder import Stated, with_blank_and_new
+from reporting.encode.distribution import round_step
+from reporting.encode.encoder import Contrast, Stated, with_blank_and_new
 from reporting.encode.factors import Indicators, Numbers
-from reporting.encode.values import Code, Level, Shift, bands_between, key_of
+from reporting.encode.values import Code, Level, Shift, Value, bands_between, key_of
 
 
 class Number(Amounts):
@@ -46,6 +47,30 @@ class Number(Amounts):
     @property
     def affine(self) -> tuple[float, np.ndarray]:
         return 1 / self.scale, -self._centre / self.scale
+
+    @property
+    def contrast(self) -> Contrast:
+        return "span" if self.knots else "doubling" if self.log else "step"
+
+    def compared(self, asked: tuple[float, float] | None) -> Sequence[tuple[Value | None, Value | None]]:
+        if not self.knots:
+            return [(None, None)]
+        return [asked or (self.quartiles if len(set(self.quartiles)) == 2 else self.span)]
+
+    def typical_values(self, asked: Sequence[float]) -> Sequence[Value]:
+        quartiles = sorted({self.quartiles[0], self.median, self.quartiles[1]})
+        if asked or len(quartiles) > 1:
+            return asked or quartiles
+        # Most cases share one value, so a typical step away from it is stated too.
+        step = round_step(self.scale)
+        low, high = self.span
+        return sorted({self.median, min(self.median + step, high) if self.median < high else max(high - step, low)})
+
+    def direction(self, start: Value, end: Value) -> int:
+        return int(np.sign(end - start)) if isinstance(start, int | float) and isinstance(end, int | float) else 0
+
+    def _value_of(self, amount: float) -> Value | None:
+        return MISSING if np.isnan(amount) else None if self.log and amount <= 0 else amount
 
     def factor(self, column: pd.Series) -> Numbers:
         return self.columns_at(self.transformed(self.amounts(column)))

@@ -6,6 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from reporting.core.names import MISSING
+
 NEW = "(new)"  # Marks the levels that development lacked, as MISSING marks blanks and OTHER the pooled levels.
 
 
@@ -55,3 +57,8 @@ def key_of(level: Level) -> str:
 
 def plain(number: float) -> str:
     return np.format_float_positional(float(number), precision=12, fractional=False, trim="-")
+
+
+def is_recorded(level: Value) -> bool:
+    """Whether it is a real value, and not a blank or a code."""
+    return level != MISSING and not isinstance(level, Code)

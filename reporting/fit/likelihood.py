@@ -9,6 +9,7 @@ from scipy import linalg
 from statsmodels.base.model import LikelihoodModel
 
 from reporting.encode.design import Design
+from reporting.model.logistic import logistic
 
 
 @dataclass(frozen=True)
@@ -52,19 +53,23 @@ class Likelihood:
         square = np.ix_(self.kept, self.kept)
 
         def plain(part: Design, rows: slice) -> tuple[Any, ...]:
-            block, events, mass = part.block(), self.events[rows], self.mass[rows]
+            block = part.block()
+            events = self.events[rows]
+            mass = self.mass[rows]
             log_odds = block.dot(full)
             probability, variance, small_odds = logistic(log_odds)
             value = (events * log_odds - mass * (np.maximum(log_odds, 0) + np.log1p(small_odds))).sum()
             return value, block.sums(events - mass * probability), block.gram(mass * variance)
 
         log_likelihood, score, information = self.design.summed(plain)
-        score, information = score[self.kept], information[square]
+        score = score[self.kept]
+        information = information[square]
         value = log_likelihood
         curvature = information
         if self.ridge:
             value -= self.ridge * coefficients @ coefficients / 2
-            score, curvature = score - self.ridge * coefficients, information + self.ridge * np.eye(len(score))
+            curvature = information + self.ridge * np.eye(len(score))
+            score = score - self.ridge * coefficients
         if self.pulled is not None:
             # As if each contrast were one more case, with half an event.
             log_odds = self.pulled @ coefficients
@@ -86,16 +91,10 @@ class Likelihood:
                 return block.sums(leverage * (0.5 - probability)), block.gram(leverage * variance)
 
             push, bend = self.design.summed(penalty)
-            value, score, curvature = value + log_determinant / 2, score + push[self.kept], information + bend[square]
+            value = value + log_determinant / 2
+            score = score + push[self.kept]
+            curvature = information + bend[square]
         return Sums(coefficients, float(log_likelihood), information, float(value), score, curvature)
-
-
-def logistic(log_odds: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The probability, p(1 - p), and the odds of the less likely outcome, all without overflow."""
-    small_odds = np.exp(-np.abs(log_odds))
-    large = 1 / (1 + small_odds)
-    small = small_odds * large
-    return np.where(log_odds > 0, large, small), small * large, small_odds
 
 
 def inverted(matrix: np.ndarray) -> tuple[np.ndarray, float]:
@@ -110,7 +109,9 @@ class BlockLogit(LikelihoodModel):
 
     def __init__(self, likelihood: Likelihood, start: np.ndarray, directions: np.ndarray | None) -> None:
         super().__init__(np.zeros(1))
-        self.likelihood, self.start, self.directions = likelihood, start, directions
+        self.likelihood = likelihood
+        self.start = start
+        self.directions = directions
         self._latest: dict[bytes, Sums] = {}
 
     def sums(self, params: np.ndarray) -> Sums:

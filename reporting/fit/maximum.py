@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import logit
 
+from reporting.core.errors import FitError
 from reporting.encode.design import Design
-from reporting.errors import FitError
 from reporting.fit.likelihood import Likelihood, Sums, maximised
 from reporting.fit.penalty import pulled_contrasts
 from reporting.fit.separation import Separation, rows_in_pure_levels, separated_rows

@@ -42,11 +42,13 @@ def redundancy_of(design: Design, gram: np.ndarray) -> Redundancy:
 
 def redundancy_in(gram: np.ndarray) -> Redundancy:
     """A Cholesky factorisation that skips columns with nothing new in them."""
-    root, kept = np.zeros_like(gram), np.zeros(len(gram), dtype=bool)
+    root = np.zeros_like(gram)
+    kept = np.zeros(len(gram), dtype=bool)
     for column in range(len(gram)):
         rest = gram[column:, column] - root[column:, :column] @ root[column, :column]
         if rest[0] > _UNEXPLAINED_SHARE * gram[column, column] and gram[column, column] > 1e-40:
-            root[column:, column], kept[column] = rest / np.sqrt(rest[0]), True
+            root[column:, column] = rest / np.sqrt(rest[0])
+            kept[column] = True
     identities = np.eye(len(gram))[~kept]
     if len(identities):
         identities[:, kept] = -np.linalg.solve(gram[np.ix_(kept, kept)], gram[np.ix_(kept, ~kept)]).T

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from reporting.core.errors import InputError
 from reporting.encode.design import Design
-from reporting.errors import InputError
-from reporting.fit.likelihood import logistic
 from reporting.load.sample import Sample
+from reporting.model.logistic import logistic
 
 
 def sandwich(design: Design, sample: Sample, coefficients: np.ndarray, bread: np.ndarray) -> np.ndarray:
@@ -26,7 +26,9 @@ def _clustered_meat(design: Design, clusters: np.ndarray, residuals: np.ndarray)
     """Goes through the rows cluster by cluster, carrying the sum of the one that a block cuts in two."""
     order = np.argsort(clusters, kind="stable")
     width = design.encoding.width
-    meat, carried, carried_cluster = np.zeros((width, width)), np.zeros(width), None
+    meat = np.zeros((width, width))
+    carried = np.zeros(width)
+    carried_cluster = None
     for rows in design.slices():
         members = order[rows]
         sums = design[members].block().grouped(residuals[members], clusters[members])
@@ -35,5 +37,6 @@ def _clustered_meat(design: Design, clusters: np.ndarray, residuals: np.ndarray)
         else:
             meat += np.outer(carried, carried)
         meat += sums[:-1].T @ sums[:-1]
-        carried, carried_cluster = sums[-1], clusters[members[-1]]
+        carried = sums[-1]
+        carried_cluster = clusters[members[-1]]
     return meat + np.outer(carried, carried)

@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog
 
+from reporting.core.errors import FitError
 from reporting.encode.design import Design
 from reporting.encode.factors import Indicators
-from reporting.errors import FitError
 from reporting.fit.likelihood import Likelihood
 from reporting.fit.redundancy import gram_of, redundancy_in
 

@@ -1,48 +1,70 @@
-"""What changed since the last run, from its results and the new ones."""
+"""What changed since the last run."""
 
 import json
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
 from reporting.interpret import formats
 from reporting.interpret.vocabulary import Vocabulary
+from reporting.results.base import Finding, Provenance, Rows
+from reporting.results.effects import Effect
+from reporting.results.file import Results
+from reporting.results.model_report import ModelResults
+from reporting.results.performance import Performance
 
-Results = dict[str, Any]
+_MOST_LISTED = 10
 
 
-def changes_in_figures(old: Results, new: Results, words: Vocabulary) -> Iterator[str]:
-    before, after = old["rows"], new["rows"]
-    if before["used"] == after["used"]:
-        yield f"The number of {words.cases} is unchanged at {formats.count(after['used'])}."
-    else:
-        yield (
-            f"The number of {words.cases} went from {formats.count(before['used'])} to {formats.count(after['used'])}."
+@dataclass(frozen=True, kw_only=True)
+class Standing:
+    """The parts of a report that the next one is compared with."""
+
+    as_of: str
+    rows: Rows
+    findings: list[Finding]
+    provenance: Provenance
+    performance: dict[str, Performance] = field(default_factory=dict)
+    periods: list[str] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, results: Results) -> "Standing":
+        return cls(
+            as_of=results.as_of,
+            rows=results.rows,
+            findings=results.findings,
+            provenance=results.provenance,
+            performance=results.performance if isinstance(results, ModelResults) else {},
+            periods=[] if isinstance(results, ModelResults) else [period.name for period in results.monitoring],
         )
-    if "performance" in old and "performance" in new:
-        rates = [results["performance"]["development"]["event_rate"] for results in (old, new)]
+
+
+def changes_in_figures(old: Standing, new: Standing, words: Vocabulary) -> Iterator[str]:
+    yield _went(f"The number of {words.cases}", formats.count(old.rows.used), formats.count(new.rows.used))
+    if old.performance and new.performance:
+        rates = (standing.performance["development"].event_rate for standing in (old, new))
         yield _went("The event rate", *formats.percent_pair(*rates))
-        for name in (name for name in new["performance"] if name in old["performance"]):
-            yield _went(
-                f"The {formats.sample(name)} AUC",
-                *(formats.auc(r["performance"][name]["auc"]["estimate"]) for r in (old, new)),
-            )
-    known = {period["name"] for period in old.get("monitoring", [])}
-    if added := [period["name"] for period in new.get("monitoring", []) if period["name"] not in known]:
+    for name in (name for name in new.performance if name in old.performance):
+        aucs = (formats.auc(standing.performance[name].auc.estimate) for standing in (old, new))
+        yield _went(f"The {formats.sample(name)} AUC", *aucs)
+    if added := [name for name in new.periods if name not in old.periods]:
         yield f"New periods: {formats.listed(added)}."
 
 
 def changes_in_effects(
-    moved: list[tuple[dict[str, Any], float]], compared: int, earlier: int, *, is_same_sample: bool
+    moved: list[tuple[Effect, float]], compared: int, earlier: int, *, is_same_sample: bool
 ) -> Iterator[str]:
     """Takes each old effect that moved, with its odds ratio in the new model."""
     if moved and is_same_sample:
         yield "The data appear to hold the same cases, so these moves come from the coding or the config, not noise."
-    beyond = "" if is_same_sample else ", which is more than noise"
-    for old, now in moved[:10]:
-        before, after = formats.ratio_pair(old["stated_odds_ratio"]["estimate"], now)
-        yield f"The odds ratio for {old['subject']} moved from {before} to {after}{beyond}."
-    if len(moved) > 10:
-        yield f"Another {formats.counted(len(moved) - 10, 'odds ratios')} moved too."
+    for old, now in moved[:_MOST_LISTED]:
+        before, after = formats.ratio_pair(old.stated_odds_ratio.estimate, now)
+        if is_same_sample:
+            yield f"The odds ratio for {old.subject} moved from {before} to {after}."
+        else:
+            yield f"The odds ratio for {old.subject} moved from {before} to {after}, which is more than noise."
+    if len(moved) > _MOST_LISTED:
+        yield f"Another {formats.counted(len(moved) - _MOST_LISTED, 'odds ratios')} moved too."
     if compared and not moved:
         yield (
             "No odds ratio moved." if is_same_sample else "No odds ratio moved by more than two separate samples would."
@@ -52,21 +74,16 @@ def changes_in_effects(
         yield f"{others} cannot be compared, as the predictors or levels differ."
 
 
-def changes_in_findings(old: Results, new: Results) -> Iterator[str]:
-    def keyed(results: Results) -> dict[tuple[str, ...], dict[str, Any]]:
-        return {(one["code"], one["severity"], one["subject"]): one for one in results["findings"]}
-
-    before, after = keyed(old), keyed(new)
-    yield from (f"New finding ({one['severity']}): {one['seen']}" for key, one in after.items() if key not in before)
-    yield from (
-        f"No longer found ({one['severity']}): {one['seen']}" for key, one in before.items() if key not in after
-    )
+def changes_in_findings(old: Standing, new: Standing) -> Iterator[str]:
+    before, after = ({(one.code, one.severity, one.subject): one for one in side.findings} for side in (old, new))
+    yield from (f"New finding ({one.severity}): {one.seen}" for key, one in after.items() if key not in before)
+    yield from (f"No longer found ({one.severity}): {one.seen}" for key, one in before.items() if key not in after)
     if before.keys() == after.keys():
         yield "No finding is new, and none has gone."
 
 
-def changes_in_config(old: Results, new: Results) -> Iterator[str]:
-    before, after = (dict(_flattened(results["provenance"]["config"])) for results in (old, new))
+def changes_in_config(old: Standing, new: Standing) -> Iterator[str]:
+    before, after = (dict(_flattened(side.provenance.config)) for side in (old, new))
     edits = [
         f"{key} was {before[key]} and is now {value}" for key, value in after.items() if before.get(key, value) != value
     ]
@@ -76,7 +93,7 @@ def changes_in_config(old: Results, new: Results) -> Iterator[str]:
         if key not in before and not (value == "{}" and any(old.startswith(f"{key}.") for old in before))
     ]
     edits += [f"{key} was removed" for key in before if not any(f"{new}.".startswith(f"{key}.") for new in after)]
-    yield f"In the config, {formats.listed(edits, 10)}." if edits else "The config is unchanged."
+    yield f"In the config, {formats.listed(edits, _MOST_LISTED)}." if edits else "The config is unchanged."
 
 
 def _went(what: str, before: str, after: str) -> str:

@@ -1,9 +1,10 @@
 """Says what moved."""
 
-from reporting.assess.drift import Baseline, Drift
+from reporting.assess.scores.drift import Drift
 from reporting.encode.values import NEW
 from reporting.interpret import formats
 from reporting.interpret.vocabulary import Vocabulary
+from reporting.model.baseline import Baseline
 
 
 def drift_label(drift: Drift, words: Vocabulary) -> str:
@@ -19,13 +20,14 @@ def score_band(position: int, baseline: Baseline) -> str:
 
 
 def shares(drift: Drift, words: Vocabulary, baseline: Baseline) -> str:
-    if drift.predictor is None or isinstance(drift.band, int):
-        assert isinstance(drift.band, int)
-        band = f"with a probability of {score_band(drift.band, baseline)}".replace("of below", "below")
+    if isinstance(drift.band, int):
+        scores = score_band(drift.band, baseline)
+        is_lowest = drift.band == 0 and baseline.score.edges
+        band = f"with a probability {scores}" if is_lowest else f"with a probability of {scores}"
     elif drift.band == NEW:
         band = "with a new level"
     else:
-        band = words.when(drift.predictor, drift.band, again=True, word="where")
+        band = words.when(drift.predictor or "", drift.band, again=True, word="where")
     was, now = formats.percent_pair(drift.was, drift.now)
     return f"the share of {words.cases} {band} went from {was} to {now}"
 
@@ -33,5 +35,5 @@ def shares(drift: Drift, words: Vocabulary, baseline: Baseline) -> str:
 def movement(drift: Drift, words: Vocabulary, baseline: Baseline) -> str:
     directions = ("towards lower risk", "", "towards higher risk") if drift.predictor is None else ("down", "", "up")
     name = f"the predictor {words.label(drift.predictor)}" if drift.predictor else "the model's score"
-    moved = f"{name} has moved {directions[drift.direction + 1]}".strip()
+    moved = f"{name} has moved {directions[drift.direction + 1]}" if drift.direction else f"{name} has moved"
     return f"{moved} (PSI {formats.fixed(drift.psi)}): {shares(drift, words, baseline)}"

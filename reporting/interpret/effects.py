@@ -1,17 +1,114 @@
 """The sentence for each effect."""
 
-import math
 from dataclasses import dataclass
 
 from reporting.assess.analysis import Analysis
-from reporting.assess.comparisons import Comparison
-from reporting.assess.effects import Effect
+from reporting.assess.effects.comparisons import Comparison
+from reporting.assess.effects.odds_ratios import Effect
 from reporting.assess.interval import Interval
-from reporting.encode.number import Number
 from reporting.interpret import formats
 from reporting.interpret.vocabulary import Vocabulary
 
 _MOST_SENTENCES = 16
+# By the house's wording, what is compared, and whether the effect holds only for some value of a partner.
+_MAIN = {
+    (
+        "likely",
+        "slope",
+        False,
+    ): "In terms of odds, {outcome} is {times} times as likely {for_each_in}{holding} ({interval}).",
+    (
+        "likely",
+        "slope",
+        True,
+    ): "{given}, {outcome} is {times} times as likely, in terms of odds, {for_each_in}{holding} ({interval}).",
+    (
+        "likely",
+        "sides",
+        False,
+    ): "In terms of odds, {outcome} is {times} times as likely {end} as {start}{holding} ({interval}).",
+    (
+        "likely",
+        "sides",
+        True,
+    ): "{given}, {outcome} is {times} times as likely, in terms of odds, {end} as {start}{holding} ({interval}).",
+    ("odds", "slope", False): "The odds of {outcome} are multiplied by {times} {for_each_in}{holding} ({interval}).",
+    (
+        "odds",
+        "slope",
+        True,
+    ): "{given}, the odds of {outcome} are multiplied by {times} {for_each_in}{holding} ({interval}).",
+    ("odds", "sides", False): "The odds of {outcome} {end} are {times} times those {start}{holding} ({interval}).",
+    (
+        "odds",
+        "sides",
+        True,
+    ): "{given}, the odds of {outcome} {end} are {times} times those {start}{holding} ({interval}).",
+}
+_OTHER_WAY = {
+    ("likely", "slope"): "Put the other way, it is {times} times as likely {where}.",
+    ("likely", "sides"): "Put the other way, it is {times} times as likely {where}.",
+    ("odds", "slope"): "Put the other way, they are multiplied by {times} {where}.",
+    ("odds", "sides"): "Put the other way, they are {times} times as high {where}.",
+}
+_NO_EVIDENCE = {
+    (
+        "slope",
+        False,
+    ): (
+        "There is no clear evidence that the odds of {outcome} change with {label}{holding} (odds ratio {times}"
+        " {for_each}, {interval})."
+    ),
+    (
+        "slope",
+        True,
+    ): (
+        "{given}, there is no clear evidence that the odds of {outcome} change with {label}{holding} (odds ratio"
+        " {times} {for_each}, {interval})."
+    ),
+    (
+        "sides",
+        False,
+    ): (
+        "There is no clear evidence that the odds of {outcome} are higher or lower {end} than {start}{holding} (odds"
+        " ratio {times}, {interval})."
+    ),
+    (
+        "sides",
+        True,
+    ): (
+        "{given}, there is no clear evidence that the odds of {outcome} are higher or lower {end} than {start}{holding}"
+        " (odds ratio {times}, {interval})."
+    ),
+}
+# By what is quoted, and whether there are other predictors to average over.
+_PROBABILITIES = {
+    ("values", False): "The model's probability is {before} when {label} is {first}, and {after} when it is {second}.",
+    (
+        "values",
+        True,
+    ): (
+        "All else as observed, the average probability would be {before} when {label} is {first}, and {after} when it"
+        " is {second}."
+    ),
+    ("slope", False): "That moves the average probability from {before} to {after}.",
+    ("slope", True): "That moves the average probability from {before} to {after}.",
+    ("sides", False): "The model's probability is {after} {end}, against {before} {start}.",
+    ("sides", True): "All else as observed, the average probability would be {after} {end}, against {before} {start}.",
+    ("damped", False): "The probability {less}, because {cause}: it is {after} {end}, against {before} {start}.",
+    (
+        "damped",
+        True,
+    ): (
+        "The average probability {less}, because {cause}: all else as observed, it would be {after} {end}, against"
+        " {before} {start}."
+    ),
+}
+_CAUSES = {
+    "high_probability": "one of the two is high",
+    "near_certainty": "the model is nearly certain about most {cases}",
+    "other_predictors": "the other predictors already make many {cases} very likely or very unlikely",
+}
 
 
 def row_label(comparison: Comparison, step: float | None, words: Vocabulary, *, with_reference: bool = False) -> str:
@@ -75,104 +172,81 @@ class Narrator:
         return sentences
 
     @property
-    def _says_odds(self) -> bool:
-        return self.analysis.settings.report.wording == "odds"
+    def _wording(self) -> str:
+        return self.analysis.settings.report.wording
 
     def _main(self, effect: Effect) -> str:
-        comparison, outcome = effect.comparison, self.words.outcome
-        times, given = _texts(effect.stated_ratio)[0], self._given(comparison)
-        ending = f"{self._holding(comparison)} ({self._interval(effect.stated_ratio)})."
-        if comparison.is_slope:
-            contrast = self._for_each(effect, rising=True, named=True)
-            claim = f"are multiplied by {times} {contrast}"
-        else:
-            end, start = self._sides(comparison)
-            contrast, claim = f"{end} as {start}", f"{end} are {times} times those {start}"
-        if self._says_odds:
-            return (
-                f"{given}, the odds of {outcome} {claim}{ending}" if given else f"The odds of {outcome} {claim}{ending}"
-            )
-        if given:
-            return f"{given}, {outcome} is {times} times as likely, in terms of odds, {contrast}{ending}"
-        return f"In terms of odds, {outcome} is {times} times as likely {contrast}{ending}"
+        comparison = effect.comparison
+        message = _MAIN[self._wording, "slope" if comparison.is_slope else "sides", bool(comparison.given)]
+        return message.format(**self._slots(effect))
 
     def _other_way(self, effect: Effect) -> str:
-        comparison, estimate = effect.comparison, effect.estimate
-        flipped = estimate._replace(value=-estimate.value, low=-estimate.high, high=-estimate.low)
-        times = _texts(effect.in_stated_steps(flipped))[0]
+        comparison = effect.comparison
         if comparison.is_slope:
-            where, in_odds = self._for_each(effect, rising=False, named=False), f"they are multiplied by {times}"
+            where = self._for_each(effect, rising=False, named=False)
         elif comparison.is_marker:
-            where, in_odds = (
-                f"when {self.words.label(comparison.predictor)} is at its median",
-                f"they are {times} times as high",
-            )
+            where = f"when {self.words.label(comparison.predictor)} is at its median"
         else:
-            where, in_odds = (
-                self.words.when(comparison.predictor, comparison.ends[0]),
-                f"they are {times} times as high",
-            )
-        claim = in_odds if self._says_odds else f"it is {times} times as likely"
-        return f"Put the other way, {claim} {where}."
+            where = self.words.when(comparison.predictor, comparison.ends[0])
+        message = _OTHER_WAY[self._wording, "slope" if comparison.is_slope else "sides"]
+        return message.format(times=_texts(effect.reversed_ratio)[0], where=where)
 
     def _no_evidence(self, effect: Effect) -> str:
-        comparison, given = effect.comparison, self._given(effect.comparison)
-        ratio, interval = f"odds ratio {_texts(effect.stated_ratio)[0]}", self._interval(effect.stated_ratio)
-        if comparison.is_slope:
-            claim = f"the odds of {self.words.outcome} change with {self.words.label(comparison.predictor)}"
-            ratio += " " + self._for_each(effect, rising=True, named=False)
-        else:
-            end, start = self._sides(comparison)
-            claim = f"the odds of {self.words.outcome} are higher or lower {end} than {start}"
-        opening = f"{given}, there" if given else "There"
-        return f"{opening} is no clear evidence that {claim}{self._holding(comparison)} ({ratio}, {interval})."
+        comparison = effect.comparison
+        return _NO_EVIDENCE["slope" if comparison.is_slope else "sides", bool(comparison.given)].format(
+            **self._slots(effect)
+        )
 
     def _probabilities(self, effect: Effect) -> str:
-        comparison, is_adjusted = effect.comparison, bool(self._held(effect.comparison))
-        low, high = formats.percent_pair(*effect.quoted_probabilities)
-        opening = (
-            "All else as observed, the average probability would be" if is_adjusted else "The model's probability is"
-        )
+        comparison = effect.comparison
+        before, after = formats.percent_pair(*effect.quoted_probabilities)
+        slots = self._slots(effect) | {"before": before, "after": after}
         if effect.quoted_values:
-            label = self.words.label(comparison.predictor)
-            first, second = (self.words.quantity(comparison.predictor, value) for value in effect.quoted_values)
-            return f"{opening} {low} when {label} is {first}, and {high} when it is {second}."
-        if comparison.is_slope:
-            return f"That moves the average probability from {low} to {high}."
-        end, start = self._sides(comparison)
-        if reason := self._why_probability_moves_less(effect):
-            opening = f"The probability {reason}: it is"
-            if is_adjusted:
-                opening = f"The average probability {reason}: all else as observed, it would be"
-        return f"{opening} {high} {end}, against {low} {start}."
+            slots["first"], slots["second"] = (
+                self.words.quantity(comparison.predictor, v) for v in effect.quoted_values
+            )
+            kind = "values"
+        elif comparison.is_slope:
+            kind = "slope"
+        elif damping := self.analysis.damping.get(effect):
+            slots["less"] = "moves far less" if damping.is_severe else "changes by a smaller factor than the odds"
+            slots["cause"] = _CAUSES[damping.cause].format(cases=self.words.cases)
+            kind = "damped"
+        else:
+            kind = "sides"
+        return _PROBABILITIES[kind, bool(self._held(comparison))].format(**slots)
 
-    def _why_probability_moves_less(self, effect: Effect) -> str | None:
-        before, after = (min(max(p, 1e-300), 1 - 1e-15) for p in (effect.risk.before, effect.risk.after))
-        size, risk = abs(effect.estimate.value), abs(math.log(after / before))
-        if size < math.log(1.5) or risk > 0.6 * size:
-            return None
-        is_slight = risk < size / 3 and abs(after - before) < 0.1
-        extent = "moves far less" if is_slight else "changes by a smaller factor than the odds"
-        averaged_odds = abs(math.log(after / (1 - after) * (1 - before) / before))
-        fit, cases = self.analysis.performance["development"], self.words.cases
-        if averaged_odds - risk > size - averaged_odds:
-            return f"{extent}, because one of the two is high"
-        if fit.brier < 0.4 * fit.event_rate * (1 - fit.event_rate):
-            return f"{extent}, because the model is nearly certain about most {cases}"
-        return f"{extent}, because the other predictors already make many {cases} very likely or very unlikely"
+    def _slots(self, effect: Effect) -> dict[str, str]:
+        comparison = effect.comparison
+        slots = {
+            "outcome": self.words.outcome,
+            "label": self.words.label(comparison.predictor),
+            "times": _texts(effect.stated_ratio)[0],
+            "interval": self._interval(effect.stated_ratio),
+            "given": self._given(comparison),
+            "holding": self._holding(comparison),
+        }
+        if comparison.is_slope:
+            slots["for_each"] = self._for_each(effect, rising=True, named=False)
+            slots["for_each_in"] = self._for_each(effect, rising=True, named=True)
+        else:
+            slots["end"], slots["start"] = self._sides(comparison)
+        return slots
 
     def _cautions(self, effect: Effect) -> list[str]:
-        comparison, words, cautions = effect.comparison, self.words, []
-        predictor = self.analysis.model.encoding[comparison.predictor]
+        comparison = effect.comparison
+        words = self.words
+        cautions = []
+        number = self.analysis.fit.encoding.numbers.get(comparison.predictor)
         if comparison.spans_the_curve:
             cautions.append("These values were picked after the fit, as where the plotted curve is lowest and highest.")
         elif comparison.kind == "span":
             cautions.append("The relation is fitted as a curve, so other values would give another ratio.")
-        if isinstance(predictor, Number) and not comparison.is_marker and predictor.span != predictor.range:
-            sides = zip(("below", "above"), predictor.span, predictor.range, strict=True)
-            ends = [f"{side} {words.quantity(predictor.name, end)}" for side, end, seen in sides if end != seen]
+        if number and not comparison.is_marker and number.span != number.range:
+            sides = zip(("below", "above"), number.span, number.range, strict=True)
+            ends = [f"{side} {words.quantity(number.name, end)}" for side, end, seen in sides if end != seen]
             cautions.append(f"Values {' or '.join(ends)} count as that limit.")
-        if beyond := comparison.beyond_the_data(self.analysis.model.encoding):
+        if beyond := comparison.beyond_the_data(self.analysis.fit.encoding):
             cautions.append(
                 f"This goes beyond the range of {words.labels(beyond)} in the data, so it is an extrapolation."
             )
@@ -186,21 +260,22 @@ class Narrator:
 
     def _sides(self, comparison: Comparison) -> tuple[str, str]:
         """The phrases for the value compared, and for the one that it is compared with."""
-        name, words = comparison.predictor, self.words
-        predictor = self.analysis.model.encoding[name]
-        if comparison.is_marker and comparison.end is not None and isinstance(predictor, Number):
-            return words.when(
-                name, comparison.end
-            ), f"when it is at its median of {words.value(name, predictor.median)}"
+        name = comparison.predictor
+        words = self.words
+        if comparison.is_marker and comparison.end is not None:
+            median = self.analysis.fit.encoding.numbers[name].median
+            return words.when(name, comparison.end), f"when it is at its median of {words.value(name, median)}"
         start, end = comparison.ends
         return words.when(name, end), words.when(name, start, again=not words.own_phrase(name, end))
 
     def _for_each(self, effect: Effect, *, rising: bool, named: bool) -> str:
         name = effect.comparison.predictor
         if effect.comparison.kind == "doubling":
-            change, joint = "doubling" if rising else "halving", "of"
+            change = "doubling" if rising else "halving"
+            joint = "of"
         else:
-            change, joint = self.words.change(name, effect.step or 1, "increase" if rising else "decrease"), "in"
+            change = self.words.change(name, effect.step or 1, "increase" if rising else "decrease")
+            joint = "in"
         return f"for each {change} {joint} {self.words.label(name)}" if named else f"for each {change}"
 
     def _given(self, comparison: Comparison) -> str:
@@ -209,7 +284,7 @@ class Narrator:
 
     def _held(self, comparison: Comparison) -> list[str]:
         named = (comparison.predictor, *comparison.given)
-        return [name for name in self.analysis.model.encoding.by_name if name not in named]
+        return [name for name in self.analysis.fit.encoding.by_name if name not in named]
 
     def _holding(self, comparison: Comparison) -> str:
         held = self._held(comparison)

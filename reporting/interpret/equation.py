@@ -1,11 +1,10 @@
 """The equation's terms, and all that a reader needs to work a score out by hand."""
 
-import math
 from collections.abc import Iterator, Sequence
 
-from reporting.assess.terms import Coefficient
-from reporting.config.names import MISSING, OTHER, fold
-from reporting.config.schema import Settings
+from reporting.assess.effects.terms import Coefficient
+from reporting.config.schema import ModelSettings
+from reporting.core.names import MISSING, OTHER, fold
 from reporting.encode.amounts import Amounts
 from reporting.encode.bins import Bins
 from reporting.encode.encoding import AnyEncoder, Encoding
@@ -15,13 +14,6 @@ from reporting.encode.values import Level
 from reporting.interpret import formats
 from reporting.interpret.vocabulary import Vocabulary
 
-_ROUNDING = 1e-5  # The most that printing the coefficients may move any log-odds.
-SPLINE_FORMULA = (
-    "Call a spline's first knot A, its last but one Y and its last Z. Let c(t) be (x − t)³ where x is above t, and "
-    "otherwise 0. With K as its jth knot, spline term j is [c(K) − c(Y) × (Z − K) / (Z − Y) + c(Z) × (Y − K) / (Z − Y)]"
-    " / (Z − A)²."
-)
-
 
 def coefficient_name(coefficient: Coefficient, encoding: Encoding, words: Vocabulary) -> str:
     def part(name: str, column: Level | int) -> str:
@@ -30,18 +22,12 @@ def coefficient_name(coefficient: Coefficient, encoding: Encoding, words: Vocabu
             return f"{label} is {'blank' if column == MISSING else words.level(name, column)}"
         if column:
             return f"{label}, spline term {column}"
-        return f"natural log of {label}" if getattr(encoding[name], "log", False) else label
+        return f"natural log of {label}" if encoding.numbers[name].log else label
 
     return " × ".join(part(*one) for one in coefficient.parts) or "Intercept"
 
 
-def digits_for(coefficient: Coefficient, terms: int) -> int:
-    """A year and its interactions are large and nearly cancel, so their coefficients need many."""
-    size = abs(coefficient.estimate.value) * coefficient.largest
-    return min(max(math.ceil(math.log10(max(size, 1e-300) * terms / _ROUNDING) + 0.7), 4), 17)
-
-
-def how_it_enters(predictor: AnyEncoder, settings: Settings, words: Vocabulary) -> str:
+def how_it_enters(predictor: AnyEncoder, settings: ModelSettings, words: Vocabulary) -> str:
     """Empty for a predictor that enters just as it is."""
     derived = [
         f"It is derived as {sql}." for name, sql in settings.derive.items() if fold(name) == fold(predictor.name)
@@ -50,7 +36,7 @@ def how_it_enters(predictor: AnyEncoder, settings: Settings, words: Vocabulary) 
     return " ".join([*derived, *own])
 
 
-def _levels(predictor: Levels, settings: Settings) -> Iterator[str]:
+def _levels(predictor: Levels, settings: ModelSettings) -> Iterator[str]:
     for group, members in settings.predictors[predictor.name].groups.items():
         if group in predictor.levels:
             yield f"“{group}” is {formats.listed([f'“{member}”' for member in members], len(members), 'or')}."

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator
 
 from reporting.assess.analysis import Analysis
-from reporting.assess.averages import THINNED_ROWS
-from reporting.assess.cross_validation import FOLDS
-from reporting.config.names import OTHER
+from reporting.assess.checks.cross_validation import FOLDS
+from reporting.assess.effects.averages import THINNED_ROWS
 from reporting.config.schema import Costs, Predictor
+from reporting.core.names import OTHER
 from reporting.encode.encoder import BLANKS_FOR_AN_EFFECT
 from reporting.encode.encoding import AnyEncoder
 from reporting.encode.levels import Levels
@@ -28,7 +28,7 @@ def methods(analysis: Analysis, words: Vocabulary) -> dict[str, str]:
 
 
 def optimism_note(analysis: Analysis, words: Vocabulary) -> str | None:
-    chosen = [one.name for one in analysis.model.encoding.searched]
+    chosen = [one.name for one in analysis.fit.encoding.searched]
     if not chosen:
         return None
     return (
@@ -38,7 +38,9 @@ def optimism_note(analysis: Analysis, words: Vocabulary) -> str | None:
 
 
 def _rows(analysis: Analysis, words: Vocabulary) -> Iterator[str]:
-    settings, rule, validation = analysis.settings, analysis.study.rule, analysis.settings.validation
+    settings = analysis.settings
+    rule = analysis.study.rule
+    validation = analysis.settings.validation
     if rule.trials:
         yield f"“{rule.column}” counts the events among “{rule.trials}”."
     else:
@@ -64,7 +66,7 @@ def _rows(analysis: Analysis, words: Vocabulary) -> Iterator[str]:
 
 
 def _predictors(analysis: Analysis, words: Vocabulary) -> Iterator[str]:
-    encoding = analysis.model.encoding
+    encoding = analysis.fit.encoding
     for predictor in encoding.predictors:
         if steps := list(_shaping(predictor, analysis.settings.predictors[predictor.name])):
             yield f"“{words.label(predictor.name)}” {formats.listed(steps, 20)}."
@@ -105,13 +107,14 @@ def _shaping(predictor: AnyEncoder, options: Predictor) -> Iterator[str]:
 
 
 def _estimation(analysis: Analysis) -> Iterator[str]:
-    model, options = analysis.model, analysis.settings.model
+    fit = analysis.fit
+    options = analysis.settings.model
     method = {
         "ml": "maximum likelihood",
         "penalised": "maximum likelihood with a log-F(1,1) penalty on the separated coefficients alone",
         "firth": "Firth's penalised likelihood",
-    }[model.method]
-    reason = ", and the data are separated" if model.method == "firth" and model.separation else ""
+    }[fit.method]
+    reason = ", and the data are separated" if fit.method == "firth" and fit.separation else ""
     yield f"The model was fitted by {method}. It converged{reason}."
     if options.cluster:
         clusters = formats.counted(analysis.study.development.cluster_count, "clusters")
@@ -121,12 +124,12 @@ def _estimation(analysis: Analysis) -> Iterator[str]:
             "Standard errors are clustered by row, as the counts vary more than chance allows: the sandwich times"
             " G/(G−1)."
         )
-    elif model.robust:
+    elif fit.robust:
         yield "Standard errors are robust: the sandwich times n/(n−1)."
     profiled = [effect.interval_method == "profile" for effect in analysis.effects]
     if any(profiled):
         which = "Odds ratios" if all(profiled) else "Separated odds ratios"
-        widened = ", widened to the robust interval where that is wider" if model.robust else ""
+        widened = ", widened to the robust interval where that is wider" if fit.robust else ""
         yield f"{which} have profile-likelihood intervals and likelihood-ratio p-values{widened}."
     yield f"{'Other intervals' if any(profiled) else 'Intervals'} are Wald's. All are at {options.confidence * 100:g}%."
     yield "Each predictor has a joint Wald test, with its interactions. No p-value is adjusted for the number of tests,"
@@ -139,7 +142,7 @@ def _probabilities(analysis: Analysis) -> Iterator[str]:
     yield "An effect's probabilities are averaged over the fitted rows with the predictor set to each value."
     yield "For a straight line, the risk ratio and difference compare the values as observed with those plus the step."
     yield "Their intervals are by the delta method, or by Zou and Donner's where that would give impossible limits."
-    if analysis.model.design.rows > THINNED_ROWS:
+    if analysis.fit.design.rows > THINNED_ROWS:
         yield f"Plotted curves average over {THINNED_ROWS:,} rows spaced evenly along the score."
     if rate := analysis.settings.model.population_rate:
         yield f"The intercept was corrected to an event rate of {formats.percent(rate)}, which changes no odds ratio."

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from reporting.assess.backtest import BackTest
-from reporting.assess.periods import Monitoring, PeriodResult
+from reporting.assess.scores.backtest import BackTest
+from reporting.assess.scores.periods import Monitoring, PeriodResult
 from reporting.interpret import formats
 from reporting.interpret.drift import drift_label, score_band
 from reporting.interpret.vocabulary import Vocabulary
@@ -14,7 +14,8 @@ def monitor_title(model_title: str) -> str:
 
 
 def scope(monitoring: Monitoring, words: Vocabulary, title: str, files: list[str]) -> Iterator[str]:
-    periods, baseline = monitoring.periods, monitoring.baseline
+    periods = monitoring.periods
+    baseline = monitoring.baseline
     span = periods[0].name
     if len(periods) > 1:
         span = f"{len(periods)} periods from {span} to {periods[-1].name}"
@@ -29,7 +30,7 @@ def scope(monitoring: Monitoring, words: Vocabulary, title: str, files: list[str
     elif baseline.is_weighted:
         yield "Development was weighted, so the data here should be the whole population, or be weighted to it."
     if young := sum(period.too_young for period in periods):
-        age = f"less than {monitoring.settings.window} old on {monitoring.seen_until}"
+        age = f"less than {monitoring.monitor.window} old on {monitoring.seen_until}"
         yield f"The back-test leaves out {words.cases_of(young)} {age}."
 
 
@@ -75,16 +76,17 @@ def baseline_auc(monitoring: Monitoring) -> str:
     return f"{formats.auc(monitoring.baseline.auc)} in {formats.sample_noun(monitoring.baseline.auc_sample)}"
 
 
-def grade_name(name: str, monitoring: Monitoring) -> str:
-    return name if monitoring.settings.grade else score_band(int(name), monitoring.baseline)
+def grade_name(name: str | int, monitoring: Monitoring) -> str:
+    return name if isinstance(name, str) else score_band(name, monitoring.baseline)
 
 
 def monitor_methods(monitoring: Monitoring) -> dict[str, str]:
-    settings, limits = monitoring.settings, monitoring.settings.limits
+    monitor = monitoring.monitor
+    limits = monitoring.monitor.limits
     window = "No case with a known outcome is left out of the back-test."
-    if settings.window:
-        window = f"Cases less than {settings.window} old on {monitoring.seen_until} count towards drift only."
-    grades = f"the values of “{settings.grade}”" if settings.grade else "the bands of the score in development"
+    if monitor.window:
+        window = f"Cases less than {monitor.window} old on {monitoring.seen_until} count towards drift only."
+    grades = f"the values of “{monitor.grade}”" if monitor.grade else "the bands of the score in development"
     psi, auc, jeffreys = (f"{amber:g} and {red:g}" for amber, red in (limits.psi, limits.auc_drop, limits.jeffreys))
     return {
         "Scoring": f"Derived columns, caps, blanks and levels were replayed from the stored model. {window}",

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reporting.config.names import MISSING, OTHER
+from reporting.core.names import MISSING, OTHER
 from reporting.encode.values import Level
 from reporting.interpret.vocabulary import Vocabulary
 

@@ -1,36 +1,38 @@
 """How segments compare."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from reporting.encode.learn_levels import SMALLEST_LEVEL
 from reporting.interpret import formats
+from reporting.results.segments import FittedSegment, SegmentEffect
 
 
 def segment_sentences(
-    column: str, fitted: list[dict[str, Any]], effects: list[dict[str, Any]], *, rates_differ: bool, aucs_differ: bool
+    column: str, fitted: list[FittedSegment], effects: list[SegmentEffect], *, rates_differ: bool, aucs_differ: bool
 ) -> Iterator[str]:
     if len(fitted) < 2:
         yield f"Fewer than two values of “{column}” could be fitted, so there is nothing to compare."
         return
     for what, value, text, differ in (
-        ("The event rate", lambda segment: segment["event_rate"], formats.percent, rates_differ),
-        ("The AUC", lambda segment: segment["auc"]["estimate"], formats.auc, aucs_differ),
+        ("The event rate", lambda segment: segment.event_rate, formats.percent, rates_differ),
+        ("The AUC", lambda segment: segment.auc.estimate, formats.auc, aucs_differ),
     ):
         low = min(fitted, key=value)
         high = max(fitted, key=value)
         spread = "more than noise" if differ else "no more than noise could give"
         yield (
-            f"{what} runs from {text(value(low))} in “{low['name']}” to {text(value(high))} in “{high['name']}”, "
+            f"{what} runs from {text(value(low))} in “{low.name}” to {text(value(high))} in “{high.name}”, "
             f"which is {spread}."
         )
-    differing = sorted((effect for effect in effects if effect["differs"]), key=lambda effect: effect["p_value"])
+    differing = sorted((effect for effect in effects if effect.differs), key=lambda effect: effect.p_value)
     for effect in differing[:8]:
-        low, high = effect["lowest"], effect["highest"]
+        least = effect.lowest
+        most = effect.highest
+        assert least and most
         yield (
-            f"The odds ratio for {effect['subject']} differs between segments by more than noise: from"
-            f" {formats.ratio(low['odds_ratio'])} in “{low['name']}” to {formats.ratio(high['odds_ratio'])} in"
-            f" “{high['name']}”."
+            f"The odds ratio for {effect.subject} differs between segments by more than noise: from"
+            f" {formats.ratio(least.odds_ratio)} in “{least.name}” to {formats.ratio(most.odds_ratio)} in"
+            f" “{most.name}”."
         )
     if not differing:
         yield "There is no clear evidence that any odds ratio differs between segments."

@@ -3,13 +3,11 @@
 import math
 
 from reporting.assess.analysis import Analysis
-from reporting.assess.challengers import Challenge
-from reporting.assess.effects import Effect
-from reporting.assess.performance import Performance
-from reporting.assess.scenarios import Scenario
-from reporting.assess.terms import TermTest
+from reporting.assess.checks.challengers import Challenge
+from reporting.assess.effects.scenarios import Scenario
+from reporting.assess.effects.terms import TermTest
+from reporting.assess.scores.performance import Performance
 from reporting.config.schema import Scorecard
-from reporting.encode.values import Code
 from reporting.interpret import formats
 from reporting.interpret.vocabulary import Vocabulary
 
@@ -43,9 +41,11 @@ def default_title(words: Vocabulary) -> str:
 
 
 def scope(analysis: Analysis, words: Vocabulary) -> str:
-    study, validation = analysis.study, analysis.settings.validation
-    sample, dataset = study.development, study.dataset
-    names = list(analysis.model.encoding.by_name)
+    study = analysis.study
+    validation = analysis.settings.validation
+    sample = study.development
+    dataset = study.dataset
+    names = list(analysis.fit.encoding.by_name)
     predictors = words.labels(names) if len(names) <= 6 else f"{len(names)} predictors"
     sentences = [
         f"A logistic regression relates {words.outcome} to {predictors}.",
@@ -78,28 +78,6 @@ def scope(analysis: Analysis, words: Vocabulary) -> str:
     if tested:
         sentences.append(f"It was tested on {formats.listed(tested)}.")
     return " ".join(sentences)
-
-
-def by_strength(analysis: Analysis) -> list[str]:
-    """The drivers, then predictors with some clear effect, then the rest: each by how far they move the log-odds."""
-    clear = {effect.comparison.predictor for effect in analysis.effects if effect.is_clear}
-    mains = [term for term in analysis.terms if len(term.predictors) == 1]
-    mains.sort(key=lambda term: (term.term not in analysis.drivers, term.term not in clear, -term.own_strength))
-    return [term.term for term in mains]
-
-
-def leading_effects(analysis: Analysis, most: int) -> list[Effect]:
-    """The best-supported effect of each driver. One about real values is preferred to that of a code."""
-
-    def support(effect: Effect) -> tuple[bool, float]:
-        is_about_values = not isinstance(effect.comparison.end, Code)
-        return is_about_values, abs(effect.estimate.value) / (effect.estimate.error or math.inf)
-
-    leading = []
-    for name in analysis.drivers:
-        if clear := [effect for effect in analysis.effects if effect.comparison.predictor == name and effect.is_clear]:
-            leading.append(max(clear, key=support))
-    return leading[:most]
 
 
 def no_drivers(analysis: Analysis, words: Vocabulary) -> str:
@@ -143,7 +121,8 @@ def quality(analysis: Analysis, words: Vocabulary) -> list[str]:
 
 
 def _flagging(result: Performance, words: Vocabulary) -> str:
-    table, threshold = result.confusion, formats.percent(result.confusion.threshold)
+    table = result.confusion
+    threshold = formats.percent(result.confusion.threshold)
     if not table.flagged:
         return f"At a threshold of {threshold} the model flags no {words.cases} at all."
     accuracy, nobody = formats.percent_pair(table.accuracy, table.accuracy_flagging_nobody)
@@ -199,6 +178,6 @@ def scorecard_sentence(card: Scorecard, analysis: Analysis, words: Vocabulary) -
         f"Add the points for each predictor to the base. At {points} points there are {odds} {words.cases} without the "
         f"event for each one with it, and every {double} more points halve the odds of {words.outcome}."
     )
-    if any(predictor.kind == "number" for predictor in analysis.model.encoding.predictors):
+    if analysis.fit.encoding.numbers:
         text += " Numbers that are not binned are shown at a few values only; scoring uses their exact values."
     return text

@@ -5,17 +5,15 @@ import math
 import re
 from collections import Counter
 
-from pydantic import Field
-
-from reporting.config.names import MISSING, OTHER, fold
-from reporting.config.record import Record
-from reporting.config.schema import Predictor, Settings
+from reporting.config.schema import ModelSettings, Predictor
+from reporting.core.names import MISSING, OTHER, fold
 from reporting.encode.encoding import Encoding
 from reporting.encode.levels import Levels
 from reporting.encode.values import Band, Code, Level, Value, key_of
 from reporting.interpret import formats
 from reporting.load.levels import flag_levels
 from reporting.load.outcome import EventRule
+from reporting.model.names import Names, Naming
 
 _PREPOSITION = re.compile(
     r"(after|among|at|before|by|during|for|from|if|in|on|outside|through|under|via|when|where|with|within|without) "
@@ -29,19 +27,7 @@ _DAYS = {"weekday": "weekdays", "weekend": "weekends"} | {
 }
 
 
-class Naming(Record):
-    label: str
-    unit: str | None = None
-    levels: dict[str, str] = Field(default_factory=dict)  # By folded level.
-    lowest_whole: float | None = None  # For a column of whole numbers, whose bands read better as "2 to 4".
-
-
-class Vocabulary(Record):
-    outcome: str
-    cases: str
-    predictors: dict[str, Naming]
-    calendar: tuple[str, ...] = ()  # Predictors whose levels are days of the week.
-
+class Vocabulary(Names):
     def label(self, name: str) -> str:
         return self.predictors[name].label if name in self.predictors else readable(name)
 
@@ -86,7 +72,8 @@ class Vocabulary(Record):
         return self.predictors[name].levels.get(fold(key_of(level)))
 
     def quantity(self, name: str, value: float) -> str:
-        unit, text = self.predictors[name].unit, formats.amount(value)
+        unit = self.predictors[name].unit
+        text = formats.amount(value)
         if unit in ("$", "€", "£", "¥", "₹"):
             return unit + text
         return (
@@ -105,8 +92,8 @@ class Vocabulary(Record):
         if own:
             return own
         text = self.value(name, value)
-        if text in (MISSING, OTHER):
-            text = "blank" if text == MISSING else "one of the pooled levels"
+        if value in (MISSING, OTHER) and text == value:
+            text = "blank" if value == MISSING else "one of the pooled levels"
         elif isinstance(value, str) and not re.fullmatch(r"-?[\d.]+|[A-Z]\d*", text):
             text = f"“{text}”"
         return f"{word} {'it' if again else self.label(name)} is {text}"
@@ -130,7 +117,7 @@ def readable(name: str) -> str:
 
 
 def vocabulary_of(
-    settings: Settings,
+    settings: ModelSettings,
     rule: EventRule,
     encoding: Encoding,
     code_labels: dict[str, dict[str, str]],

@@ -9,9 +9,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reporting.config.names import fold, quoted
 from reporting.config.schema import Checks, Data, Freshness
-from reporting.errors import InputError, Key, Problems
+from reporting.core.errors import InputError, Key, Problems
+from reporting.core.names import fold, quoted
 from reporting.load.columns import ColumnReader, Values
 from reporting.load.needs import Needs
 from reporting.load.sources.table import SourceTable, reading

@@ -10,11 +10,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reporting.config.names import fold, spelling
-from reporting.errors import InputError
+from reporting.core.errors import InputError
+from reporting.core.names import fold, spelling
+from reporting.core.notice import Notice
 from reporting.load.dates import AmbiguousDate, dates_from_numbers, in_one_run_of_years, look_like_dates, parsed_dates
 from reporting.load.levels import merged_levels
-from reporting.load.notice import Notice
 from reporting.load.numbers import AmbiguousMark, MixedUnits, dressed_numbers, has_leading_zeros, plain_numbers
 from reporting.load.spellings import BLANK_WORDS, SPREADSHEET_DAY_ZERO, decimal_marks, is_blank
 from reporting.load.stored_types import as_doubles, is_number_type
@@ -214,7 +214,8 @@ class ColumnReader:
         return False
 
     def _labelled(self, raw: pa.ChunkedArray) -> pd.Categorical:
-        encoded, blanks = raw.dictionary_encode().combine_chunks(), set(map(fold, self.missing))
+        encoded = raw.dictionary_encode().combine_chunks()
+        blanks = set(map(fold, self.missing))
         codes = encoded.dictionary.to_pylist()
         names = ["" if fold(str(code)) in blanks else self.value_labels.get(code, str(code)) for code in codes]
         self.kind = "text"

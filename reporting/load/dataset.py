@@ -10,15 +10,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reporting.config.names import fold, spelling
 from reporting.config.schema import Data
-from reporting.errors import InputError
+from reporting.core.errors import InputError
+from reporting.core.names import fold, spelling
+from reporting.core.notice import Notice
 from reporting.load.checks import NO_CHECKS, SourceChecks
 from reporting.load.columns import Kind
 from reporting.load.derivation import Derivation
 from reporting.load.furniture import furniture
 from reporting.load.needs import Needs
-from reporting.load.notice import Notice
 from reporting.load.sample import Sample
 from reporting.load.sources.table import SourceTable, reading
 from reporting.load.syntax import source_columns_of

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reporting.errors import InputError
+from reporting.core.errors import InputError
 from reporting.load.months import months_in, with_english_months
 from reporting.load.spellings import DAY_COUNTS, SPREADSHEET_DAY_ZERO
 

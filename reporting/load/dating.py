@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from reporting.core.notice import Notice
 from reporting.load.dataset import Dataset
-from reporting.load.notice import Notice
 from reporting.load.sample import Sample
 
 # Systems write these, and dates beyond them, for "unknown" and "never".

@@ -7,11 +7,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reporting.config.names import fold
+from reporting.core.names import fold
+from reporting.core.notice import Notice
 from reporting.load.columns import ColumnReader, Kind, Values
 from reporting.load.expressions import columns_in, evaluated
 from reporting.load.needs import Need, Needs, naming_expression
-from reporting.load.notice import Notice
 from reporting.load.slips import unmatched_texts
 from reporting.load.syntax import minds_blanks
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from reporting.config import limits
-from reporting.config.names import nearest
-from reporting.errors import InputError
+from reporting.core import limits
+from reporting.core.errors import InputError
+from reporting.core.names import nearest
+from reporting.core.threads import usable_cores
 from reporting.load.sql_macros import MACROS
-from reporting.threads import usable_cores
 
 _NODES = {
     "BETWEEN",

@@ -10,11 +10,11 @@ from pathlib import Path, PurePath
 from typing import IO
 from urllib.parse import unquote
 
-from reporting.config import limits
-from reporting.config.names import natural_order, nearest, quoted
 from reporting.config.reading import Config
 from reporting.config.schema import Data
-from reporting.errors import InputError
+from reporting.core import limits
+from reporting.core.errors import InputError
+from reporting.core.names import natural_order, nearest, quoted
 
 _PARQUET_ENDINGS = (".parquet", ".pq")
 _BLANK_PARTITION = "__HIVE_DEFAULT_PARTITION__"
@@ -35,7 +35,7 @@ def source_files(config: Config, data: Data, key: tuple[str, ...]) -> dict[str, 
     path = config.path(data.path, *key)
     if os.path.isfile(path):
         return {path.name: path}
-    folder = config.document.folder(key)
+    folder = config.tree.folder(key)
     pattern = os.path.expanduser(config.filled(data.path, key))
     matches = [folder / name for name in glob.glob(pattern, root_dir=folder, recursive=True)]
     # Excel leaves ~$ files beside open workbooks.

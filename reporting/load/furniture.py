@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reporting.config.names import fold
-from reporting.errors import InputError
+from reporting.core.errors import InputError
+from reporting.core.names import fold
 from reporting.load.columns import ColumnReader
 from reporting.load.spellings import TOTAL, decimal_marks, is_blank
 
@@ -66,7 +66,8 @@ def _subtotals(columns: list[pa.ChunkedArray], decimal: str | None) -> np.ndarra
     for column in columns if len(rows) else ():
         numbers = np.nan_to_num(_numbers(column, decimal))
         running = np.cumsum(np.where(labelled, 0, numbers))
-        above, below = np.diff(running[rows], prepend=0), np.diff(running[rows], append=running[-1])
+        above = np.diff(running[rows], prepend=0)
+        below = np.diff(running[rows], append=running[-1])
         is_sum = np.isclose(numbers[rows], [above, below, np.full(len(rows), running[-1])]).any(axis=0)
         if is_sum.all() and numbers[rows].max() > numbers[~labelled].max(initial=np.inf if labelled.all() else 1):
             return rows

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reporting.config.names import fold, spelling
+from reporting.core.names import fold, spelling
 
 # Each flag's no and yes, folded. No word is a no in one pair and a yes in another.
 _PLAIN_FLAGS = (("0", "1"), ("no", "yes"), ("false", "true"))

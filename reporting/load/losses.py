@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from reporting.config.names import fold, quoted
 from reporting.config.schema import Weights
-from reporting.errors import InputError
+from reporting.core.errors import InputError
+from reporting.core.names import fold, quoted
 from reporting.load.dataset import Dataset
 from reporting.load.outcome import EventRule, outcome_counts
 from reporting.load.sample import Sample

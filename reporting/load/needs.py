@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from reporting.config.names import fold
-from reporting.config.schema import Settings
-from reporting.errors import InputError, Key, Problems
+from reporting.config.schema import ModelSettings, Settings
+from reporting.core.errors import InputError, Key, Problems
+from reporting.core.names import fold
 from reporting.load.expressions import columns_in
 from reporting.load.sources.table import SourceTable
 from reporting.load.syntax import source_columns
@@ -71,23 +71,34 @@ def needs_of(settings: Settings, *, for_development: bool = True) -> Needs:
     needs = Needs(derive=dict(settings.derive), where=settings.where)
     if settings.model.cluster:
         needs.add(Need(settings.model.cluster, ("model", "cluster"), as_levels=True, optional=not for_development))
+    if isinstance(settings, ModelSettings):
+        for need in _model_needs(settings):
+            needs.add(need)
+    for need in outcome_needs(settings.outcome.column, settings.outcome.trials) if settings.outcome else ():
+        needs.add(need)
+    if settings.weights:
+        needs.add(Need(settings.weights.column, ("weights", "column"), "number", optional=not for_development))
+    return needs
+
+
+def outcome_needs(column: str, trials: str | None) -> list[Need]:
+    if trials:
+        return [Need(column, ("outcome", "column"), "number"), Need(trials, ("outcome", "trials"), "number")]
+    return [Need(column, ("outcome", "column"), as_levels=True)]
+
+
+def _model_needs(settings: ModelSettings) -> Iterator[Need]:
+    """Of two needs for one column, the later holds."""
     if settings.segment_by:
-        needs.add(Need(settings.segment_by, ("segment_by",), as_levels=True))
+        yield Need(settings.segment_by, ("segment_by",), as_levels=True)
     listed = [(("challengers", title, "add"), challenger.add) for title, challenger in settings.challengers.items()]
     for key, predictors in [*listed, (("predictors",), settings.predictors)]:
         for name, predictor in predictors.items():
             numeric = predictor.declared_type == "numeric" or bool(predictor.bins)
             as_levels = predictor.declared_type == "categorical" and not numeric
-            needs.add(Need(name, (*key, name), "number" if numeric else None, as_levels))
-    if outcome := settings.outcome:
-        needs.add(Need(outcome.column, ("outcome", "column"), "number" if outcome.trials else None, not outcome.trials))
-        if outcome.trials:
-            needs.add(Need(outcome.trials, ("outcome", "trials"), "number"))
-    if settings.weights:
-        needs.add(Need(settings.weights.column, ("weights", "column"), "number", optional=not for_development))
+            yield Need(name, (*key, name), "number" if numeric else None, as_levels)
     if settings.validation.date:
-        needs.add(Need(settings.validation.date, ("validation", "date"), "date"))
-    return needs
+        yield Need(settings.validation.date, ("validation", "date"), "date")
 
 
 def positions_in(table: SourceTable, wanted: dict[str, Need], needs: Needs, problems: Problems) -> dict[str, int]:

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from reporting.config.names import fold, natural_order, nearest, quoted, suggestion
 from reporting.config.reading import Config
-from reporting.config.record import Record
 from reporting.config.schema import Outcome, Weights
-from reporting.errors import InputError
+from reporting.core.errors import InputError
+from reporting.core.names import fold, natural_order, nearest, quoted, suggestion
+from reporting.core.notice import Notice
+from reporting.core.record import Record
 from reporting.load.dataset import Dataset
 from reporting.load.levels import FLAGS, as_levels, flag_levels, level_counts, stray_letters
-from reporting.load.notice import Notice
 from reporting.load.sample import Sample
 from reporting.load.spellings import is_blank
 
@@ -26,7 +26,7 @@ class EventRule(Record):
 
 def event_is_listed(config: Config) -> bool:
     """A list, even of one, says that every other value is a non-event."""
-    written = config.document.values["outcome"]
+    written = config.tree.values["outcome"]
     return isinstance(written, dict) and isinstance(written.get("event"), list)
 
 
@@ -39,7 +39,8 @@ def learn_rule(dataset: Dataset, outcome: Outcome, *, listed: bool) -> EventRule
     # Where two other values are present, NA can only mean that the outcome is unknown.
     counts = filled if len(filled) >= 2 or flag_levels(filled) else counts
     names = sorted(counts, key=lambda name: (-counts[name], natural_order(name)))
-    tally = ", ".join(f"'{name[:40]}' ({counts[name]:,.0f} rows)" for name in names[:8]).replace("(1 rows", "(1 row")
+    rows = {name: "1 row" if counts[name] == 1 else f"{counts[name]:,.0f} rows" for name in names[:8]}
+    tally = ", ".join(f"'{name[:40]}' ({count})" for name, count in rows.items())
     if len(names) > 8:
         tally += f" and {len(names) - 8:,} more"
     subject = f"the outcome '{outcome.column}'"
@@ -80,7 +81,8 @@ def outcome_counts(dataset: Dataset, rule: EventRule) -> tuple[np.ndarray, np.nd
     """Events and cases for each row. Events are NaN where the outcome is blank."""
     column = dataset.frame[fold(rule.column)]
     if rule.trials:
-        events, cases = column.to_numpy(float), dataset.frame[fold(rule.trials)].to_numpy(float)
+        events = column.to_numpy(float)
+        cases = dataset.frame[fold(rule.trials)].to_numpy(float)
         _require_counts(events, rule.column, ("outcome", "column"))
         _require_counts(cases, rule.trials, ("outcome", "trials"))
         if over := np.count_nonzero(events > cases):
@@ -111,7 +113,9 @@ def sample_of(dataset: Dataset, rule: EventRule, weights: Weights | None, cluste
     events, cases = outcome_counts(dataset, rule)
     weight = _weights(dataset, weights) if weights and fold(weights.column) not in dataset.absent else None
     if weights and weights.kind == "frequency" and weight is not None:
-        events, cases, weight = events * weight, cases * weight, None
+        events = events * weight
+        cases = cases * weight
+        weight = None
     has_clusters = cluster and fold(cluster) not in dataset.absent
     clusters = as_levels(dataset.frame[fold(cluster)]).codes if cluster and has_clusters else None
     if clusters is not None and (blanks := np.count_nonzero(clusters < 0)):
@@ -122,7 +126,8 @@ def sample_of(dataset: Dataset, rule: EventRule, weights: Weights | None, cluste
 
 
 def _weights(dataset: Dataset, weights: Weights) -> np.ndarray:
-    values, key = dataset.frame[fold(weights.column)].to_numpy(float), ("weights", "column")
+    values = dataset.frame[fold(weights.column)].to_numpy(float)
+    key = ("weights", "column")
     if weights.kind == "frequency":
         _require_counts(values, weights.column, key, " For other weights, use `kind: sampling`.")
     if faulty := np.count_nonzero(~(values >= 0)):

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from reporting.config.names import fold
+from reporting.core.names import fold
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,11 @@ class Sample:
     @cached_property
     def event_count(self) -> int:
         return round(float(self.events.sum()))
+
+    @property
+    def rarer_count(self) -> int:
+        """The cases of the rarer outcome, which are what limits a model."""
+        return min(self.event_count, self.case_count - self.event_count)
 
     @cached_property
     def cluster_count(self) -> int:
@@ -71,7 +76,11 @@ class Sample:
 
     @cached_property
     def mass(self) -> np.ndarray:
-        """What each row weighs in a likelihood or an average: its cases, times any weight."""
+        """What each row weighs in a likelihood or an average: its cases, times any weight.
+
+        `cases` and `events` count what was seen, for sample sizes and tables. `mass` and `event_mass` say what it
+        stands for, for rates and fits. Without weights or a population rate they are the same.
+        """
         return self.event_mass + (self.cases - self.events) * self.unit_weights[1] if self.is_weighted else self.cases
 
     @cached_property

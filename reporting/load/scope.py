@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from reporting.config.names import fold
+from reporting.core.names import fold
 from reporting.load.columns import Kind
 from reporting.load.expressions import columns_in
 from reporting.load.outcome import EventRule

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
-from reporting.config.names import fold, nearest
-from reporting.errors import InputError
+from reporting.core.errors import InputError
+from reporting.core.names import fold, nearest
+from reporting.core.notice import Notice
 from reporting.load.columns import Kind, Values
-from reporting.load.notice import Notice
 from reporting.load.syntax import ComparedText, compared_texts
 
 _CLOSE = 0.8  # difflib's ratio. One slip in five letters is closer than this; "rent" and "real" are not.

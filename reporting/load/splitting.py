@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from reporting.config.names import fold
-from reporting.config.schema import Settings
+from reporting.config.schema import ModelSettings
+from reporting.core.names import fold
 from reporting.load.sample import Sample
 
 _MOST_DEALT_SINGLY = 50_000_000  # Cases. Past this, a table of counts is split row by row, and only about evenly.
@@ -20,7 +20,7 @@ class Part(NamedTuple):
     cases: np.ndarray
 
 
-def random_parts(sample: Sample, shares: Sequence[float], settings: Settings) -> Iterator[Part]:
+def random_parts(sample: Sample, shares: Sequence[float], settings: ModelSettings) -> Iterator[Part]:
     """Stratified by outcome. Counted rows are split case by case, and clusters are never split."""
     random = np.random.default_rng([settings.validation.seed, len(shares)])
     keys = _row_keys(sample, list(settings.predictors), sample.weights)

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from reporting.config.reading import Config
-from reporting.config.schema import Checks, Data, Settings
-from reporting.errors import InputError
+from reporting.config.schema import Checks, Data, ModelSettings
+from reporting.core.errors import InputError
 from reporting.load.checks import SourceChecks
 from reporting.load.dataset import Dataset, read_dataset
 from reporting.load.dating import days_of, with_real_dates
@@ -48,19 +48,22 @@ def load_dataset(
         return read_dataset(tables, needs, data, checks)
 
 
-def load_datasets(config: Config, frame: pd.DataFrame | None = None) -> list[Dataset]:
+def load_datasets(config: Config[ModelSettings], frame: pd.DataFrame | None = None) -> list[Dataset]:
     """The main data, then any separate validation data."""
     settings = config.settings
     datasets = [load_dataset(config, needs_of(settings), frame)]
     if settings.validation.data:
         needs = needs_of(settings, for_development=False)
-        needs.stored_kinds, needs.missing = datasets[0].source_kinds, settings.data.missing if settings.data else ()
+        needs.stored_kinds = datasets[0].source_kinds
+        needs.missing = settings.data.missing if settings.data else ()
         needs.settled = (*needs.derive.values(), needs.where or "")
         datasets.append(load_dataset(config, needs, key=("validation", "data")))
     return datasets
 
 
-def study_of(config: Config, datasets: list[Dataset], rule: EventRule | None = None, *, by_row: bool = False) -> Study:
+def study_of(
+    config: Config[ModelSettings], datasets: list[Dataset], rule: EventRule | None = None, *, by_row: bool = False
+) -> Study:
     """With `by_row`, each row of counts is a cluster."""
     settings = config.settings
     assert settings.outcome
@@ -89,7 +92,7 @@ def study_of(config: Config, datasets: list[Dataset], rule: EventRule | None = N
 
 
 def _with_outcomes(
-    dataset: Dataset, rule: EventRule, settings: Settings, *, by_row: bool
+    dataset: Dataset, rule: EventRule, settings: ModelSettings, *, by_row: bool
 ) -> tuple[Sample, Loss | None]:
     sample = sample_of(dataset, rule, settings.weights, settings.model.cluster)
     sample = dataset.leave_out(sample, np.isnan(sample.events), "blank_outcome")
@@ -97,7 +100,7 @@ def _with_outcomes(
     return sample.clustered_by_row() if by_row else sample, loss
 
 
-def _split_by_date(sample: Sample, settings: Settings, dataset: Dataset) -> dict[str, Sample]:
+def _split_by_date(sample: Sample, settings: ModelSettings, dataset: Dataset) -> dict[str, Sample]:
     validation = settings.validation
     assert validation.date
     sample = with_real_dates(dataset, sample, validation.date)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from reporting.config.names import fold
+from reporting.core.names import fold
 from reporting.load.expressions import columns_in, parsed
 
 Node = dict[str, Any]

@@ -7,18 +7,19 @@ import numpy as np
 import pyarrow as pa
 
 from reporting.config.schema import Data
-from reporting.errors import InputError, Problems
+from reporting.core.errors import InputError, Problems
+from reporting.core.threads import each_checked
 from reporting.load.columns import ColumnReader, Kind, Values
 from reporting.load.needs import Need, Needs, positions_in
 from reporting.load.sources.table import SourceTable
 from reporting.load.stored_types import joined
-from reporting.threads import each_checked
 
 
 class TypingPlan:
     def __init__(self, tables: list[SourceTable], needs: Needs, data: Data) -> None:
         problems = Problems()
-        self.tables, self.wanted = tables, needs.in_source(problems)
+        self.tables = tables
+        self.wanted = needs.in_source(problems)
         self.positions = [positions_in(table, self.wanted, needs, problems) for table in tables]
         problems.raise_any()
         self.readers = {name: self._reader(name, need, needs, data) for name, need in self.wanted.items()}

@@ -1,1 +1,1 @@
-"""Views of results.json. Nothing here computes a statistic."""
+"""One thin writer for each format. Nothing here computes a statistic or words a sentence."""

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from reporting.config.names import suggestion
 from reporting.config.reading import Config
-from reporting.errors import InputError
+from reporting.core.errors import InputError
+from reporting.core.names import suggestion
 
 _IMAGES = {".svg": b"<svg", ".png": b"\x89PNG", ".jpg": b"\xff\xd8\xff", ".jpeg": b"\xff\xd8\xff"}
 _ENDINGS = {".html", ".css", ".woff2", ".ttf", ".otf", *_IMAGES}
@@ -22,6 +22,12 @@ def built_in() -> dict[str, str]:
     # The wheel carries the folder inside the package; a checkout keeps it beside.
     folder = package / "templates" if (package / "templates").is_dir() else package.parent / "templates"
     return {path.name: path.read_text(encoding="utf-8") for path in sorted(folder.iterdir()) if path.suffix in _ENDINGS}
+
+
+def section_templates() -> list[str]:
+    from reporting.document.sections import MAKERS
+
+    return [f"{maker.name}.html" for maker in MAKERS]
 
 
 @dataclass(frozen=True)
@@ -60,8 +66,10 @@ def _templates(folder: Path) -> dict[str, bytes]:
             raise InputError(f"{path} is a link to a file outside the templates folder.", key)
     files = {path.name: _content(path, key) for path in paths}
     for name in (name for name in files if name.endswith((".html", ".css")) and name not in built_in()):
-        if not any(name.encode() in content for other, content in files.items() if other != name):
-            raise InputError(f"the template '{name}' replaces nothing. {suggestion(name, built_in())}", key)
+        is_included = any(name.encode() in content for other, content in files.items() if other != name)
+        if not is_included and name not in section_templates():
+            advice = suggestion(name, [*built_in(), *section_templates()])
+            raise InputError(f"the template '{name}' replaces nothing. {advice}", key)
     return files
 
 

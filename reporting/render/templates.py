@@ -7,12 +7,16 @@ from typing import Any
 import jinja2
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from reporting.errors import InputError
+from reporting.core.errors import InputError
 from reporting.interpret import formats
-from reporting.render.house import House, built_in
+from reporting.render.column_widths import column_widths
+from reporting.render.house import House, built_in, section_templates
 from reporting.render.text import printable
 
 _FILTERS = ("auc", "capital", "count", "fixed", "p_value", "percent", "ratio", "significant")
+_SECTION_TEMPLATE = (
+    '{% import "parts.html" as parts %}{{ parts.blocks(document.blocks_of("NAME"), chart_source, medium) }}'
+)
 
 
 def filled(name: str, house: House, context: dict[str, Any]) -> str:
@@ -33,7 +37,7 @@ def environment(house_files: tuple[tuple[str, bytes], ...] = ()) -> jinja2.Envir
     own = dict(house_files)
 
     def source(name: str) -> tuple[str, str, None] | None:
-        original = built_in().get(name.removeprefix("oddsreport/"))
+        original = _original(name.removeprefix("oddsreport/"))
         text = own[name].decode("utf-8-sig") if name in own else original
         return None if text is None else (text, name, None)
 
@@ -45,4 +49,12 @@ def environment(house_files: tuple[tuple[str, bytes], ...] = ()) -> jinja2.Envir
         lstrip_blocks=True,
     )
     jinja.filters |= {f"as_{name}": getattr(formats, name) for name in _FILTERS}
+    jinja.globals["column_widths"] = column_widths
     return jinja
+
+
+def _original(name: str) -> str | None:
+    """A section has no file of its own: its template lays out its blocks."""
+    if name in built_in() or name not in section_templates():
+        return built_in().get(name)
+    return _SECTION_TEMPLATE.replace("NAME", name.removesuffix(".html"))

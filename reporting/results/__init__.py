@@ -1,1 +1,1 @@
-"""Runs the stages in order for one config, and gives the JSON."""
+"""The types of results.json and manifest.json, and their migrations. Nothing here runs a stage."""

@@ -1,153 +1,71 @@
-"""An approved model on later data."""
+"""results.json for a monitor."""
 
-from typing import NamedTuple
+from typing import Literal
 
-import numpy as np
-
-from reporting.assess.periods import Monitoring, PeriodResult, has_ended, period_results
-from reporting.assess.stand_ins import stand_ins
-from reporting.config.names import fold
-from reporting.encode.design import Design
-from reporting.errors import InputError
-from reporting.interpret import monitoring as wording
-from reporting.interpret.findings import Finding, monitor_check
-from reporting.interpret.vocabulary import Vocabulary
-from reporting.load.dataset import Dataset
-from reporting.load.dating import days_of, with_real_dates
-from reporting.load.losses import Loss, has_blank, loss_to_filter
-from reporting.load.outcome import EventRule, event_is_listed, learn_rule, sample_of
-from reporting.load.sample import Sample
-from reporting.load.syntax import source_columns
-from reporting.results.inputs import Inputs
-from reporting.results.outputs import Outputs, Results, as_json, fields_of
-from reporting.results.sections import drift_json, findings_json, heading, provenance, row_account
+from reporting.results.base import Drift, Figure, Interval, Light, Part, Report
 
 
-class Monitored(NamedTuple):
-    sample: Sample
-    scored: np.ndarray  # False for the rows with a blank that the model drops.
-    dataset: Dataset
-    lost_to_filter: Loss | None
+class MonitorSummary(Part):
+    scope: str
+    latest: list[str]
 
 
-def monitored_sample(inputs: Inputs) -> Monitored:
-    config = inputs.config
-    model = inputs.approved[0]
-    dataset = inputs.datasets[0].copy()
-    assert config.settings.monitor
-    rule = _event_rule(inputs, dataset)
-    weights = config.settings.weights or model.weights
-    sample = sample_of(dataset, rule, weights, config.settings.model.cluster or model.cluster)
-    if model.clusters_by_row and rule.trials and sample.clusters is None:
-        sample = sample.clustered_by_row()
-    lost_to_filter = loss_to_filter(dataset, rule, weights, sample)
-    if period := config.settings.monitor.period:
-        sample = with_real_dates(dataset, sample, period.date)
-        sample = dataset.leave_out(sample, days_of(sample, period.date) > np.datetime64(config.as_of), "after_as_of")
-    if not len(sample):
-        raise InputError("no rows are left to monitor: none has a date up to the report's.", ("data",))
-    dropped = has_blank(sample, list(model.drops_blanks))
-    dataset.count_out(dropped, "blank_predictor")
-    return Monitored(sample, ~dropped, dataset, lost_to_filter)
+class Development(Part):
+    rows: int
+    events: int
+    event_rate: Figure
+    auc: Figure
+    auc_sample: str
 
 
-def monitor_outputs(inputs: Inputs, more_findings: list[Finding]) -> tuple[Outputs, Vocabulary]:
-    settings = inputs.config.settings
-    model, model_text = inputs.approved
-    monitored = monitored_sample(inputs)
-    dataset = monitored.dataset
-    renamed = {"cases": settings.cases, "outcome": settings.outcome and settings.outcome.label}
-    words = model.words.model_copy(update={key: value for key, value in renamed.items() if value})
-    monitoring = _measured(inputs, monitored)
-    body = {
-        "summary": {
-            "scope": " ".join(wording.scope(monitoring, words, model.title, dataset.files)),
-            "latest": list(wording.latest(monitoring, words)),
-        },
-        "rows": {
-            "read": dataset.rows_read,
-            "used": sum(period.rows for period in monitoring.periods),
-            "events": sum(period.test.events for period in monitoring.periods if period.test),
-            "account": row_account(dataset, {"monitored": int(monitored.scored.sum())}),
-        },
-        "development": model.development.model_dump(include={"rows", "events", "event_rate", "auc", "auc_sample"}),
-        "limits": monitoring.settings.limits.model_dump(),
-        "monitoring": [_period(period, monitoring, words) for period in monitoring.periods],
-        "findings": findings_json(monitor_check.findings(monitoring, words) + more_findings),
-        "changes": None,
-        "methods": wording.monitor_methods(monitoring),
-        "provenance": provenance(inputs),
-    }
-    title = settings.title or wording.monitor_title(model.title)
-    return Outputs(as_json(heading(inputs, "monitor", title, words) | body), model_text), words
+class Limits(Part):
+    """Amber, then red."""
+
+    psi: tuple[float, float]
+    auc_drop: tuple[float, float]
+    calibration: tuple[float, float]
+    jeffreys: tuple[float, float]
 
 
-def _measured(inputs: Inputs, monitored: Monitored) -> Monitoring:
-    config = inputs.config
-    monitor = config.settings.monitor
-    model = inputs.approved[0]
-    sample, scored, dataset, lost_to_filter = monitored
-    assert monitor
-    log_odds = Design.of(model.encoding, sample.frame).log_odds(np.array(model.coefficients))
-    latest = sample.column(monitor.period.date).max().date() if monitor.period else None
-    # Without --as-of, outcomes are taken to be known up to the newest case: an old extract has not aged on disk.
-    seen_until = config.given_as_of or latest
-    baseline = model.development
-    scope = model.scope if monitor.scope == "model" else ()
-    unapplied = tuple(one for one in scope if source_columns(one, model.derive) & dataset.absent)
-    weights = config.settings.weights or model.weights
-    cluster = config.settings.model.cluster or model.cluster
-    absent = tuple(name for name in (weights and weights.column, cluster) if name and fold(name) in dataset.absent)
-    scope_blanks = dataset.left_out.get("scope_blank", 0)
-    return Monitoring(
-        settings=monitor,
-        baseline=baseline,
-        periods=period_results(sample, log_odds, scored, model.encoding, baseline, monitor, dataset.files, seen_until),
-        seen_until=seen_until,
-        expects_outcomes=bool(config.settings.outcome or monitor.window),
-        absent_outcome=model.outcome.column if fold(model.outcome.column) in dataset.absent else None,
-        notices=[
-            *map(model.encoding.discreet, dataset.notices),
-            *stand_ins(model.encoding, sample.without(~scored), baseline.rows),
-        ],
-        scope=tuple(one for one in scope if one not in unapplied),
-        unapplied_scope=unapplied,
-        scope_blank_shares=(model.scope_blank_share, scope_blanks / (scope_blanks + len(sample))),
-        lost_to_filter=lost_to_filter,
-        weights=weights.column if weights and weights.column not in absent else None,
-        cluster=cluster if cluster not in absent else None,
-        absent_columns=absent,
-        ended=latest if latest and has_ended(latest, config.as_of, monitor) else None,
-    )
+class Grade(Part):
+    name: str
+    rows: int
+    events: int
+    predicted: Figure
+    observed: Figure
+    jeffreys_p_value: Figure
+    light: Light
 
 
-def _event_rule(inputs: Inputs, dataset: Dataset) -> EventRule:
-    outcome, stored = inputs.config.settings.outcome, inputs.approved[0].outcome
-    if outcome is None:
-        return stored
-    same_event = set(map(fold, outcome.event)) in (set(), set(map(fold, stored.events)))
-    if fold(outcome.column) == fold(stored.column) and outcome.trials == stored.trials and same_event:
-        return stored
-    if dataset.frame[fold(outcome.column)].isna().all():
-        return EventRule(column=outcome.column, trials=outcome.trials)
-    return learn_rule(dataset, outcome, listed=event_is_listed(inputs.config))
+class Period(Part):
+    name: str
+    rows: int
+    back_tested: int
+    too_young: int
+    events: int | None
+    auc: Interval | None
+    predicted: Figure
+    observed: Interval | None
+    psi: Figure
+    drift: list[Drift]
+    """The score's, then each predictor's."""
+    grades: list[Grade]
+    lights: dict[str, Light]
+    sentence: str
 
 
-def _period(period: PeriodResult, monitoring: Monitoring, words: Vocabulary) -> Results:
-    test = period.test
-    grades = test.grades if test else []
-    return {
-        "name": period.name,
-        "rows": period.rows,
-        "back_tested": test.rows if test else 0,
-        "too_young": period.too_young,
-        "events": test and test.events,
-        "auc": test.auc if test and np.isfinite(test.auc.estimate) else None,
-        "predicted": test.predicted if test else period.mean_probability,
-        "observed": test and test.observed,
-        "psi": period.drift[0].psi,
-        "drift": drift_json(period.drift, words, monitoring.baseline),
-        "grades": [fields_of(grade) | {"name": wording.grade_name(grade.name, monitoring)} for grade in grades],
-        "lights": period.lights,
-        "sentence": wording.period_sentence(period, monitoring, words),
-    }
+class MonitorResults(Report):
+    kind: Literal["monitor"] = "monitor"
+    summary: MonitorSummary
+    development: Development
+    limits: Limits
+    monitoring: list[Period]
+
+    @property
+    def headline_auc(self) -> float | None:
+        """That of the latest period that has one."""
+        return next((period.auc.estimate for period in reversed(self.monitoring) if period.auc), None)
+
+    @property
+    def sentences(self) -> list[str]:
+        return [period.sentence for period in self.monitoring]

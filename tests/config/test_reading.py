@@ -6,7 +6,7 @@ import sys
 import jsonschema
 import pytest
 import yaml
-from support import ROOT, book, cli, effect, write_config
+from support import ROOT, STORED, book, cli, effect, write_config
 
 import reporting
 
@@ -123,3 +123,15 @@ def test_mangled_configs_run_or_are_refused(tmp_path, seed):
         except reporting.InputError:
             refused += 1
     assert 0 < refused < 60
+
+
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [("threshold", 0.2), ("scorecard", {}), ("validation", {"holdout": 0.3}), ("model", {"confidence": 0.9})],
+)
+def test_a_monitor_refuses_a_key_that_it_would_ignore_unless_it_is_inherited(tmp_path, key, value):
+    monitor = {"monitor": {"model": STORED / "format-1/model.json"}}
+    with pytest.raises(reporting.InputError, match=f"a monitor tests the stored model as it is, so remove `{key}"):
+        reporting.run(monitor | {key: value}, book())
+    (tmp_path / "_house.yaml").write_text(yaml.safe_dump({key: value}))
+    assert reporting.run(monitor | {"extends": tmp_path / "_house.yaml"}, book()).results["kind"] == "monitor"

@@ -3,6 +3,7 @@ import io
 import re
 import shutil
 import subprocess
+import sys
 from xml.etree import ElementTree
 
 import openpyxl
@@ -155,3 +156,22 @@ def test_a_faulty_template_is_named(tmp_path, block):
 def test_a_template_that_replaces_nothing_is_refused(tmp_path):
     (tmp_path / "sign-off.html").write_text("")
     assert "Did you mean 'signoff.html'?" in refusal(book(), report={"templates": tmp_path})
+
+
+def test_the_library_leaves_its_callers_process_alone(tmp_path):
+    """Watched throughout, since a setting that is changed and put back still reaches the caller's other threads."""
+    script = """
+import csv, gc, os, sys
+import numpy, pandas, pyarrow, scipy.linalg, reporting
+
+def state():
+    return gc.isenabled(), gc.get_threshold(), csv.field_size_limit(), os.environ.get("SOURCE_DATE_EPOCH")
+
+before, seen = state(), set()
+sys.addaudithook(lambda event, arguments: seen.add(state()) if event == "open" else None)
+reporting.run("loans.yaml").pdf()
+assert seen | {state()} == {before}, seen
+"""
+    write_config(tmp_path)
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

@@ -5,13 +5,17 @@ from dataclasses import replace
 
 from reporting.assess.analysis import Analysis
 from reporting.encode.encoder import BLANKS_FOR_AN_EFFECT
-from reporting.encode.number import Number
 from reporting.encode.values import plain
 from reporting.interpret import formats
 from reporting.interpret.findings.finding import Finding, check
 from reporting.interpret.findings.notices import from_notice
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.load.losses import Loss
+
+_MANY_LOST = 0.1  # Of the rows. Past this, the model no longer plainly describes the whole book.
+_EVENTS_FOR_A_COEFFICIENT = 10  # The usual rule of thumb.
+_FEWEST_CLUSTERS = 30  # Below it, the sandwich is markedly too narrow.
+_DOMINANT_AUC = 0.98  # One column alone hardly ranks this well unless it was recorded afterwards.
 
 
 @check
@@ -43,12 +47,12 @@ def _loss(loss: Loss, opening: str, action: str, words: Vocabulary) -> Finding:
         why = "The rows left are not like the rows removed, so the model misstates the risk of the whole book."
     return Finding(
         "rows_dropped",
-        "critical" if loss.is_biased else "warning" if loss.share > 0.1 else "info",
+        "critical" if loss.is_biased else "warning" if loss.share > _MANY_LOST else "info",
         f"{opening} {words.cases_of(loss.cases)} ({formats.percent(loss.share)}) and {events}. "
         f"The event rate went from {before} to {after}.{columns}",
         why,
         action,
-        size=max(loss.shift, loss.share) / 0.1,
+        size=max(loss.shift, loss.share) / _MANY_LOST,
     )
 
 
@@ -75,7 +79,7 @@ def likely_codes(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
         name: profile.negative_flags
         for name, profile in analysis.profiles.items()
         if profile.negative_flags and analysis.settings.predictors[name].special is None
-        if isinstance(analysis.model.encoding[name], Number)
+        if name in analysis.fit.encoding.numbers
     }
     if flagged:
         name, *others = flagged
@@ -96,7 +100,7 @@ def likely_codes(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
 @check
 def dates_as_numbers(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     for name, profile in analysis.profiles.items():
-        if profile.is_dates and isinstance(analysis.model.encoding[name], Number):
+        if profile.is_dates and name in analysis.fit.encoding.numbers:
             yield Finding(
                 "date_as_number",
                 "warning",
@@ -147,20 +151,21 @@ def blank_outcomes(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
         )
         yield Finding(
             "blank_outcome",
-            "warning" if share > 0.1 else "info",
+            "warning" if share > _MANY_LOST else "info",
             f"The outcome is blank in {formats.counted(unknown, 'rows')} ({formats.percent(share)}), which were left"
             " out.",
             "If a blank means that nothing happened, or is likelier for some cases, the event rate is wrong.",
             "Confirm that a blank means unknown. If not, fill it with derive.",
-            size=share / 0.1,
+            size=share / _MANY_LOST,
         )
 
 
 @check
 def few_events(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
-    sample, columns = analysis.study.development, analysis.overall.parameters - 1
-    rarer = min(sample.event_count, sample.case_count - sample.event_count)
-    if rarer < 10 * columns:
+    sample = analysis.study.development
+    columns = analysis.overall.parameters - 1
+    rarer = sample.rarer_count
+    if rarer < _EVENTS_FOR_A_COEFFICIENT * columns:
         kind = "events" if rarer == sample.event_count else "non-events"
         yield Finding(
             "few_events",
@@ -169,21 +174,21 @@ def few_events(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
             "where 10 for each is the usual minimum.",
             "Odds ratios will be unstable and tend to be too extreme.",
             "Use more data or fewer predictors, or pool rare levels.",
-            size=10 * columns / rarer,
+            size=_EVENTS_FOR_A_COEFFICIENT * columns / rarer,
         )
 
 
 @check
 def few_clusters(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     clusters = analysis.study.development.cluster_count
-    if 0 < clusters < 30:
+    if 0 < clusters < _FEWEST_CLUSTERS:
         yield Finding(
             "few_clusters",
             "warning",
             f"The clustered errors rest on only {clusters} clusters.",
             "With fewer than about 30, intervals are too narrow.",
             "Read borderline effects with caution, or cluster at a finer level.",
-            size=30 / clusters,
+            size=_FEWEST_CLUSTERS / clusters,
         )
 
 
@@ -191,7 +196,8 @@ def few_clusters(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
 def leakage(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     sample = analysis.study.development
     for name, diagnostics in analysis.diagnostics.items():
-        giveaway, label = diagnostics.giveaway, words.label(name)
+        giveaway = diagnostics.giveaway
+        label = words.label(name)
         advice = f"Confirm that {label} is known before the outcome is. If it is not, remove it."
         alone = f"(AUC {formats.auc(giveaway.auc)} by itself)"
         if giveaway.is_copy:
@@ -206,7 +212,7 @@ def leakage(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
                 " distorted."
             )
             yield Finding("leakage", "critical", seen, why, advice, size=100 * giveaway.auc, subject=name)
-        elif giveaway.auc >= 0.98 and min(sample.event_count, sample.case_count - sample.event_count) >= 20:
+        elif giveaway.auc >= _DOMINANT_AUC and sample.rarer_count >= 20:
             seen = f"The predictor {label} all but decides the outcome {alone}."
             why = "That is rare in real data, and the other odds ratios then rest on the few cases left in doubt."
             yield Finding("dominant_predictor", "warning", seen, why, advice, size=5, subject=name)

@@ -4,26 +4,27 @@ from collections.abc import Iterator
 from dataclasses import astuple
 from itertools import groupby
 
-import numpy as np
-
 from reporting.assess.analysis import Analysis
-from reporting.assess.effects import Effect
-from reporting.config.names import MISSING, OTHER
-from reporting.encode.encoder import Stepped
-from reporting.encode.values import Code
+from reporting.assess.effects.odds_ratios import Effect
+from reporting.assess.scores.drift import FALSE_ALARM_RATE
 from reporting.interpret import formats
 from reporting.interpret.effects import subject
 from reporting.interpret.findings.finding import Finding, check
 from reporting.interpret.vocabulary import Vocabulary
 
+_INFLATED = 5  # The usual rule: the others explain four fifths of the predictor.
+_MISSED_CURVE = 0.15  # In log-odds, so odds that are typically off by a sixth.
+_OUTLIER_Z = 3.3  # One in a thousand, since every number is tested.
+_SWAYED = 0.2  # The share of a slope that its few most extreme cases must account for.
+
 
 @check
 def separation(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
-    model = analysis.model
-    if model.separation is None:
+    fit = analysis.fit
+    if fit.separation is None:
         return
-    encoding = model.encoding
-    involved = [name for name in encoding.by_name if model.separation.columns[encoding.columns_of(name)].any()]
+    encoding = fit.encoding
+    involved = [name for name in encoding.by_name if fit.separation.columns[encoding.columns_of(name)].any()]
     pure = [
         (
             cases,
@@ -32,10 +33,10 @@ def separation(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
         for name in involved
         for profile in [analysis.profiles[name]]
         for band, cases, events in zip(profile.names, profile.cases, profile.events, strict=True)
-        if cases and events in (0, cases) and band in getattr(encoding[name], "steps", encoding[name].markers)
+        if cases and events in (0, cases) and band in encoding[name].effect_levels
     ]
     largest_first = [text for _, text in sorted(pure, key=lambda one: -one[0])]
-    remedy = "Firth's method was used" if model.method == "firth" else "those ratios were pulled gently towards 1"
+    remedy = "Firth's method was used" if fit.method == "firth" else "those ratios were pulled gently towards 1"
     yield Finding(
         "separation",
         "warning",
@@ -65,7 +66,9 @@ def impossible_comparisons(analysis: Analysis, words: Vocabulary) -> Iterator[Fi
 
 @check
 def collinearity(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
-    inflated = sorted((term for term in analysis.terms if (term.vif or 0) >= 5), key=lambda term: -(term.vif or 0))
+    inflated = sorted(
+        (term for term in analysis.terms if (term.vif or 0) >= _INFLATED), key=lambda term: -(term.vif or 0)
+    )
     if inflated:
         worst = inflated[0]
         others = [term.term for term in inflated[1:] if term.term != worst.closest]
@@ -77,7 +80,7 @@ def collinearity(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
             + _also(others, words),
             "Their separate odds ratios are imprecise and may swing between samples. Predictions suffer little.",
             "Keep one of each overlapping set, or combine them with derive.",
-            size=min((worst.vif or 0) / 5, 4),
+            size=min((worst.vif or 0) / _INFLATED, 4),
         )
 
 
@@ -88,14 +91,18 @@ def unexpected_sign(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
         if not expect:
             continue
         wanted = 1 if expect == "increases" else -1
-        wrong = [effect for effect in effects if effect.estimate.value * _direction(effect, analysis) * wanted < 0]
+        wrong = [
+            effect
+            for effect in effects
+            if effect.estimate.value * effect.comparison.direction(analysis.fit.encoding) * wanted < 0
+        ]
         if wrong:
             worst = min(wrong, key=lambda effect: effect.estimate.p_value)
             yield Finding(
                 "unexpected_sign",
                 "warning" if worst.is_clear else "info",
-                f"The odds were expected to {expect[:-1]} as {words.label(name)} rises, but the odds ratio for "
-                f"{subject(worst.comparison, worst.step, words)} is {_stated(worst)}.",
+                f"The odds were expected to {'increase' if wanted > 0 else 'decrease'} as {words.label(name)} rises,"
+                f" but the odds ratio for {subject(worst.comparison, worst.step, words)} is {_stated(worst)}.",
                 (
                     "A sign against experience often points to a coding error or to overlap with another predictor."
                     if worst.is_clear
@@ -132,7 +139,11 @@ def sign_flip(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
 @check
 def missed_curve(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     curves = {name: found.curvature for name, found in analysis.diagnostics.items() if found.curvature}
-    missed = [name for name, curve in curves.items() if curve.gap >= 0.15 and curve.p_value * len(curves) < 0.01]
+    missed = [
+        name
+        for name, curve in curves.items()
+        if curve.gap >= _MISSED_CURVE and curve.p_value * len(curves) < FALSE_ALARM_RATE
+    ]
     missed.sort(key=lambda name: -curves[name].gap)
     for zigzags in (True, False):
         if not (own := [name for name in missed if curves[name].zigzags == zigzags]):
@@ -153,7 +164,7 @@ def missed_curve(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
             f"{observed} but the line gives {predicted}.{_also(others, words)}",
             "One odds ratio for the whole range overstates the change in some parts and understates it in others.",
             action,
-            size=curve.gap / 0.15,
+            size=curve.gap / _MISSED_CURVE,
             subject=name,
         )
 
@@ -162,7 +173,9 @@ def missed_curve(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
 def influential_outliers(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     tested = {name: found.outliers for name, found in analysis.diagnostics.items() if found.outliers}
     swayed = [
-        n for n, one in tested.items() if one.z > 3.3 and one.shift_in_errors > 1 and abs(one.slope_ratio - 1) > 0.2
+        n
+        for n, one in tested.items()
+        if one.z > _OUTLIER_Z and one.shift_in_errors > 1 and abs(one.slope_ratio - 1) > _SWAYED
     ]
     if swayed:
         name, *others = sorted(swayed, key=lambda name: -tested[name].shift_in_errors)
@@ -177,7 +190,7 @@ def influential_outliers(analysis: Analysis, words: Vocabulary) -> Iterator[Find
             f"without them the effect would {change}.{_also(others, words)}",
             f"The ratio then describes those few more than the other {words.cases}.",
             "Check those values. List codes under special, or set cap or transform: log.",
-            size=min(abs(found.slope_ratio - 1) / 0.2, 3),
+            size=min(abs(found.slope_ratio - 1) / _SWAYED, 3),
             subject=name,
         )
 
@@ -188,16 +201,3 @@ def _also(others: list[str], words: Vocabulary) -> str:
 
 def _stated(effect: Effect) -> str:
     return formats.ratio_interval(*astuple(effect.stated_ratio))[0]
-
-
-def _direction(effect: Effect, analysis: Analysis) -> int:
-    """1 where the comparison moves up the predictor's order, -1 where it moves down, 0 where it has no order."""
-    comparison = effect.comparison
-    predictor = analysis.model.encoding[comparison.predictor]
-    ends = comparison.start, comparison.end
-    if any(end in (MISSING, OTHER) or isinstance(end, Code) for end in ends):
-        return 0
-    if comparison.is_slope:
-        return 1
-    first, second = (list(predictor.steps).index(end) if isinstance(predictor, Stepped) else end for end in ends)  # type: ignore[arg-type]
-    return int(np.sign(second - first))  # type: ignore[operator]

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import date
 from typing import Literal
 
-from reporting.assess.extracts import Shift
+from reporting.assess.data.extracts import Shift
 from reporting.interpret import formats
 from reporting.interpret.findings.finding import Finding
 

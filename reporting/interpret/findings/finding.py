@@ -1,12 +1,12 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass
-from typing import Generic, Literal, TypeVar
+from typing import Generic, TypeVar
 
 from reporting.assess.analysis import Analysis
-from reporting.assess.periods import Monitoring
+from reporting.assess.scores.periods import Monitoring
 from reporting.interpret.vocabulary import Vocabulary
+from reporting.results.base import Severity
 
-Severity = Literal["info", "warning", "critical"]
 Facts = TypeVar("Facts")
 
 
@@ -39,7 +39,8 @@ class Checks(Generic[Facts]):
         return [finding for function in self._functions for finding in function(facts, words)]
 
 
-check, monitor_check = Checks[Analysis](), Checks[Monitoring]()
+check = Checks[Analysis]()
+monitor_check = Checks[Monitoring]()
 
 
 def ranked(findings: Iterable[Finding]) -> list[Finding]:

@@ -1,10 +1,10 @@
 """A monitor's findings. Amber is a warning, and red is critical."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from reporting.assess.backtest import BackTest
-from reporting.assess.periods import Monitoring, PeriodResult
+from reporting.assess.scores.backtest import BackTest
+from reporting.assess.scores.periods import Monitoring, PeriodResult
 from reporting.interpret import formats
 from reporting.interpret.drift import movement
 from reporting.interpret.findings.data import lost_to_filter
@@ -56,7 +56,7 @@ def grades(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
             for one in test.grades
             if one.light != "green"
         ]
-        kind = "grades" if monitoring.settings.grade else "score bands"
+        kind = "grades" if monitoring.monitor.grade else "score bands"
         kind = kind if len(lit) > 1 else formats.singular(kind)
         return f"more events occurred than predicted in {kind} {formats.listed(lit, 4)}"
 
@@ -84,7 +84,7 @@ def no_outcomes(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
     action = "Run again once outcomes are known."
     if monitoring.absent_outcome:
         action = f"The data have no column “{monitoring.absent_outcome}”. If they should, check its name."
-    elif monitoring.settings.window:
+    elif monitoring.monitor.window:
         action += " If they are known to a later date, pass it as --as-of."
     if untested:
         yield Finding(
@@ -178,12 +178,12 @@ def _back_test(
         )
 
 
-def _latest_worst(monitoring: Monitoring, lights: list[str]) -> PeriodResult | None:
+def _latest_worst(monitoring: Monitoring, lights: Sequence[str]) -> PeriodResult | None:
     newest_first = list(zip(monitoring.periods, lights, strict=True))[::-1]
     return next((period for colour in ("red", "amber") for period, light in newest_first if light == colour), None)
 
 
-def _lit(finding: Finding, period: PeriodResult, monitoring: Monitoring, lights: list[str]) -> Finding:
+def _lit(finding: Finding, period: PeriodResult, monitoring: Monitoring, lights: Sequence[str]) -> Finding:
     """Sets the severity, names the other periods, and ranks recent trouble above old."""
     pairs = zip(monitoring.periods, lights, strict=True)
     others = formats.listed([one.name for one, light in pairs if light in ("amber", "red") and one is not period])

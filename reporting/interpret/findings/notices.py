@@ -1,10 +1,10 @@
 """Words for what `load`, `encode` and `fit` did to the data."""
 
+from reporting.core.notice import Code, Notice
 from reporting.interpret import formats
 from reporting.interpret.findings.finding import Finding
 from reporting.interpret.findings.reading import READING_NOTICES
 from reporting.interpret.vocabulary import Vocabulary
-from reporting.load.notice import Code, Notice
 
 _WORDING: dict[Code, Finding] = {
     **READING_NOTICES,
@@ -177,7 +177,8 @@ def from_notice(notice: Notice, words: Vocabulary) -> Finding:
         "rows": formats.counted(notice.rows, "rows"),
         "cases": words.cases_of(notice.rows) + (f" of the {notice.sample} sample" if notice.sample else ""),
     }
-    seen, why = wording.seen.format(**facts), wording.why.format(**facts)
+    seen = wording.seen.format(**facts)
+    why = wording.why.format(**facts)
     return Finding(
         wording.code,
         wording.severity,

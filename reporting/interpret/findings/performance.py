@@ -4,10 +4,15 @@ import math
 from collections.abc import Iterator
 
 from reporting.assess.analysis import Analysis
+from reporting.assess.scores.calibration import POOR_GAP
+from reporting.assess.scores.drift import FALSE_ALARM_RATE
 from reporting.interpret import formats
 from reporting.interpret.drift import movement
 from reporting.interpret.findings.finding import Finding, check
 from reporting.interpret.vocabulary import Vocabulary
+
+_NOTABLE_FALL = 0.03  # In AUC, which is 6 points of Gini.
+_GRAVE_FALL = 0.15  # About half of a good model's lead over chance.
 
 
 @check
@@ -41,9 +46,7 @@ def poor_calibration(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]
     for name, result in analysis.performance.items():
         is_told_already = name == "cross_validated" and analysis.performance["development"].calibration.is_poor
         if result.calibration.is_poor and not is_told_already:
-            worst = max(
-                result.calibration.groups, key=lambda group: abs(group.observed.estimate - group.predicted) * group.rows
-            )
+            worst = result.calibration.worst_group
             predicted, observed = formats.percent_pair(worst.predicted, worst.observed.estimate)
             yield Finding(
                 "poor_calibration",
@@ -56,7 +59,7 @@ def poor_calibration(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]
                     "development": "Look for a missed curve or interaction.",
                     "validation": "Find out what changed between the samples, and refit on recent data.",
                 }.get(name, "Use fewer terms, or look for a missed curve or interaction."),
-                size=result.calibration.gap / 0.15,
+                size=result.calibration.gap / POOR_GAP,
                 subject=name,
             )
 
@@ -64,25 +67,25 @@ def poor_calibration(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]
 @check
 def performance_drop(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     development = analysis.performance["development"]
-    for name, result in analysis.performance.items():
-        drop = development.auc.estimate - result.auc.estimate
+    for name, fall in analysis.falls.items():
+        result = analysis.performance[name]
         is_folds = name == "cross_validated"
         if is_folds and not analysis.has_signal:
             continue
-        if drop >= 0.03 and drop > 2.3263478740408408 * math.hypot(development.auc_error, result.auc_error):
+        if fall.size >= _NOTABLE_FALL and fall.p_value < FALSE_ALARM_RATE:
             yield Finding(
                 "performance_drop",
-                "critical" if drop >= 0.15 and not is_folds else "warning",
+                "critical" if fall.size >= _GRAVE_FALL and not is_folds else "warning",
                 f"AUC falls from {formats.auc(development.auc.estimate)} in development to "
                 f"{formats.auc(result.auc.estimate)} in {formats.sample_phrase(name)}, which is more than noise.",
                 "The development figure overstates how well the model will rank new cases.",
                 "Use fewer terms, or find out what changed between the samples."
                 if name == "validation"
                 else "Use fewer terms.",
-                size=drop / 0.03,
+                size=fall.size / _NOTABLE_FALL,
                 subject=name,
             )
-        if name != "development" and math.isnan(result.auc.estimate):
+        if math.isnan(result.auc.estimate):
             yield Finding(
                 "untestable_sample",
                 "warning",

@@ -1,7 +1,7 @@
 """Words for what was done to a file in reading it."""
 
+from reporting.core.notice import Code
 from reporting.interpret.findings.finding import Finding
-from reporting.load.notice import Code
 
 READING_NOTICES: dict[Code, Finding] = {
     "error_cells": Finding(

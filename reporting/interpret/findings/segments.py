@@ -1,14 +1,14 @@
 """Findings in a parent report about its segments."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from reporting.interpret import formats
 from reporting.interpret.findings.finding import Finding
+from reporting.results.segments import Segments
 
 
-def segment_findings(segments: list[dict[str, Any]]) -> Iterator[Finding]:
-    if skipped := [f"“{segment['name']}”" for segment in segments if segment["skipped"]]:
+def segment_findings(comparison: Segments) -> Iterator[Finding]:
+    if skipped := [f"“{segment.name}”" for segment in comparison.segments if segment.skipped]:
         yield Finding(
             "segment_skipped",
             "warning",
@@ -17,7 +17,7 @@ def segment_findings(segments: list[dict[str, Any]]) -> Iterator[Finding]:
             "Merge small segments with derive.",
         )
     for severity in ("critical", "warning"):
-        if flagged := [f"“{segment['name']}”" for segment in segments if segment.get("worst") == severity]:
+        if flagged := [f"“{segment.name}”" for segment in comparison.fitted if segment.worst == severity]:
             yield Finding(
                 "segment_findings",
                 severity,

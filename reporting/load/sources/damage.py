@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Iterable
 from pathlib import Path
 
-from reporting.errors import InputError
+from reporting.core.errors import InputError
 from reporting.load.sources.layout import Layout
 from reporting.load.sources.text_file import BLOCK_BYTES, Record, TextFile
 from reporting.load.spellings import FOOTER, RULE, TOTAL, decimal_marks, is_blank

@@ -13,7 +13,7 @@ import pyarrow as pa
 import sqlalchemy as sql
 
 from reporting.config.secrets import public_url, scrubbed
-from reporting.errors import InputError, ReportError
+from reporting.core.errors import InputError, ReportError
 from reporting.load.sources.table import SourceTable
 from reporting.load.stored_types import arrow_column
 
@@ -33,7 +33,9 @@ def _from_bits(values: Sequence[Any]) -> list[Any]:
 
 class Query(SourceTable):
     def __init__(self, url: str, query: str, folder: Path, as_of: date) -> None:
-        self.url, self.folder, self.name = url, folder, public_url(url)
+        self.url = url
+        self.folder = folder
+        self.name = public_url(url)
         self.query = sql.text(_with_one_parameter(query.strip().rstrip(";")) + "\n")
         if "as_of" in self.query.compile().params:
             self.query = self.query.bindparams(sql.bindparam("as_of", as_of, sql.Date))

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator
 from itertools import islice, zip_longest
 from typing import TYPE_CHECKING, Any
 
-from reporting.config.names import letters
 from reporting.config.schema import Data
-from reporting.errors import InputError
+from reporting.core.errors import InputError
+from reporting.core.names import letters
 from reporting.load.sources.damage import lines_and_quotes, quotes_may_span_rows, refuse_damaged_rows
 from reporting.load.sources.hand_made import HandMade
 from reporting.load.sources.layout import HEAD_ROWS, find_layout

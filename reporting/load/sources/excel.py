@@ -16,11 +16,11 @@ from typing import IO, Any, NamedTuple
 import pyarrow as pa
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from reporting.config.names import fold, letters, quoted, spelling, suggestion
 from reporting.config.schema import Data
-from reporting.errors import InputError
+from reporting.core.errors import InputError
+from reporting.core.names import fold, letters, quoted, spelling, suggestion
+from reporting.core.notice import Notice
 from reporting.load.files import check_unpacked_size
-from reporting.load.notice import Notice
 from reporting.load.sources.hand_made import HandMade
 from reporting.load.sources.layout import HEAD_ROWS, Layout, find_layout
 from reporting.load.sources.spreadsheet_xml import Marks, Xlsx, ods_marks

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import reduce
 from typing import TYPE_CHECKING
 
-from reporting.load.notice import Notice
+from reporting.core.notice import Notice
 from reporting.load.sources.layout import Layout
 from reporting.load.sources.table import SourceTable, joined_batches
 

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
-from reporting.config.names import fold, letters
 from reporting.config.schema import Data
-from reporting.errors import InputError
-from reporting.load.notice import Notice
+from reporting.core.errors import InputError
+from reporting.core.names import fold, letters
+from reporting.core.notice import Notice
 from reporting.load.spellings import FOOTER, RULE, decimal_marks, is_blank
 
 HEAD_ROWS = 250

@@ -10,12 +10,13 @@ from tempfile import TemporaryDirectory
 
 from reporting.config.reading import Config
 from reporting.config.schema import Data
-from reporting.errors import InputError, Problems
+from reporting.core.errors import InputError, Problems
 from reporting.load.files import file_hash, is_parquet, partition_of, source_files, unpacked
 from reporting.load.sources.table import SourceTable, reading
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_STATISTICAL_ENDINGS = (".sas7bdat", ".xpt", ".sav", ".zsav", ".dta")
+# Each reader is "module:class" in this package. Other endings are told by their first bytes.
+_BY_ENDING = dict.fromkeys((".sas7bdat", ".xpt", ".sav", ".zsav", ".dta"), "statistical:Statistical")
 
 
 @contextmanager
@@ -30,7 +31,7 @@ def opened(config: Config, key: tuple[str, ...], wanted: Collection[str]) -> Ite
                 from reporting.load.sources.database import Query
 
                 url = config.filled(data.url, (*key, "url"))
-                tables = [Query(url, data.query or "", config.document.folder((*key, "url")), config.as_of)]
+                tables = [Query(url, data.query or "", config.tree.folder((*key, "url")), config.as_of)]
             elif data.path:
                 tables = _file_tables(source_files(config, data, key), data, wanted, Path(scratch))
             for table in tables:
@@ -71,8 +72,8 @@ def _reader(path: Path, data: Data) -> str:
         raise InputError(f"{path.name} is empty.")
     if start.startswith(b"SQLite format 3"):
         raise InputError(f"for SQLite, write `data: {{url: sqlite:///{data.path}, query: select ...}}`.")
-    if ending in _STATISTICAL_ENDINGS:
-        return "statistical:Statistical"
+    if ending in _BY_ENDING:
+        return _BY_ENDING[ending]
     if is_parquet(path):
         return "parquet:Parquet"
     # Many systems give text the ending .xls, so that Excel opens it.

@@ -4,8 +4,8 @@ from pathlib import Path
 import pyarrow as pa
 from pyarrow.parquet import ParquetFile
 
-from reporting.config.names import fold
 from reporting.config.schema import Data
+from reporting.core.names import fold
 from reporting.load.files import partition_of
 from reporting.load.sources.table import BATCH_ROWS, SourceTable
 from reporting.load.stored_types import plain

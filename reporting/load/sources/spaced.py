@@ -9,7 +9,7 @@ from itertools import islice, takewhile, zip_longest
 from typing import TYPE_CHECKING
 
 from reporting.config.schema import Data
-from reporting.errors import InputError
+from reporting.core.errors import InputError
 from reporting.load.sources.damage import refuse_damaged_rows
 from reporting.load.sources.hand_made import HandMade
 from reporting.load.sources.layout import HEAD_ROWS, HEADER_WITHIN, find_layout

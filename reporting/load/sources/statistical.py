@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyreadstat
 
 from reporting.config.schema import Data
-from reporting.errors import InputError
+from reporting.core.errors import InputError
 from reporting.load.files import label_catalogues
 from reporting.load.sources.statistical_dates import clock_of, on_clock
 from reporting.load.sources.table import BATCH_ROWS, SourceTable

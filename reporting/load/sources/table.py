@@ -9,9 +9,9 @@ from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from reporting.config.names import fold, letters, suggestion
-from reporting.errors import InputError, ReportError
-from reporting.load.notice import Notice
+from reporting.core.errors import InputError, ReportError
+from reporting.core.names import fold, letters, suggestion
+from reporting.core.notice import Notice
 from reporting.load.spellings import SPREADSHEET_DAY_ZERO
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ import statistics
 from collections.abc import Collection
 from pathlib import Path
 
-from reporting.config.names import letters
 from reporting.config.schema import Data
-from reporting.errors import InputError
-from reporting.load.notice import Notice
+from reporting.core.errors import InputError
+from reporting.core.names import letters
+from reporting.core.notice import Notice
 from reporting.load.sources.damage import refuse_error_at_end
 from reporting.load.sources.delimited import Delimited
 from reporting.load.sources.layout import HEADER_WITHIN

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from reporting.errors import InputError
+from reporting.core.errors import InputError
 
 BLOCK_BYTES = 1 << 22
 Record = tuple[int, list[str]]  # The line on which a row ends, and its cells.

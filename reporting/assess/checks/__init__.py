@@ -1,0 +1,1 @@
+"""What needs the fit itself: diagnostics, cross-validation and challengers."""

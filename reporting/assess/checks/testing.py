@@ -1,0 +1,66 @@
+"""Scores the model and its challengers on the sample that best shows how they will do on new cases."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from reporting.assess.checks.cross_validation import Folds, Relearn
+from reporting.assess.checks.headline import is_optimism_negligible
+from reporting.assess.ranking import FoldRanking, Ranking
+from reporting.config.schema import ModelSettings
+from reporting.fit.fit import Fit
+from reporting.load.sample import Sample
+
+
+class Candidate(NamedTuple):
+    fit: Fit
+    relearn: Relearn
+
+
+class Headline(NamedTuple):
+    sample: str
+    ranking: Ranking
+
+
+def ranking_on(fit: Fit, name: str, sample: Sample) -> Ranking:
+    design = fit.design if name == "development" else fit.model.design(sample.frame)
+    return Ranking(fit.model.log_odds(design), sample)
+
+
+def tested(
+    main: Candidate,
+    challengers: dict[str, Candidate],
+    rankings: dict[str, Ranking],
+    drawn: Sample,
+    settings: ModelSettings,
+) -> tuple[Headline, dict[str, Ranking]]:
+    """Validation, else the holdout, else cross-validation. `drawn` is development before any reweighting."""
+    kept_back = (name for name in ("validation", "holdout") if name in rankings and rankings[name].has_both)
+    name = next(kept_back, "development")
+    others = [one.fit for one in challengers.values()]
+    if name == "development" and not is_optimism_negligible(main.fit, others, drawn):
+        crossed = _cross_validated([main, *challengers.values()], rankings[name], drawn, settings)
+        if crossed:
+            return Headline("cross_validated", crossed[0]), dict(zip(challengers, crossed[1:], strict=True))
+    sample = rankings[name].sample
+    return Headline(name, rankings[name]), {
+        title: ranking_on(one.fit, name, sample) for title, one in challengers.items()
+    }
+
+
+def _cross_validated(
+    candidates: list[Candidate], fitted: Ranking, drawn: Sample, settings: ModelSettings
+) -> list[Ranking]:
+    """Empty where there are too few cases for it."""
+    folds = Folds.of(drawn, settings)
+    if folds is None:
+        return []
+    sample, labels = folds.tested()
+    sample = replace(sample, event_tilt=fitted.sample.event_tilt)
+    rankings: list[Ranking] = []
+    for fit, relearn in candidates:
+        scores = folds.log_odds(fit, relearn)
+        if scores is None:
+            return []
+        own = ranking_on(fit, "development", fitted.sample) if rankings else fitted
+        rankings.append(FoldRanking(scores, sample, labels, own.auc))
+    return rankings

@@ -1,0 +1,48 @@
+"""Which predictors and effects lead a report."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from reporting.assess.effects.odds_ratios import Effect
+from reporting.assess.effects.terms import TermTest
+from reporting.encode.values import Code
+
+# A model that ranks no better than chance is itself evidence against any driver, so the bar is then this much higher.
+_STRICTER_WITHOUT_SIGNAL = 10
+
+
+def drivers_among(
+    terms: Sequence[TermTest], effects: Sequence[Effect], confidence: float, *, signal: bool
+) -> list[str]:
+    """The predictors that are clear after allowing for their number, strongest first."""
+    mains = [term for term in terms if len(term.predictors) == 1]
+    limit = (1 - confidence) / len(mains) / (1 if signal else _STRICTER_WITHOUT_SIGNAL)
+
+    def is_clear(term: TermTest) -> bool:
+        own = [effect for effect in effects if effect.comparison.predictor == term.term]
+        # Wald's test has little power under separation or in few clusters, so one comparison may speak instead.
+        speaking = [effect for effect in own if effect.is_separated or np.isnan(term.p_value)]
+        return term.p_value < limit or any(effect.estimate.p_value * len(own) < limit for effect in speaking)
+
+    return [term.term for term in sorted(filter(is_clear, mains), key=lambda term: -term.own_strength)]
+
+
+def ranked_predictors(terms: Sequence[TermTest], effects: Sequence[Effect], drivers: list[str]) -> list[str]:
+    """The drivers, then predictors with some clear effect, then the rest: each by how far they move the log-odds."""
+    clear = {effect.comparison.predictor for effect in effects if effect.is_clear}
+    mains = [term for term in terms if len(term.predictors) == 1]
+    mains.sort(key=lambda term: (term.term not in drivers, term.term not in clear, -term.own_strength))
+    return [term.term for term in mains]
+
+
+def leading_effects(effects: Sequence[Effect], drivers: list[str]) -> list[Effect]:
+    """The best-supported effect of each driver. One about real values is preferred to that of a code."""
+
+    def support(effect: Effect) -> tuple[bool, float]:
+        is_about_values = not isinstance(effect.comparison.end, Code)
+        return is_about_values, abs(effect.estimate.value) / (effect.estimate.error or math.inf)
+
+    by_driver = ([one for one in effects if one.comparison.predictor == name and one.is_clear] for name in drivers)
+    return [max(clear, key=support) for clear in by_driver if clear]

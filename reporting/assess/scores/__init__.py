@@ -1,0 +1,1 @@
+"""What needs only scores and outcomes, and so serves validation and monitoring alike."""

@@ -1,0 +1,143 @@
+"""An approved model against the outcomes of one later period."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import betainc, expit, ndtr
+
+from reporting.assess.interval import Interval
+from reporting.assess.ranking import Ranking
+from reporting.assess.scores.dependence import overall_rate_effect, rate_effects
+from reporting.assess.scores.drift import FALSE_ALARM_RATE, light
+from reporting.assess.scores.performance import Fall
+from reporting.config.schema import Limits
+from reporting.load.sample import Sample
+from reporting.model.baseline import Baseline
+from reporting.results.base import Light
+
+_Z = 1.959963984540054
+_EVENTS_TO_JUDGE_AUC = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grade:
+    name: str | int  # A band of the score goes by its number.
+    rows: int
+    events: int
+    predicted: float
+    observed: float
+    jeffreys_p_value: float
+    light: Light
+
+
+@dataclass(frozen=True, kw_only=True)
+class BackTest:
+    rows: int
+    events: int
+    predicted: float
+    observed: Interval
+    worth: float  # The share of its cases that the sample is worth, given its weights and clusters.
+    auc: Interval
+    auc_light: Light
+    calibration_light: Light
+    grades: list[Grade]
+
+
+def back_test(
+    sample: Sample,
+    log_odds: np.ndarray,
+    grade_names: Sequence[str | int],
+    grade_codes: np.ndarray,
+    baseline: Baseline,
+    limits: Limits,
+) -> BackTest:
+    ranking = Ranking(log_odds, sample)
+    probability = expit(log_odds)
+    predicted = float(sample.mass @ probability / sample.case_count)
+    size = sample.case_count * sample.effective_share / overall_rate_effect(sample, probability)
+    return BackTest(
+        rows=sample.case_count,
+        events=sample.event_count,
+        predicted=predicted,
+        observed=Interval.for_rate(sample.event_rate * size, size, _Z),
+        worth=size / sample.case_count,
+        auc=ranking.auc_interval(_Z),
+        auc_light=_auc_light(ranking, baseline, limits),
+        calibration_light=_calibration_light(sample.event_rate, predicted, size, baseline, limits),
+        grades=_grades(sample, probability, grade_names, grade_codes, baseline, limits),
+    )
+
+
+def immature_from(tests: list[BackTest]) -> int:
+    """Where the run of latest periods starts that show far fewer events for their risk than earlier ones did."""
+    observed = np.array([test.observed.estimate * test.rows * test.worth for test in tests])
+    predicted = np.array([test.predicted * test.rows * test.worth for test in tests])
+    start = len(tests)
+    # A lone period has only the model to be compared with.
+    for index in reversed(range(1, len(tests))) if len(tests) != 1 else [0]:
+        earlier = observed[:index].sum()
+        expected = predicted[index:] * (earlier / predicted[:index].sum() if earlier else 1)
+        if observed[index] >= 0.8 * expected[0]:
+            break
+        error = np.sqrt(expected.sum() + expected.sum() ** 2 / (earlier or np.inf))
+        if ndtr((observed[index:].sum() - expected.sum()) / error) < FALSE_ALARM_RATE / 2:
+            start = index
+    return start
+
+
+def _calibration_light(observed: float, predicted: float, size: float, baseline: Baseline, limits: Limits) -> Light:
+    events = observed * size
+    at_least = betainc(events, size - events + 1, predicted) if observed > 0 else 1
+    at_most = 1 - betainc(events + 1, size - events, predicted) if observed < 1 else 1
+    # The model's own level is an estimate too, which matters when a period is larger than development was.
+    variance = (
+        predicted * (1 - predicted) / size + predicted**2 * (1 - baseline.event_rate) / baseline.independent_events
+    )
+    p_value = 2 * max(min(at_least, at_most), ndtr(-abs(observed - predicted) / np.sqrt(variance + 1e-300)))
+    return light(abs(observed - predicted) / max(min(observed, predicted), 1e-300), limits.calibration, p_value)
+
+
+def _auc_light(ranking: Ranking, baseline: Baseline, limits: Limits) -> Light:
+    if ranking.sample.rarer_count < _EVENTS_TO_JUDGE_AUC:
+        return "none"
+    fall = Fall.between(baseline.auc, baseline.auc_error or 0, ranking.auc, ranking.auc_error)
+    return light(fall.size, limits.auc_drop, fall.p_value)
+
+
+def _grades(
+    sample: Sample,
+    probability: np.ndarray,
+    names: Sequence[str | int],
+    codes: np.ndarray,
+    baseline: Baseline,
+    limits: Limits,
+) -> list[Grade]:
+    present = np.flatnonzero(np.bincount(codes))
+
+    def by_grade(values: np.ndarray) -> np.ndarray:
+        return np.bincount(codes, values)[present]
+
+    mass = by_grade(sample.mass)
+    cases = by_grade(sample.cases)
+    events = by_grade(sample.events)
+    observed = by_grade(sample.event_mass) / mass
+    predicted = by_grade(sample.mass * probability) / mass
+    size = mass**2 / by_grade(sample.squared_mass) / rate_effects(sample, codes, probability)[0][present]
+    p_values = betainc(observed * size + 0.5, (1 - observed) * size + 0.5, predicted)
+    # A grade must be understated by enough to matter, and by more than the model's own error.
+    matters = observed > predicted * (1 + max(limits.calibration[0] / 2, 2 / np.sqrt(baseline.independent_events)))
+    adjusted = np.where(matters, p_values * len(present), 1)
+    amber, red = limits.jeffreys
+    return [
+        Grade(
+            name=names[int(code)],
+            rows=round(cases[index]),
+            events=round(events[index]),
+            predicted=predicted[index],
+            observed=observed[index],
+            jeffreys_p_value=p_values[index],
+            light="red" if adjusted[index] < red else "amber" if adjusted[index] < amber else "green",
+        )
+        for index, code in enumerate(present)
+    ]

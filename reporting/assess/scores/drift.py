@@ -1,0 +1,158 @@
+"""How far later cases have moved from development: the population stability index."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import chdtrc, expit, xlogy
+
+from reporting.assess.data.profiles import Profile, band_count
+from reporting.assess.ranking import Ranking
+from reporting.assess.scores.dependence import overall_rate_effect, share_effect
+from reporting.encode.distribution import band_positions
+from reporting.encode.encoding import Encoding
+from reporting.encode.values import Level
+from reporting.load.sample import Sample
+from reporting.model.baseline import Bands, Baseline
+from reporting.results.base import Light
+
+FALSE_ALARM_RATE = 0.01  # For each kind of check, in a period where nothing has changed.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Drift:
+    predictor: str | None  # None for the score.
+    psi: float
+    p_value: float
+    light: Light
+    band: Level | int  # The one that adds most to the PSI. The score's go by number.
+    was: float
+    now: float
+    direction: int  # For numbers and the score: 1 if they moved up, -1 if down.
+
+
+def baseline_of(
+    ranking: Ranking,
+    headline: tuple[str, Ranking],
+    with_blanks: Sample,
+    encoding: Encoding,
+    profiles: dict[str, Profile],
+    where: str | None,
+) -> Baseline:
+    sample = ranking.sample
+    cuts = ranking.band_cuts(band_count(sample.case_count))
+    # Halfway between two scores, so that rounding on another machine moves no case across.
+    edges = ((ranking.scores[cuts[1:-1] - 1] + ranking.scores[cuts[1:-1]]) / 2).tolist()
+    is_plain = sample.clusters is None and len(with_blanks) == len(sample)
+
+    def counted(profile: Profile) -> Bands:
+        if is_plain:
+            return Bands(edges=tuple(profile.edges), counts=profile.mass.tolist())
+        names, codes = encoding[profile.predictor].banded(with_blanks.column(profile.predictor), profile.edges)
+        counts = np.bincount(codes, with_blanks.mass, len(names)).tolist()
+        return Bands(edges=tuple(profile.edges), counts=counts, design_effect=share_effect(with_blanks, codes))
+
+    tested_on, tested = headline
+    return Baseline(
+        rows=sample.case_count,
+        events=sample.event_count,
+        event_rate=sample.event_rate,
+        rate_design_effect=overall_rate_effect(sample, expit(ranking.row_scores)) if not is_plain else 1,
+        auc=tested.auc,
+        auc_error=None if np.isnan(tested.auc_error) else tested.auc_error,
+        auc_sample=tested_on,
+        effective_share=sample.effective_share,
+        is_weighted=sample.is_weighted,
+        where=where,
+        counts_dropped_blanks=True,
+        score=Bands(
+            edges=edges,
+            counts=np.diff(ranking.events_below[cuts] + ranking.others_below[cuts]).tolist(),
+            design_effect=1 if is_plain else share_effect(sample, band_positions(ranking.row_scores, edges)),
+        ),
+        predictors={name: counted(profile) for name, profile in profiles.items()},
+    )
+
+
+def drift_of(
+    baseline: Baseline,
+    encoding: Encoding,
+    sample: Sample,
+    log_odds: np.ndarray,
+    with_blanks: Sample,
+    limits: tuple[float, float],
+) -> list[Drift]:
+    """The score first, on the sample; then each predictor, on its rows before any blanks were dropped."""
+
+    def measured(
+        name: str | None, bands: Bands, rows: Sample, names: Sequence[Level | int], codes: np.ndarray
+    ) -> Drift:
+        counts = np.array([bands.counts, np.bincount(codes, rows.mass, len(names))])
+        was, now = counts / counts.sum(axis=1, keepdims=True)
+        present = np.flatnonzero(counts.sum(axis=0))
+        used = counts[:, present] * [[baseline.effective_share], [rows.effective_share]]
+        parts = _psi_parts(used)
+        psi = float(parts.sum())
+        p_value = _same_source(used / [[bands.design_effect], [share_effect(rows, codes)]])
+        moved = present[parts.argmax()]
+        ordered = len(bands.edges) + 1
+        return Drift(
+            predictor=name,
+            psi=psi,
+            p_value=p_value,
+            light=light(psi, limits, p_value * (1 + len(encoding.predictors))),
+            band=names[moved],
+            was=was[moved],
+            now=now[moved],
+            direction=_direction(counts[:, :ordered]) if moved < ordered else 0,
+        )
+
+    score = baseline.score
+    drifts = [measured(None, score, sample, range(len(score.counts)), band_positions(log_odds, score.edges))]
+    rows = with_blanks if baseline.counts_dropped_blanks else sample
+    for predictor in encoding.predictors:
+        bands = baseline.predictors[predictor.name]
+        drifts.append(
+            measured(predictor.name, bands, rows, *predictor.banded(rows.column(predictor.name), bands.edges))
+        )
+    return drifts
+
+
+def worst_light(lights: list[Light]) -> Light:
+    return max(lights, key=("none", "green", "amber", "red").index, default="none")
+
+
+def light(size: float, limits: tuple[float, float], p_value: float) -> Light:
+    """A change must be both large and beyond chance: small periods are noisy, and in large ones all is significant."""
+    return "green" if size < limits[0] or not p_value < FALSE_ALARM_RATE else "amber" if size < limits[1] else "red"
+
+
+def _psi_parts(counts: np.ndarray) -> np.ndarray:
+    totals = counts.sum(axis=1, keepdims=True)
+    shares = counts / totals
+    # An empty band counts as half a case, which keeps the logarithm finite, but never as more than the other side.
+    was, now = np.where(counts > 0, shares, np.minimum(0.5 / totals, shares[::-1]))
+    return (now - was) * np.log(now / was)
+
+
+def _direction(counts: np.ndarray) -> int:
+    """Whether ordered bands have moved up or down on the whole, by enough to say so."""
+    if not counts.sum(axis=1).all():
+        return 0
+    was, now = counts @ np.linspace(0, 1, counts.shape[1]) / counts.sum(axis=1)
+    return int(np.sign(now - was)) if abs(now - was) > 0.04 else 0
+
+
+def _same_source(counts: np.ndarray) -> float:
+    """The G-test with Williams's correction, which holds up where some bands are nearly empty."""
+    if counts.shape[1] < 2:
+        return 1.0
+    total = counts.sum()
+    samples = counts.sum(axis=1)
+    bands = counts.sum(axis=0)
+    statistic = 2 * xlogy(counts, counts * total / np.outer(samples, bands)).sum()
+    usual = bands[bands * samples.min() / total >= 0.5]
+    correction = 1 + (total * np.sum(1 / samples) - 1) * max(total * np.sum(1 / usual) - 1, 0) / (
+        6 * total * (len(bands) - 1)
+    )
+    return float(chdtrc(len(bands) - 1, max(statistic, 0) / correction))

@@ -1,0 +1,1 @@
+"""Results in, sections of headings, paragraphs, tables and charts out."""

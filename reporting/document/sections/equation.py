@@ -1,0 +1,40 @@
+"""The model itself: its points and its equation."""
+
+from collections.abc import Iterator
+
+from reporting.document.blocks import (
+    LINE_BREAK,
+    Block,
+    Paragraph,
+)
+from reporting.document.sections.section import Exhibits, section
+from reporting.interpret import formats
+from reporting.results.model_report import Equation, ModelResults
+
+_MOST_TERMS_WRITTEN_OUT = 12
+
+
+@section(ModelResults, "scorecard", "Scorecard", place=40)
+def scorecard(results: ModelResults, exhibits: Exhibits) -> Iterator[Block]:
+    if results.scorecard:
+        yield Paragraph(f"{results.scorecard.sentence} {results.summary.caution or ''}")
+        yield from exhibits.any_of("scorecard", "bands")
+
+
+@section(ModelResults, "equation", "Equation and diagnostics", place=80)
+def equation(results: ModelResults, exhibits: Exhibits) -> Iterator[Block]:
+    yield Paragraph(_log_odds(results.model), LINE_BREAK, "probability = 1 / (1 + exp(−log-odds))", role="equation")
+    yield Paragraph("A statement in square brackets counts 1 if it is true and 0 if not.", role="note")
+    yield from exhibits.any_of("coefficients", "inputs", "fit", "terms")
+
+
+def _log_odds(model: Equation) -> str:
+    intercept, *terms = model.coefficients
+    parts = [f"log-odds = {formats.significant(model.intercept, intercept.digits)}"]
+    for term in terms[:_MOST_TERMS_WRITTEN_OUT]:
+        sign = "−" if term.estimate < 0 else "+"
+        size = formats.significant(abs(term.estimate), term.digits)
+        parts.append(f"{sign}\u00a0{size}\u00a0×\u00a0[{term.name}]")
+    if len(terms) > _MOST_TERMS_WRITTEN_OUT:
+        parts.append(f"+ the other {len(terms) - _MOST_TERMS_WRITTEN_OUT} terms below")
+    return " ".join(parts)

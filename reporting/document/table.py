@@ -1,0 +1,120 @@
+"""A table's content, kept apart from how HTML, a spreadsheet or a DataFrame shows it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
+from typing import Any, ClassVar, NamedTuple
+
+from reporting.interpret import formats
+from reporting.results.base import Interval
+
+NOT_APPLICABLE = ""
+_MOST_PRINTED_IN_A_GROUP = 60
+
+# For each kind of column: how a page writes it, and its spreadsheet format.
+KINDS: dict[str, tuple[Callable[[Any], str], str]] = {
+    "text": (lambda text: text or "", "@"),
+    "light": (lambda light: formats.UNDEFINED if light == "none" else light, "@"),
+    "count": (formats.count, "#,##0"),
+    "percent": (formats.percent, "0.00%"),
+    "points": (formats.points, "0.00%"),
+    "ratio": (formats.ratio, "#,##0.0000"),
+    "auc": (formats.auc, "0.0000"),
+    "p": (formats.p_value, "[<0.0001]0.0E+00;0.0000"),
+    "figure": (formats.significant, "General"),
+    "exact": (lambda cell: formats.significant(*cell), "General"),
+    "value": (formats.amount, "General"),
+    "one": (partial(formats.fixed, decimals=1), "#,##0.0"),
+    "two": (formats.fixed, "#,##0.00"),
+    "three": (partial(formats.fixed, decimals=3), "#,##0.000"),
+}
+
+
+class Precise(NamedTuple):
+    """A cell of an `exact` column: a number, and the digits to print."""
+
+    value: float
+    digits: int
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    kind: str = "text"
+    interval: bool = False
+
+    @property
+    def is_text(self) -> bool:
+        return self.kind in ("text", "light")
+
+    @property
+    def alignment(self) -> str:
+        return self.kind if self.is_text else "number"
+
+    def written(self, value: Any) -> str:
+        if isinstance(value, str) and not self.is_text:
+            return value
+        write = KINDS[self.kind][0]
+        if not self.interval:
+            return write(value)
+        if value is None:
+            return formats.UNDEFINED
+        estimate, low, high = formats.ratio_interval(*value.ends) if self.kind == "ratio" else map(write, value.ends)
+        return f"{estimate} ({low}\u00a0to\u00a0{high})"
+
+
+@dataclass(frozen=True)
+class Table:
+    kind: ClassVar = "table"
+    title: str
+    columns: list[Column]
+    rows: list[list[Any]]
+    note: str = ""
+    grouped: bool = False  # The first column repeats, and a page shows it once as a heading.
+    most_printed: int | None = None  # Rows of one group. The spreadsheet has them all.
+
+    def printed(self) -> list["PrintedGroup"]:
+        most = self.most_printed or (_MOST_PRINTED_IN_A_GROUP if self.grouped else len(self.rows))
+        groups = []
+        for name, members in groupby(self.rows, lambda row: row[0] if self.grouped else None):
+            rows = list(members)
+            left_out = formats.count(len(rows) - most)
+            remark = f"{left_out} more rows are in results.json and the xlsx format." if len(rows) > most else ""
+            groups.append(PrintedGroup(name, [self._written(row) for row in rows[:most]], remark))
+        return groups
+
+    @property
+    def printed_columns(self) -> list[Column]:
+        return self.columns[1:] if self.grouped else self.columns
+
+    def flat(self) -> tuple[list[Column], list[list[Any]]]:
+        """One number a cell, with intervals spread over three columns, and None for what is undefined."""
+        columns = [
+            Column(column.heading + end, column.kind)
+            for column in self.columns
+            for end in (("", ", low", ", high") if column.interval else ("",))
+        ]
+        rows = [[cell for pair in zip(self.columns, row, strict=True) for cell in _spread(*pair)] for row in self.rows]
+        return columns, rows
+
+    def _written(self, row: list[Any]) -> list[str]:
+        cells = row[1:] if self.grouped else row
+        return [column.written(value) for column, value in zip(self.printed_columns, cells, strict=True)]
+
+
+class PrintedGroup(NamedTuple):
+    name: str | None
+    rows: list[list[str]]
+    remark: str  # On the rows that were too many to print.
+
+
+def _spread(column: Column, value: Any) -> list[Any]:
+    if column.is_text:
+        return [value]
+    if column.interval:
+        numbers = list(value.ends) if isinstance(value, Interval) else [None] * 3
+    else:
+        numbers = [value.value if isinstance(value, Precise) else value]
+    return [number if isinstance(number, int | float) and math.isfinite(number) else None for number in numbers]

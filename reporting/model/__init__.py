@@ -1,0 +1,1 @@
+"""A model turns rows into scores. It holds none of the rows that it came from."""

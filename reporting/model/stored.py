@@ -1,0 +1,66 @@
+"""model.json: all that scoring and monitoring need, and no row of data."""
+
+from collections.abc import Collection
+
+from pydantic import model_validator
+
+from reporting.config.schema import Scorecard, Weights
+from reporting.core.migration import current_format
+from reporting.core.names import fold
+from reporting.load.columns import Kind
+from reporting.load.expressions import columns_in
+from reporting.load.needs import Need, Needs
+from reporting.load.outcome import EventRule
+from reporting.load.syntax import source_columns, source_columns_of
+from reporting.model.baseline import Baseline
+from reporting.model.migrations import MIGRATIONS
+from reporting.model.model import Model
+from reporting.model.names import Names
+
+
+class StoredModel(Model):
+    """A model with what it takes to replay it on raw data, to name its parts, and to monitor it."""
+
+    format: int = current_format(MIGRATIONS)
+    title: str
+    outcome: EventRule
+    words: Names
+    missing: list[str]
+    derive: dict[str, str]
+    source_kinds: dict[str, Kind]
+    drops_blanks: tuple[str, ...]
+    saw_all_blank: bool  # Whether any development case had every predictor blank.
+    scope: tuple[str, ...]
+    scope_blank_share: float = 0  # Of the development rows, those for which `where` was blank.
+    weights: Weights | None = None
+    cluster: str | None = None
+    clusters_by_row: bool = False
+    equation: dict[str, float]  # The same model on the data's own scale, for people to read.
+    scorecard: Scorecard
+    development: Baseline
+
+    @model_validator(mode="after")
+    def _parts_agree(self) -> "StoredModel":
+        if not set(self.encoding.by_name) <= set(self.words.predictors) & set(self.development.predictors):
+            raise ValueError("a predictor has no name or no baseline")
+        return self
+
+    def needs(self, also: Collection[str] = (), *, with_scope: bool = True) -> Needs:
+        """The predictors, the scope's columns, and the derived columns that those or the other names rest on."""
+        scope = self.scope if with_scope else ()
+        needs = Needs(missing=tuple(self.missing), stored_kinds=self.source_kinds, scope=scope)
+        for predictor in self.encoding.predictors:
+            is_number = predictor.reads_numbers
+            needs.add(Need(predictor.name, ("data",), "number" if is_number else None, not is_number))
+        used = {*needs.columns, *map(fold, also)}
+        required = {column for name in used for column in source_columns_of(name, self.derive)}
+        for condition in scope:
+            used |= set(map(fold, columns_in(condition)))
+            for name in source_columns(condition, self.derive) - required:
+                needs.add(Need(name, ("data",), optional=True))
+        needs.settled = tuple(self.derive.values())
+        for name, expression in reversed(self.derive.items()):
+            if fold(name) in used:
+                needs.derive = {name: expression} | needs.derive
+                used |= set(map(fold, columns_in(expression)))
+        return needs

@@ -1,0 +1,180 @@
+"""A fitted model as results.json and model.json."""
+
+import numpy as np
+
+from reporting.assess.analysis import Analysis
+from reporting.config.schema import Scorecard
+from reporting.interpret import summary
+from reporting.interpret.changes import Standing
+from reporting.interpret.effects import Narrator
+from reporting.interpret.equation import coefficient_name, how_it_enters
+from reporting.interpret.findings import Finding, check
+from reporting.interpret.methods import methods, optimism_note
+from reporting.interpret.verdict import verdict
+from reporting.interpret.vocabulary import Vocabulary
+from reporting.load.losses import has_blank
+from reporting.load.scope import scope_of
+from reporting.model.file import model_text
+from reporting.model.stored import StoredModel
+from reporting.pipeline import effect_results, performance_results, shared_results
+from reporting.pipeline.changes import changes_since
+from reporting.pipeline.inputs import Inputs
+from reporting.pipeline.model_report import Fitted
+from reporting.results import model_report as stored
+from reporting.results.base import Rows
+from reporting.results.file import Results
+from reporting.results.migrations import RESULTS_FORMAT
+from reporting.results.segments import Segments
+
+_EFFECTS_WORDED_ON_PAGE_ONE = 4
+_EFFECTS_DRAWN_ON_PAGE_ONE = 6
+
+
+def model_results(
+    inputs: Inputs,
+    own: Fitted,
+    more_findings: list[Finding],
+    previous: Results | None,
+    segments: Segments | None = None,
+) -> stored.ModelResults:
+    analysis = own.analysis
+    words = own.words
+    narrator = Narrator(analysis, words)
+    now = Standing(
+        as_of=inputs.config.as_of.isoformat(),
+        rows=_rows(analysis),
+        findings=shared_results.findings(check.findings(analysis, words) + more_findings),
+        provenance=shared_results.provenance(inputs),
+        performance={name: performance_results.performance(one) for name, one in analysis.performance.items()},
+    )
+    return stored.ModelResults(
+        format=RESULTS_FORMAT,
+        title=own.title,
+        as_of=now.as_of,
+        outcome=words.outcome,
+        cases=words.cases,
+        style=shared_results.style(analysis.settings.report),
+        rows=now.rows,
+        findings=now.findings,
+        changes=changes_since(previous, now, words, analysis.fit),
+        methods=methods(analysis, words),
+        provenance=now.provenance,
+        headline=stored.Headline(
+            sample=analysis.headline,
+            auc=now.performance[analysis.headline].auc,
+            drivers=analysis.drivers,
+            verdict=verdict(analysis, words),
+        ),
+        summary=_summary(narrator),
+        model=_equation(analysis, words),
+        predictors=[effect_results.predictor(analysis.profiles[name], narrator) for name in analysis.ranked],
+        effects=[effect_results.effect(effect, narrator) for effect in analysis.effects],
+        terms=[effect_results.term(test, analysis, words) for test in analysis.terms],
+        performance=now.performance,
+        scenarios=[effect_results.scenario(one, prediction, words) for one, prediction in analysis.scenarios],
+        curves=[effect_results.curve(curve, words) for curve in analysis.curves],
+        ladders=[effect_results.ladder(ladder, words) for ladder in analysis.ladders],
+        stability={
+            name: shared_results.drifts(found, words, analysis.baseline) for name, found in analysis.stability.items()
+        },
+        challengers=[performance_results.challenger(one, analysis) for one in analysis.challenges],
+        scorecard=effect_results.scorecard(analysis, words),
+        segments=segments,
+    )
+
+
+def stored_text(own: Fitted) -> str:
+    analysis = own.analysis
+    settings = analysis.settings
+    model = analysis.fit.model
+    study = analysis.study
+    left_out = study.dataset.left_out
+    blanks = [has_blank(study.development, [name]) for name in model.encoding.by_name]
+    return model_text(
+        StoredModel(
+            encoding=model.encoding,
+            coefficients=model.coefficients,
+            column_means=model.column_means,
+            title=own.title,
+            outcome=study.rule,
+            words=own.words,
+            missing=list(settings.data.missing if settings.data else ()),
+            derive=settings.derive,
+            source_kinds=study.dataset.source_kinds,
+            drops_blanks=tuple(name for name in model.encoding.by_name if settings.drops_blanks(name)),
+            saw_all_blank=bool(np.logical_and.reduce(blanks).any()),
+            scope=scope_of(settings.where, settings.derive, study.dataset.source_kinds, study.rule),
+            scope_blank_share=left_out.get("where_blank", 0) / (study.dataset.rows_read - left_out.get("where", 0)),
+            weights=settings.weights,
+            cluster=settings.model.cluster,
+            clusters_by_row=analysis.overdispersion is not None,
+            equation={
+                coefficient_name(one, model.encoding, own.words): one.estimate.value for one in analysis.coefficients
+            },
+            scorecard=settings.scorecard or Scorecard(),
+            development=analysis.baseline,
+        )
+    )
+
+
+def _summary(narrator: Narrator) -> stored.Summary:
+    analysis = narrator.analysis
+    words = narrator.words
+    return stored.Summary(
+        scope=summary.scope(analysis, words),
+        drivers=[narrator.brief(effect) for effect in analysis.leading[:_EFFECTS_WORDED_ON_PAGE_ONE]],
+        leading=[analysis.effects.index(effect) for effect in analysis.leading[:_EFFECTS_DRAWN_ON_PAGE_ONE]],
+        no_drivers=summary.no_drivers(analysis, words),
+        is_weighted=analysis.baseline.is_weighted,
+        quality=summary.quality(analysis, words),
+        caution=optimism_note(analysis, words),
+    )
+
+
+def _rows(analysis: Analysis) -> Rows:
+    study = analysis.study
+    kept: dict[str, int] = {
+        name: len(study.samples[name]) for name in ("development", "holdout", "validation") if name in study.samples
+    }
+    separate = kept.pop("validation") if study.validation_dataset else 0
+    unsplit = study.dataset.rows_read - sum(study.dataset.left_out.values()) - kept.get("validation", 0)
+    if kept["development"] + kept.get("holdout", 0) != unsplit:  # A counted row may have cases on both sides.
+        kept = {"split": unsplit, "validation": kept.get("validation", 0)}
+    account = shared_results.row_account(study.dataset, {name: rows for name, rows in kept.items() if rows})
+    if other := study.validation_dataset:
+        account += shared_results.row_account(other, {"validation": separate}, is_separate=True)
+    sample = study.development
+    return Rows(read=study.dataset.rows_read, used=sample.case_count, events=sample.event_count, account=account)
+
+
+def _equation(analysis: Analysis, words: Vocabulary) -> stored.Equation:
+    encoding = analysis.fit.encoding
+    overall = analysis.overall
+    coefficients = [
+        stored.Coefficient(
+            name=coefficient_name(one, encoding, words),
+            estimate=one.estimate.value,
+            digits=one.digits_among(len(analysis.coefficients)),
+            standard_error=one.estimate.error,
+            low=one.estimate.low,
+            high=one.estimate.high,
+            p_value=one.estimate.p_value,
+        )
+        for one in analysis.coefficients
+    ]
+    rules = {one.name: how_it_enters(one, analysis.settings, words) for one in encoding.predictors}
+    return stored.Equation(
+        method=analysis.fit.method,
+        confidence=analysis.settings.model.confidence,
+        log_likelihood=overall.log_likelihood,
+        null_log_likelihood=overall.null_log_likelihood,
+        parameters=overall.parameters,
+        aic=overall.aic,
+        mcfadden_r2=overall.mcfadden_r2,
+        likelihood_ratio=performance_results.chi_square(overall.likelihood_ratio) if overall.likelihood_ratio else None,
+        wald=performance_results.chi_square(overall.wald),
+        intercept=coefficients[0].estimate,
+        coefficients=coefficients,
+        inputs=[stored.Input(label=words.label(name), rule=rule) for name, rule in rules.items() if rule],
+        has_splines=any(number.knots for number in encoding.numbers.values()),
+    )

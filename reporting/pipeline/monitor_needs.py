@@ -1,0 +1,51 @@
+"""The columns that a monitor reads: its model's, and its own."""
+
+from dataclasses import replace
+
+from reporting.config.schema import MonitorSettings
+from reporting.core.errors import InputError, Problems
+from reporting.core.names import fold
+from reporting.load.needs import Need, Needs, needs_of, outcome_needs
+from reporting.load.syntax import source_columns_of
+from reporting.model.stored import StoredModel
+
+
+def monitor_needs(model: StoredModel, settings: MonitorSettings) -> Needs:
+    monitor = settings.monitor
+    own = needs_of(settings, for_development=False)
+    for need in () if settings.outcome else outcome_needs(model.outcome.column, model.outcome.trials):
+        own.add(replace(need, key=("data",)))
+    # A period may have no outcomes yet, and so no column for them.
+    if (outcome := fold(model.outcome.column)) in own.columns:
+        own.add(replace(own.columns[outcome], optional=True))
+    if monitor.grade:
+        own.add(Need(monitor.grade, ("monitor", "grade"), as_levels=True))
+    if monitor.period:
+        own.add(Need(monitor.period.date, ("monitor", "period", "date"), "date"))
+    _add_weights_and_clusters(model, settings, own)
+    needs = model.needs(also=[*own.columns, *own.in_source(Problems())], with_scope=monitor.scope == "model")
+    redefined = [name for name, text in settings.derive.items() if needs.derive.get(name, text) != text]
+    if redefined:
+        raise InputError(f"the model already derives '{redefined[0]}', in another way.", ("derive", redefined[0]))
+    return replace(
+        needs,
+        columns=own.columns | needs.columns,
+        derive=needs.derive | own.derive,
+        where=own.where,
+        stored_kinds={name: kind for name, kind in needs.stored_kinds.items() if name != outcome},
+    )
+
+
+def _add_weights_and_clusters(model: StoredModel, settings: MonitorSettings, own: Needs) -> None:
+    """The model's, which later data need not have."""
+    inherited = []
+    if model.weights and not settings.weights:
+        inherited.append(Need(model.weights.column, ("data",), "number", optional=True))
+    if model.cluster and not settings.model.cluster:
+        inherited.append(Need(model.cluster, ("data",), as_levels=True, optional=True))
+    required = {column for name in model.encoding.by_name for column in source_columns_of(name, model.derive)}
+    for need in inherited:
+        sources = [Need(name, ("data",), optional=True) for name in source_columns_of(need.name, model.derive)]
+        for one in (need, *sources):
+            if fold(one.name) not in {*own.columns, *required}:
+                own.add(one)

@@ -1,0 +1,16 @@
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from reporting.results.file import Results
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """What one run gives."""
+
+    results: Results
+    model: str  # The text of model.json.
+    segments: dict[str, Outputs] = field(default_factory=dict)  # By folder name.

@@ -1,0 +1,61 @@
+"""Turns outputs into files, here or in helper processes."""
+
+from __future__ import annotations
+
+import gc
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING
+
+from reporting.pipeline.outputs import Outputs
+from reporting.publish.processes import worker_pool
+from reporting.render.formats import file_names, rendered, warm_up
+from reporting.render.house import House
+
+if TYPE_CHECKING:
+    from reporting.results.file import Results
+
+Files = dict[str, bytes]
+Start = Callable[["Results"], Callable[[], Files]]  # Starts rendering, and gives the means to wait for it.
+
+
+@contextmanager
+def renderer(house: House, formats: Collection[str], helpers: int) -> Iterator[Start]:
+    """Helpers load the drawing libraries while this process loads the data and fits."""
+    if not file_names(formats):
+        yield lambda results: dict
+    elif not helpers:
+        yield lambda results: partial(rendered, results, house, formats)
+    else:
+        pool = worker_pool(helpers)
+        try:
+            for _ in range(helpers):
+                pool.submit(_warm_up, house, formats)
+            yield lambda results: pool.submit(_rendered_by_helper, results, house, formats).result
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+def files_of(outputs: Outputs, reports: dict[str, Callable[[], Files]]) -> Files:
+    from reporting.results.file import results_text
+
+    files: Files = {}
+    for segment, own in ({"": outputs} | outputs.segments).items():
+        made = {"results.json": results_text(own.results).encode(), "model.json": own.model.encode()} | reports[
+            segment
+        ]()
+        files |= {f"segments/{segment}/{name}" if segment else name: content for name, content in made.items()}
+    return files
+
+
+def _rendered_by_helper(results: Results, house: House, formats: Collection[str]) -> Files:
+    """Clears up after the report before, not after this one, while the parent waits."""
+    gc.collect(0)
+    return rendered(results, house, formats)
+
+
+def _warm_up(house: House, formats: Collection[str]) -> None:
+    gc.disable()
+    warm_up(house, formats)
+    gc.freeze()

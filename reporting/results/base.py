@@ -1,0 +1,110 @@
+"""The parts that every stored result is made of."""
+
+import math
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, ConfigDict, WithJsonSchema
+
+from reporting.core.record import Record
+
+# An undefined or unbounded number is null in JSON, and NaN once it is read back.
+Figure = Annotated[
+    float,
+    BeforeValidator(lambda value: math.nan if value is None else value),
+    WithJsonSchema({"type": ["number", "null"]}),
+]
+Value = str | float  # A level's name, or an amount.
+Severity = Literal["info", "warning", "critical"]
+Light = Literal["none", "green", "amber", "red"]
+
+
+class Part(Record):
+    model_config = ConfigDict(
+        allow_inf_nan=True, ser_json_inf_nan="null", serialize_by_alias=True, validate_by_name=True
+    )
+
+
+class Interval(Part):
+    estimate: Figure
+    low: Figure
+    high: Figure
+
+    @property
+    def ends(self) -> tuple[float, float, float]:
+        return self.estimate, self.low, self.high
+
+
+class DataHash(Part):
+    name: str
+    sha256: str
+
+
+class Provenance(Part):
+    config: dict[str, Any]
+    """As it was written, after `extends` and without passwords."""
+    config_sha256: str
+    data: list[DataHash]
+    versions: dict[str, str]
+
+
+class Style(Part):
+    owner: str | None
+    purpose: str | None
+    colour: str
+    paper: str
+
+
+class AccountLine(Part):
+    label: str
+    rows: int
+
+
+class Rows(Part):
+    read: int
+    used: int
+    """The cases in the development sample, or those monitored."""
+    events: int
+    account: list[AccountLine]
+
+
+class Finding(Part):
+    code: str
+    severity: Severity
+    seen: str
+    why: str
+    action: str
+    size: Figure
+    """Orders the findings of one severity."""
+    subject: str
+    """Tells findings of one code apart from run to run."""
+    message: str
+
+
+class Drift(Part):
+    predictor: str | None
+    """Null for the score."""
+    label: str
+    psi: Figure
+    p_value: Figure
+    light: Light
+    largest_move: str
+
+
+class Changes(Part):
+    since: str
+    sentences: list[str]
+
+
+class Report(Part):
+    format: int
+    title: str
+    as_of: str
+    outcome: str
+    cases: str
+    style: Style
+    rows: Rows
+    findings: list[Finding]
+    """The worst first."""
+    changes: Changes | None
+    methods: dict[str, str]
+    provenance: Provenance

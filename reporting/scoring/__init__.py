@@ -1,0 +1,1 @@
+"""The `score` command: every row of a source with its probability, points, reasons and notes."""

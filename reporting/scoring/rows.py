@@ -1,0 +1,62 @@
+"""Every row of a source with its probability, points, reasons and notes, a batch at a time."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from scipy.special import expit
+
+from reporting.config.reading import Config
+from reporting.config.schema import Data
+from reporting.core.errors import InputError
+from reporting.core.names import fold
+from reporting.load.dataset import stream
+from reporting.load.sources.frame import Frame
+from reporting.load.sources.opening import opened
+from reporting.load.sources.table import SourceTable
+from reporting.model.points import PointsScale
+from reporting.model.stored import StoredModel
+from reporting.scoring.reasons import REASONS, reasons
+from reporting.scoring.remarks import Remarks
+
+ADDED_COLUMNS = ("probability", "points", *(f"reason_{rank + 1}" for rank in range(REASONS)), "notes")
+Unknown = Literal["skip", "average"]  # What to do with a value that development never saw.
+
+
+def scored_batches(
+    model: StoredModel, config: Config, frame: pd.DataFrame | None, unknown: Unknown
+) -> Iterator[pa.Table]:
+    with config.locating_errors():
+        if frame is not None:
+            yield from _scored(model, [Frame(frame)], config.settings.data or Data(), unknown)
+            return
+        with opened(config, ("data",), list(model.encoding.by_name)) as tables:
+            yield from _scored(model, tables, config.sources()[("data",)], unknown)
+
+
+def input_names(names: list[str]) -> list[str]:
+    """An input column that has the name of an added one makes way for it."""
+    return [f"{name}_input" if fold(name) in ADDED_COLUMNS else name for name in names]
+
+
+def _scored(model: StoredModel, tables: list[SourceTable], data: Data, unknown: Unknown) -> Iterator[pa.Table]:
+    for table in tables[1:]:
+        if list(map(fold, table.names)) != list(map(fold, tables[0].names)):
+            raise InputError(f"{table.name} and {tables[0].name} have different columns. Score them one at a time.")
+    names = [*input_names(tables[0].names), *ADDED_COLUMNS]
+    for raw, frame, not_cases in stream(tables, model.needs(), data):
+        yield pa.table([*raw.columns, *_added(model, frame, not_cases, unknown)], names=names)
+
+
+def _added(model: StoredModel, frame: pd.DataFrame, not_cases: np.ndarray, unknown: Unknown) -> list[pa.Array]:
+    design = model.design(frame)
+    remarks = Remarks(model, frame, not_cases, averages=unknown == "average")
+    log_odds = model.log_odds_averaging(design, remarks.never_seen) if remarks.averages else model.log_odds(design)
+    return [
+        pa.array(expit(log_odds), mask=remarks.unscored),
+        pa.array(PointsScale(model.scorecard).points(log_odds).round(2), mask=remarks.unscored),
+        *reasons(model, design, frame, remarks),
+        remarks.notes(),
+    ]

@@ -1,0 +1,1 @@
+"""The `init` command: a commented config that runs as it is."""
