@@ -72,8 +72,9 @@ def _row_keys(sample: Sample, names: list[str], weights: np.ndarray | None) -> n
     for name in sorted(set(map(fold, names))):
         column = sample.column(name)
         if isinstance(column.dtype, pd.CategoricalDtype):
-            spellings = np.array([*map(fold, column.cat.categories), ""], dtype=object)
-            own = _hashed(spellings).take(column.cat.codes)
+            own = _level_keys(column.cat.codes.to_numpy(), list(map(fold, column.cat.categories)), sample)
+        elif column.dtype.kind == "f" and _is_flag(column.to_numpy()):
+            own = _level_keys(np.nan_to_num(column.to_numpy(), nan=-1).astype(np.int8), ["0", "1"], sample)
         elif column.dtype.kind == "f":
             # Blanks and zeros each have more than one bit pattern.
             own = _hashed(np.nan_to_num(column.to_numpy(), nan=np.inf) + 0.0)
@@ -81,6 +82,18 @@ def _row_keys(sample: Sample, names: list[str], weights: np.ndarray | None) -> n
             own = _hashed(column.to_numpy())
         keys = _hashed(keys + np.uint64(1)) ^ own
     return keys
+
+
+def _level_keys(codes: np.ndarray, spellings: list[str], sample: Sample) -> np.ndarray:
+    """A level is known by its rank in size, so that Y and N draw the same parts as yes and no. A blank's code is -1."""
+    places = codes.astype(np.intp) + 1
+    cases, events = (np.bincount(places, counts, len(spellings) + 1)[1:] for counts in (sample.cases, sample.events))
+    ranks = np.argsort(np.lexsort((np.array(spellings, dtype=object), -events, -cases)))
+    return _hashed(np.concatenate([[-1], ranks])).take(places)
+
+
+def _is_flag(values: np.ndarray) -> bool:
+    return bool(((values == 0) | (values == 1) | np.isnan(values)).all())
 
 
 def _hashed(values: np.ndarray) -> np.ndarray:
