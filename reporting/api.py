@@ -137,7 +137,7 @@ def score(
 
     if unknown not in ("skip", "average"):
         raise InputError(f"`unknown` must be 'skip' or 'average', not '{unknown}'.")
-    stored = parsed_model(model.model_json, "the model") if isinstance(model, Report) else read_model(Path(model))[0]
+    stored = parsed_model(model.model_json, "the model") if isinstance(model, Report) else read_model(Path(model)).model
     frame, config = (data, read_config({})) if isinstance(data, pd.DataFrame) else (None, source_config(data))
     if output is not None:
         score_to_file(stored, config, frame, Path(output), unknown)

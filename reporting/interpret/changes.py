@@ -1,7 +1,7 @@
 """What changed since the last run."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,6 +13,7 @@ from reporting.results.file import Results
 from reporting.results.model_report import ModelResults
 from reporting.results.performance import Performance
 
+ConfigKey = tuple[str, ...]
 _MOST_LISTED = 10
 
 
@@ -85,14 +86,17 @@ def changes_in_findings(old: Standing, new: Standing) -> Iterator[str]:
 def changes_in_config(old: Standing, new: Standing) -> Iterator[str]:
     before, after = (dict(_flattened(side.provenance.config)) for side in (old, new))
     edits = [
-        f"{key} was {before[key]} and is now {value}" for key, value in after.items() if before.get(key, value) != value
-    ]
-    edits += [
-        f"{key}: {value} was added"
+        f"{_dotted(key)} was {_shown(before[key])} and is now {_shown(value)}"
         for key, value in after.items()
-        if key not in before and not (value == "{}" and any(old.startswith(f"{key}.") for old in before))
+        if before.get(key, value) != value
     ]
-    edits += [f"{key} was removed" for key in before if not any(f"{new}.".startswith(f"{key}.") for new in after)]
+    # A mapping that has only lost its keys is not new.
+    edits += [
+        f"{_dotted(key)}: {_shown(value)} was added"
+        for key, value in after.items()
+        if key not in before and (value or not _any_within(key, before))
+    ]
+    edits += [f"{_dotted(key)} was removed" for key in before if not _any_within(key, after)]
     yield f"In the config, {formats.listed(edits, _MOST_LISTED)}." if edits else "The config is unchanged."
 
 
@@ -100,9 +104,21 @@ def _went(what: str, before: str, after: str) -> str:
     return f"{what} is unchanged at {after}." if before == after else f"{what} went from {before} to {after}."
 
 
-def _flattened(value: Any, key: str = "") -> Iterator[tuple[str, str]]:
+def _flattened(value: Any, key: ConfigKey = ()) -> Iterator[tuple[ConfigKey, Any]]:
     if isinstance(value, dict) and value:
         for name, item in value.items():
-            yield from _flattened(item, f"{key}.{name}" if key else name)
+            yield from _flattened(item, (*key, name))
     else:
-        yield key, json.dumps(value or {}, ensure_ascii=False).replace('"', "")
+        yield key, value or {}
+
+
+def _any_within(key: ConfigKey, keys: Iterable[ConfigKey]) -> bool:
+    return any(other[: len(key)] == key for other in keys)
+
+
+def _dotted(key: ConfigKey) -> str:
+    return ".".join(key)
+
+
+def _shown(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False).replace('"', "")

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,13 +14,17 @@ from reporting.model.migrations import MIGRATIONS
 from reporting.model.stored import StoredModel
 
 
+class ModelFile(NamedTuple):
+    model: StoredModel
+    text: str
+
+
 def model_text(model: StoredModel) -> str:
     values = model.model_dump(mode="json")
     return json_text({"format": model.format} | values | {"checksum": _checksum(values)})
 
 
-def read_model(path: Path, sha256: str | None = None, key: tuple[str, ...] = ()) -> tuple[StoredModel, str]:
-    """The model, and the text that it was read from."""
+def read_model(path: Path, sha256: str | None = None, key: tuple[str, ...] = ()) -> ModelFile:
     try:
         raw = path.read_bytes()
     except OSError as error:
@@ -27,7 +32,7 @@ def read_model(path: Path, sha256: str | None = None, key: tuple[str, ...] = ())
     if sha256 and (found := hashlib.sha256(raw).hexdigest()) != sha256:
         raise InputError(f"{path} is not the approved model: its sha256 is {found}, not {sha256}.", (*key, "sha256"))
     text = raw.decode(errors="replace")
-    return parsed_model(text, str(path), key), text
+    return ModelFile(parsed_model(text, str(path), key), text)
 
 
 def parsed_model(text: str, name: str, key: tuple[str, ...] = ()) -> StoredModel:

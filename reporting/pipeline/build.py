@@ -32,7 +32,7 @@ def build(inputs: AnyInputs, past: Past = NO_PAST, ready: Ready = lambda folder,
     with inputs.config.locating_errors(), threadpool_limits(1, "blas"):
         if isinstance(inputs, MonitorInputs):
             results = monitor_results(inputs, _data_findings(inputs, past, None), past.previous_results())
-            outputs = Outputs(results, inputs.approved[1])
+            outputs = Outputs(results, inputs.approved.text)
         else:
             outputs = _model_outputs(inputs, past, ready)
     ready("", outputs)

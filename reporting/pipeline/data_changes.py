@@ -113,5 +113,11 @@ def _source(config: dict[str, Any]) -> dict[str, Any]:
 def _sampling(config: dict[str, Any]) -> list[Any]:
     """The keys that decide which rows are development cases, and which of those are events."""
     keys = ["outcome", "weights", "validation", "missing"]
-    may_drop_blanks = "'drop'" in repr([config.get("missing"), config.get("predictors")]).lower()
-    return [config.get(key) for key in ([*keys, "predictors"] if may_drop_blanks else keys)]
+    return [config.get(key) for key in ([*keys, "predictors"] if _drops_blanks(config) else keys)]
+
+
+def _drops_blanks(section: Any) -> bool:
+    """Whether `missing: drop` stands anywhere in it."""
+    if isinstance(section, dict):
+        return str(section.get("missing")).lower() == "drop" or _drops_blanks(list(section.values()))
+    return isinstance(section, list) and any(map(_drops_blanks, section))

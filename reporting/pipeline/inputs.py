@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from reporting.load.dataset import Dataset
-    from reporting.model.stored import StoredModel
+    from reporting.model.file import ModelFile
 
 _VALIDATION = "validation: "
 _APPROVED = "approved model"
@@ -117,8 +117,7 @@ class MonitorInputs(Inputs):
     config: Config[MonitorSettings]
 
     @cached_property
-    def approved(self) -> tuple[StoredModel, str]:
-        """The model, and the text that it was read from."""
+    def approved(self) -> ModelFile:
         from reporting.model.file import read_model
 
         return read_model(self._model_path, self.config.settings.monitor.sha256, ("monitor",))
@@ -131,7 +130,7 @@ class MonitorInputs(Inputs):
         from reporting.load.study import load_dataset
         from reporting.pipeline.monitor_needs import monitor_needs
 
-        return [load_dataset(self.config, monitor_needs(self.approved[0], self.config.settings), self.frame)]
+        return [load_dataset(self.config, monitor_needs(self.approved.model, self.config.settings), self.frame)]
 
     def _described(self) -> Extract:
         """Its newest outcomes are blank as a matter of course, and it leaves out what follows --as-of."""
@@ -140,11 +139,11 @@ class MonitorInputs(Inputs):
         period = self.config.settings.monitor.period
         as_of = self.config.given_as_of
         until = (period.date, as_of) if period and as_of else None
-        return extract_of(self.datasets[0], list(self.approved[0].encoding.by_name), until)
+        return extract_of(self.datasets[0], list(self.approved.model.encoding.by_name), until)
 
     def _other_hashes(self) -> dict[str, str]:
         # Reading a model that is not there gives the message that names the key.
-        return {_APPROVED: file_hash(self._model_path) if self._model_path.is_file() else text_hash(self.approved[1])}
+        return {_APPROVED: file_hash(self._model_path) if self._model_path.is_file() else text_hash(self.approved.text)}
 
 
 AnyInputs = ModelInputs | MonitorInputs

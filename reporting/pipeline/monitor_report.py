@@ -26,7 +26,7 @@ class Monitored(NamedTuple):
 
 def monitored_sample(inputs: MonitorInputs) -> Monitored:
     config = inputs.config
-    model = inputs.approved[0]
+    model = inputs.approved.model
     dataset = inputs.datasets[0].copy()
     rule = _event_rule(inputs, dataset)
     weights = config.settings.weights or model.weights
@@ -47,7 +47,7 @@ def monitored_sample(inputs: MonitorInputs) -> Monitored:
 def measured(inputs: MonitorInputs, monitored: Monitored) -> Monitoring:
     config = inputs.config
     monitor = config.settings.monitor
-    model = inputs.approved[0]
+    model = inputs.approved.model
     sample, scored, dataset, lost_to_filter = monitored
     log_odds = model.log_odds(model.design(sample.frame))
     latest = sample.column(monitor.period.date).max().date() if monitor.period else None
@@ -84,7 +84,7 @@ def measured(inputs: MonitorInputs, monitored: Monitored) -> Monitoring:
 
 def _event_rule(inputs: MonitorInputs, dataset: Dataset) -> EventRule:
     outcome = inputs.config.settings.outcome
-    stored = inputs.approved[0].outcome
+    stored = inputs.approved.model.outcome
     if outcome is None:
         return stored
     same_event = set(map(fold, outcome.event)) in (set(), set(map(fold, stored.events)))

@@ -21,7 +21,7 @@ def monitor_results(
     inputs: MonitorInputs, more_findings: list[Finding], previous: Results | None
 ) -> stored.MonitorResults:
     settings = inputs.config.settings
-    model = inputs.approved[0]
+    model = inputs.approved.model
     monitored = monitored_sample(inputs)
     dataset = monitored.dataset
     monitoring = measured(inputs, monitored)

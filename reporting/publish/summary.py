@@ -16,10 +16,19 @@ from reporting.core.errors import InputError
 from reporting.core.json_text import json_text
 from reporting.publish.job import JobResult, exit_code_for, explained
 from reporting.publish.stopping import if_stopped
+from reporting.render.formats import FORMATS, file_names
 
 _STANDARD_OUTPUT = Path("-")
 _INPUT_ENDINGS = {".yaml", ".yml", ".csv", ".tsv", ".parquet", ".xlsx", ".xls", ".gz", ".zip", ".db", ".sqlite"}
-_PUBLISHED = {"results.json", "model.json", "manifest.json", "report.html", "report.pdf", "history", "segments"}
+_PUBLISHED = {
+    "results.json",
+    "model.json",
+    "manifest.json",
+    "chosen.yaml",
+    "history",
+    "segments",
+    *file_names(FORMATS).values(),
+}
 _LARGEST_BYTES = 1 << 26
 
 

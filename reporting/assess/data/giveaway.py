@@ -13,6 +13,7 @@ from reporting.load.sample import Sample
 
 _STRAY_SHARE = 0.02  # A leak survives a few miscoded rows.
 _SHARE_GIVEN_AWAY = 0.1  # A real risk factor may doom a few cases, but hardly a tenth of all the events.
+AUC_OF_A_COPY = 0.95  # For a level or one value. Honest predictors get there only by degrees.
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def _grouped_giveaway(events: np.ndarray, cases: np.ndarray) -> Giveaway:
     given_away = rarer[(others <= _STRAY_SHARE * rarer) & (rarer >= 10)].sum()
     is_one_sided = given_away >= max(_SHARE_GIVEN_AWAY * rarer.sum(), 20)
     enough = rarer.sum() >= 10 and cases.sum() >= 10 * len(cases)
-    return Giveaway(auc, bool(enough and (auc >= 0.95 or is_one_sided)), float(given_away / rarer.sum()))
+    return Giveaway(auc, bool(enough and (auc >= AUC_OF_A_COPY or is_one_sided)), float(given_away / rarer.sum()))
 
 
 def _number_giveaway(values: np.ndarray, codes: Sequence[float], sample: Sample) -> Giveaway:

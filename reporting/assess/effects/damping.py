@@ -22,6 +22,7 @@ def damping_of(effect: Effect, development: Performance) -> Damping | None:
     in_risk = abs(math.log(after / before))
     if in_odds < math.log(_SMALLEST_RATIO) or in_risk > _DAMPED * in_odds:
         return None
+    # Severe where the odds overstate the change in risk threefold, and risk moves by under ten points.
     is_severe = in_risk < in_odds / 3 and abs(after - before) < 0.1
     # The gap has two parts: averaging over unlike cases shrinks the odds ratio, and then odds exceed probabilities.
     in_averaged_odds = abs(math.log(after / (1 - after) * (1 - before) / before))

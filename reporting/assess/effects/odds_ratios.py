@@ -25,6 +25,15 @@ from reporting.fit.fit import Estimate, Fit
 from reporting.load.sample import Sample
 
 log = logging.getLogger(__name__)
+_CLEARLY_CURVED = 0.01  # The p-value below which a spline's extremes are worth a second effect.
+# How many times the stated change the whole curve must span, for that: if it turns, and if it only rises or falls.
+_SPAN_OF_A_TURN = 4
+_SPAN_OF_A_SLOPE = 10
+_SMALLEST_REVERSAL = 0.05  # In log-odds for a typical step. A smaller flip is no news, however clear.
+_ROWS_WORTH_THREADS = 2000
+# Odds ratios for one unit that read badly.
+_TOO_NEAR_ONE = 1.02
+_TOO_LARGE = 20
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,7 +147,10 @@ def _with_extremes(comparison: Comparison, fit: Fit, profiles: Mapping[str, Prof
     name = comparison.predictor
     encoding = fit.encoding
     profile = profiles[comparison.predictor]
-    if comparison.kind != "span" or not wald_test(fit, encoding.mask([encoding.main_term(name)])).p_value < 0.01:
+    if (
+        comparison.kind != "span"
+        or not wald_test(fit, encoding.mask([encoding.main_term(name)])).p_value < _CLEARLY_CURVED
+    ):
         return [comparison]
     low, high = profile.usual_range
     plotted = [round(value) if profile.is_whole else value for value in np.linspace(low, high, 200).tolist()]
@@ -150,7 +162,9 @@ def _with_extremes(comparison: Comparison, fit: Fit, profiles: Mapping[str, Prof
     curve = rows_at(encoding, [{**comparison.given, name: value} for value in values]) @ fit.coefficients
     # Along a straight line, the plotted range is already several times the gap between the quartiles.
     is_monotone = {int(curve.argmin()), int(curve.argmax())} == {0, len(curve) - 1}
-    if np.ptp(curve) < (10 if is_monotone else 4) * abs(contrasts_of([comparison], encoding)[0] @ fit.coefficients):
+    if np.ptp(curve) < (_SPAN_OF_A_SLOPE if is_monotone else _SPAN_OF_A_TURN) * abs(
+        contrasts_of([comparison], encoding)[0] @ fit.coefficients
+    ):
         return [comparison]
     return [
         comparison,
@@ -186,7 +200,11 @@ def _reversed_by(fit: Fit, comparison: Comparison, adjusted: Estimate, alone: Es
     if alone is None or not (alone.high < 0 < adjusted.low or adjusted.high < 0 < alone.low):
         return None
     typical = fit.encoding.numbers[comparison.predictor].scale / comparison.per if comparison.per else 1
-    return confounder(fit, comparison) if min(abs(alone.value), abs(adjusted.value)) * typical > 0.05 else None
+    return (
+        confounder(fit, comparison)
+        if min(abs(alone.value), abs(adjusted.value)) * typical > _SMALLEST_REVERSAL
+        else None
+    )
 
 
 def _mixed_with(fit: Fit, comparison: Comparison, contrast: np.ndarray) -> list[str]:
@@ -198,7 +216,7 @@ def _mixed_with(fit: Fit, comparison: Comparison, contrast: np.ndarray) -> list[
 def _estimates(fit: Fit, contrasts: list[np.ndarray]) -> list[Estimate]:
     estimates = []
     last_told = time.monotonic()
-    is_slow = any(map(fit.is_profiled, contrasts)) and fit.design.rows > 2000
+    is_slow = any(map(fit.is_profiled, contrasts)) and fit.design.rows > _ROWS_WORTH_THREADS
     for estimate in side_by_side(fit.estimate, contrasts) if is_slow else map(fit.estimate, contrasts):
         estimates.append(estimate)
         if time.monotonic() - last_told > 2:
@@ -227,9 +245,11 @@ def _readable_steps(
 def _readable_step(number: Number, slopes: list[float], profile: Profile) -> float:
     lower, upper = number.quartiles
     step = round_step(min(number.scale, upper - lower or np.inf))
-    is_too_small = min(slopes) <= np.log(1.02) and step >= 5
+    is_too_small = min(slopes) <= np.log(_TOO_NEAR_ONE) and step >= 5
     # One unit of a share would run past nearly all of the data, whatever a few strays do to its range.
-    is_too_large = step < 1 and not profile.is_whole and (profile.central_width <= 1 or max(slopes) > np.log(20))
+    is_too_large = (
+        step < 1 and not profile.is_whole and (profile.central_width <= 1 or max(slopes) > np.log(_TOO_LARGE))
+    )
     return step if is_too_small or is_too_large else 1.0
 
 

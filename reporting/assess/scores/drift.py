@@ -17,6 +17,7 @@ from reporting.model.baseline import Bands, Baseline
 from reporting.results.base import Light
 
 FALSE_ALARM_RATE = 0.01  # For each kind of check, in a period where nothing has changed.
+_SHIFT_WITH_A_DIRECTION = 0.04  # Of the way from the lowest band to the highest: under half a band in ten.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -140,7 +141,7 @@ def _direction(counts: np.ndarray) -> int:
     if not counts.sum(axis=1).all():
         return 0
     was, now = counts @ np.linspace(0, 1, counts.shape[1]) / counts.sum(axis=1)
-    return int(np.sign(now - was)) if abs(now - was) > 0.04 else 0
+    return int(np.sign(now - was)) if abs(now - was) > _SHIFT_WITH_A_DIRECTION else 0
 
 
 def _same_source(counts: np.ndarray) -> float:

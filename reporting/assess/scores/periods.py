@@ -41,6 +41,10 @@ class PeriodResult:
     test: BackTest | None
 
     @property
+    def unscored_share(self) -> float:
+        return self.unscored / (self.unscored + self.rows)
+
+    @property
     def lights(self) -> dict[str, Light]:
         return {
             "score": self.drift[0].light,

@@ -45,12 +45,16 @@ class Maker:
 
 
 MAKERS: list[Maker] = []
+_LAYOUT_TEMPLATES = ("report", "header", "parts", "index")
 
 
 def section(kind: type[Kind], name: str, heading: str, *, place: int) -> Callable[[Blocks[Kind]], Blocks[Kind]]:
     """Adds the function's blocks to every report of that kind, in order of `place`. No blocks means no section."""
 
     def register(blocks: Blocks[Kind]) -> Blocks[Kind]:
+        rivals = (one for one in MAKERS if issubclass(one.kind, kind) or issubclass(kind, one.kind))
+        if name in (*_LAYOUT_TEMPLATES, *(one.name for one in rivals)):
+            raise ValueError(f"the name '{name}' is taken")
         MAKERS.append(Maker(kind, name, heading, place, blocks))
         return blocks
 

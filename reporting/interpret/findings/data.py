@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from reporting.assess.analysis import Analysis
+from reporting.assess.data.giveaway import AUC_OF_A_COPY
 from reporting.encode.encoder import BLANKS_FOR_AN_EFFECT
 from reporting.encode.values import plain
 from reporting.interpret import formats
@@ -202,7 +203,7 @@ def leakage(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
         alone = f"(AUC {formats.auc(giveaway.auc)} by itself)"
         if giveaway.is_copy:
             rarer = "events" if 2 * sample.event_count <= sample.case_count else "non-events"
-            is_most = giveaway.auc >= 0.95
+            is_most = giveaway.auc >= AUC_OF_A_COPY
             extent = f"most {words.cases}" if is_most else f"{giveaway.share_given_away:.0%} of the {rarer}"
             seen = (
                 f"The predictor {label} may be the outcome in disguise: it gives the outcome away for {extent} {alone}."

@@ -18,7 +18,8 @@ class Finding:
     why: str
     action: str
     _: KW_ONLY
-    size: float = 1.0  # How many times over its threshold the problem is. Orders findings of one severity.
+    # Orders findings of one severity: how many times over its threshold the problem is, or more to put it first.
+    size: float = 1.0
     subject: str = ""  # Tells findings of one code apart from run to run.
 
 

@@ -1,7 +1,7 @@
 """A monitor's findings. Amber is a warning, and red is critical."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from typing import NamedTuple
 
 from reporting.assess.scores.backtest import BackTest
 from reporting.assess.scores.periods import Monitoring, PeriodResult
@@ -13,37 +13,54 @@ from reporting.interpret.findings.notices import from_notice
 from reporting.interpret.monitoring import auc_clause, grade_name, rates_clause
 from reporting.interpret.vocabulary import Vocabulary
 
+# Shares of the rows, at which there is a warning and then a critical finding.
+_RISE_IN_BLANK_SCOPE = (0.05, 0.25)
+_UNSCORED = (0.1, 0.5)
+_LARGEST_IN_A_PERIOD = 9  # Each later period adds 10 to a finding's size, so that recent trouble comes above old.
+
+
+class Trouble(NamedTuple):
+    """What is said of a light, whichever period it is in."""
+
+    code: str
+    why: str
+    action: str
+
 
 @monitor_check
 def drift(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
+    trouble = Trouble(
+        "drift",
+        f"The model is being used on {words.cases} unlike those that it was fitted to.",
+        "Check whether the population or the way the data are recorded has changed.",
+    )
     for position, first in enumerate(monitoring.periods[0].drift):
         lights = [period.drift[position].light for period in monitoring.periods]
         if period := _latest_worst(monitoring, lights):
             moved = period.drift[position]
-            finding = Finding(
-                "drift",
-                "warning",
-                f"In {period.name}, {movement(moved, words, monitoring.baseline)}.",
-                f"The model is being used on {words.cases} unlike those that it was fitted to.",
-                "Check whether the population or the way the data are recorded has changed.",
+            yield _lit(
+                trouble,
+                movement(moved, words, monitoring.baseline),
+                period,
+                monitoring,
+                lights,
                 size=moved.psi,
                 subject=first.predictor or "",
             )
-            yield _lit(finding, period, monitoring, lights)
 
 
 @monitor_check
 def ranking(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
     why = "The model ranks cases less well than when it was approved."
-    finding = Finding("performance_drop", "warning", "", why, "Look for drift that explains it, and consider a refit.")
-    return _back_test(finding, "auc", lambda test: auc_clause(test, monitoring), monitoring)
+    trouble = Trouble("performance_drop", why, "Look for drift that explains it, and consider a refit.")
+    return _back_test(trouble, "auc", lambda test: auc_clause(test, monitoring), monitoring)
 
 
 @monitor_check
 def calibration(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
     why = "Figures built on these probabilities would be wrong."
     action = "Check that outcomes are complete, then consider recalibrating."
-    return _back_test(Finding("poor_calibration", "warning", "", why, action), "calibration", rates_clause, monitoring)
+    return _back_test(Trouble("poor_calibration", why, action), "calibration", rates_clause, monitoring)
 
 
 @monitor_check
@@ -61,8 +78,8 @@ def grades(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
         return f"more events occurred than predicted in {kind} {formats.listed(lit, 4)}"
 
     why = "By the Jeffreys test, the model understates the risk there."
-    finding = Finding("grade_understated", "warning", "", why, "Review the probabilities used for those grades.")
-    return _back_test(finding, "grades", clause, monitoring)
+    trouble = Trouble("grade_understated", why, "Review the probabilities used for those grades.")
+    return _back_test(trouble, "grades", clause, monitoring)
 
 
 @monitor_check
@@ -116,23 +133,23 @@ def rows_dropped(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]
     if monitoring.lost_to_filter:
         yield lost_to_filter(monitoring.lost_to_filter, words)
     was, now = monitoring.scope_blank_shares
-    if now > was + 0.05:
+    if now > was + _RISE_IN_BLANK_SCOPE[0]:
         yield Finding(
             "rows_dropped",
-            "critical" if now > was + 0.25 else "warning",
+            "critical" if now > was + _RISE_IN_BLANK_SCOPE[1] else "warning",
             f"The model's scope is blank for {formats.percent(now)} of the rows, which were left out. "
             f"In development it was {formats.percent(was)}.",
             "The rest may not be like them.",
             f"Check the feed of the columns in {' and '.join(monitoring.scope)}.",
             subject="scope",
         )
-    worst = max(monitoring.periods, key=lambda period: period.unscored / (period.unscored + period.rows))
-    share = worst.unscored / (worst.unscored + worst.rows)
+    worst = max(monitoring.periods, key=lambda period: period.unscored_share)
+    share = worst.unscored_share
     # Where development's own blanks are on record, a rise in them is found as drift.
-    if share > 0.1 and not monitoring.baseline.counts_dropped_blanks:
+    if share > _UNSCORED[0] and not monitoring.baseline.counts_dropped_blanks:
         yield Finding(
             "rows_dropped",
-            "critical" if share > 0.5 else "warning",
+            "critical" if share > _UNSCORED[1] else "warning",
             f"In {worst.name}, {formats.percent(share)} of the {words.cases} cannot be scored, for blanks.",
             "The lights describe only the rest, and the model does not record how many blanks development had.",
             "Check the feed. Refit the model to have its blanks monitored as drift.",
@@ -168,14 +185,12 @@ def notices(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
 
 
 def _back_test(
-    finding: Finding, key: str, clause: Callable[[BackTest], str], monitoring: Monitoring
+    trouble: Trouble, key: str, clause: Callable[[BackTest], str], monitoring: Monitoring
 ) -> Iterator[Finding]:
     lights = [period.lights[key] for period in monitoring.periods]
     period = _latest_worst(monitoring, lights)
     if period and period.test:
-        yield _lit(
-            replace(finding, seen=f"In {period.name}, {clause(period.test)}.", size=9), period, monitoring, lights
-        )
+        yield _lit(trouble, clause(period.test), period, monitoring, lights)
 
 
 def _latest_worst(monitoring: Monitoring, lights: Sequence[str]) -> PeriodResult | None:
@@ -183,13 +198,25 @@ def _latest_worst(monitoring: Monitoring, lights: Sequence[str]) -> PeriodResult
     return next((period for colour in ("red", "amber") for period, light in newest_first if light == colour), None)
 
 
-def _lit(finding: Finding, period: PeriodResult, monitoring: Monitoring, lights: Sequence[str]) -> Finding:
-    """Sets the severity, names the other periods, and ranks recent trouble above old."""
+def _lit(
+    trouble: Trouble,
+    clause: str,
+    period: PeriodResult,
+    monitoring: Monitoring,
+    lights: Sequence[str],
+    *,
+    size: float = _LARGEST_IN_A_PERIOD,
+    subject: str = "",
+) -> Finding:
     pairs = zip(monitoring.periods, lights, strict=True)
     others = formats.listed([one.name for one, light in pairs if light in ("amber", "red") and one is not period])
-    return replace(
-        finding,
-        severity="critical" if "red" in lights else "warning",
-        seen=f"{finding.seen} It is also past the limit in {others}." if others else finding.seen,
-        size=10 * (monitoring.periods.index(period) + 1) + min(finding.size, 9),
+    also = f" It is also past the limit in {others}." if others else ""
+    return Finding(
+        trouble.code,
+        "critical" if "red" in lights else "warning",
+        f"In {period.name}, {clause}.{also}",
+        trouble.why,
+        trouble.action,
+        size=10 * (monitoring.periods.index(period) + 1) + min(size, _LARGEST_IN_A_PERIOD),
+        subject=subject,
     )

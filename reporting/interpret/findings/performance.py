@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from reporting.assess.analysis import Analysis
 from reporting.assess.scores.calibration import POOR_GAP
 from reporting.assess.scores.drift import FALSE_ALARM_RATE
+from reporting.config.schema import Limits
 from reporting.interpret import formats
 from reporting.interpret.drift import movement
 from reporting.interpret.findings.finding import Finding, check
@@ -108,6 +109,6 @@ def population_shift(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]
                 f"The {name} sample differs from development. {' '.join(sentences)}",
                 "The model is being tested on a different population from the one that it was fitted to.",
                 "Check that the columns are defined in the same way in both samples.",
-                size=min(moved[0].psi / 0.1, 3),
+                size=min(moved[0].psi / Limits().psi[0], 3),
                 subject=name,
             )

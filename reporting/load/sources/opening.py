@@ -16,7 +16,13 @@ from reporting.load.sources.table import SourceTable, reading
 
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # Each reader is "module:class" in this package. Other endings are told by their first bytes.
-_BY_ENDING = dict.fromkeys((".sas7bdat", ".xpt", ".sav", ".zsav", ".dta"), "statistical:Statistical")
+_BY_ENDING = {
+    ".sas7bdat": "statistical:Statistical",
+    ".xpt": "statistical:Statistical",
+    ".sav": "statistical:Statistical",
+    ".zsav": "statistical:Statistical",
+    ".dta": "statistical:Statistical",
+}
 
 
 @contextmanager
