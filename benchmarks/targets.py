@@ -24,7 +24,7 @@ from reporting.config.reading import read_config
 from reporting.encode.design import Design
 from reporting.fit.fit import fitted_to
 from reporting.load.study import load_datasets, study_of
-from reporting.pipeline.model_report import learned
+from reporting.pipeline.learning import learned
 
 MILLION = 1_000_000
 

@@ -41,6 +41,11 @@ class Report:
         return self._outputs.model
 
     @property
+    def chosen_yaml(self) -> str | None:
+        """After a search, the config that gives the same model without one."""
+        return self._outputs.chosen
+
+    @property
     def sentences(self) -> list[str]:
         return self._outputs.results.sentences
 

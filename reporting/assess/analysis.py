@@ -51,6 +51,7 @@ class Analysis:
     performance: dict[str, Performance]
     headline: str  # The sample that best shows how the model will do on new cases.
     is_untested: bool  # There are too few cases even to cross-validate.
+    may_be_seen: bool  # An earlier search chose the predictors, and may have seen the headline sample.
     has_signal: bool
     drivers: list[str]
     ranked: list[str]  # Every predictor, in the order that the report takes them.
@@ -111,6 +112,8 @@ def analyse(
     # Where nothing could be kept back, a flattering development figure is no evidence of a signal.
     is_untested = headline.sample == "development" and not is_optimism_negligible(fit, [], development)
     signal = has_signal(performance[headline.sample], fit.z) and not is_untested
+    is_kept_back = headline.sample == "validation" or (headline.sample == "holdout" and not study.dataset.is_segment)
+    may_be_seen = bool(settings.model.chosen_among) and not main.repeats_search and not is_kept_back
     population = Population(fit, fit.design, development.mass)
     thinned = population.thinned(rankings["development"].order)
     headline_sample = headline.sample
@@ -118,7 +121,9 @@ def analyse(
     effects, impossible = effects_of(population, thinned, study.development, profiles, settings.predictors)
     predictions = predictions_at(fit, [scenario.values for scenario in scenarios]) if scenarios else []
     terms = term_tests(fit)
-    drivers = drivers_among(terms, effects, settings.model.confidence, signal=signal)
+    if may_be_seen:  # The AUC then proves nothing by itself, since a search can lift that of noise.
+        signal = signal and bool(drivers_among(terms, effects, fit, signal=True))
+    drivers = drivers_among(terms, effects, fit, signal=signal)
     strongest = sorted((term for term in terms if len(term.predictors) == 1), key=lambda term: -term.own_strength)
     drawn = [term.term for term in strongest if term.term in encoding.numbers][:_MOST_CURVES]
     return Analysis(
@@ -138,6 +143,7 @@ def analyse(
         performance=performance,
         headline=headline_sample,
         is_untested=is_untested,
+        may_be_seen=may_be_seen,
         has_signal=signal,
         drivers=drivers,
         ranked=ranked_predictors(terms, effects, drivers),

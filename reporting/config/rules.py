@@ -9,7 +9,12 @@ from reporting.core.names import fold, suggestion
 def problems_across(settings: AnySettings, written: set[str], required: tuple[str, ...]) -> Problems:
     problems = Problems()
     for key in required:
-        if not getattr(settings, key) and (key not in written or key in settings.model_fields_set):
+        is_searched_for = key == "predictors" and isinstance(settings, ModelSettings) and settings.select
+        if (
+            not is_searched_for
+            and not getattr(settings, key)
+            and (key not in written or key in settings.model_fields_set)
+        ):
             problems.add(f"`{key}` is required.")
     for place, data in settings.sources().items():
         _check_source(data, problems, *place)
@@ -27,6 +32,7 @@ def _check_model(settings: ModelSettings, problems: Problems) -> None:
     _check_names(settings, problems)
     _check_estimation(settings, problems)
     _check_validation(settings, problems)
+    _check_search(settings, problems)
     for name, predictor in settings.predictors.items():
         _check_predictor(name, predictor, problems, "predictors", name)
     for title, challenger in settings.challengers.items():
@@ -71,7 +77,11 @@ def _check_names(settings: ModelSettings, problems: Problems) -> None:
     ]
     for names, key in uses:
         for name in names:
-            if known and fold(name) not in known:
+            if settings.select and fold(name) not in known:
+                problems.add(
+                    f"'{name}' must be listed under `predictors`, or the search might leave it out.", *key, name
+                )
+            elif known and fold(name) not in known:
                 problems.add(
                     f"'{name}' is not one of the predictors. {suggestion(name, settings.predictors)}", *key, name
                 )
@@ -95,13 +105,34 @@ def _check_predictor(name: str, predictor: Predictor, problems: Problems, *key: 
     for first, second in clashes:
         if getattr(predictor, first) and getattr(predictor, second):
             problems.add(f"'{name}' cannot have both `{first}` and `{second}`.", *key, second)
+    if predictor.trend and not predictor.bins:
+        problems.add(f"`trend` is for bins, so give '{name}' `bins: auto`.", *key, "trend")
     if predictor.compare and (not predictor.spline or len(set(predictor.compare)) == 1):
         problems.add("`compare` needs `spline`, and two different values.", *key, "compare")
     if predictor.transform and min((*predictor.at, *(predictor.compare or ())), default=1) <= 0:
         problems.add(f"'{name}' is logged, so `at` and `compare` must be above zero.", *key)
-    members = [fold(level) for levels in predictor.groups.values() for level in levels]
+    members = [fold(level) for levels in predictor.named_groups.values() for level in levels]
     if len(members) != len(set(members)):
         problems.add(f"a level of '{name}' is listed twice in `groups`.", *key, "groups")
+
+
+def _check_search(settings: ModelSettings, problems: Problems) -> None:
+    select = settings.select
+    if select is None:
+        return
+    excluded = set(map(fold, select.exclude))
+    for name in (name for name in settings.predictors if fold(name) in excluded):
+        problems.add(f"'{name}' is under both `predictors` and `exclude`.", "select", "exclude")
+    if len(settings.predictors) > select.most:
+        problems.add(f"`predictors` lists more than `most`, which is {select.most}.", "select", "most")
+    if settings.missing == "drop" or any(one.missing == "drop" for one in select.among.values()):
+        problems.add(
+            "a search compares columns on the same rows, so it cannot drop blanks. Set `missing: keep`, and put "
+            "`missing: drop` on a predictor listed under `predictors`.",
+            "missing",
+        )
+    for name, predictor in select.among.items():
+        _check_predictor(name, predictor, problems, "select", "from", name)
 
 
 def _check_estimation(settings: ModelSettings, problems: Problems) -> None:

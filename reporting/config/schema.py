@@ -59,6 +59,7 @@ Levels = Annotated[tuple[Level, ...], BeforeValidator(_as_list, tuple[Level, ...
 Positive = Annotated[float, Field(gt=0)]
 Share = Annotated[float, Field(gt=0, lt=1)]
 OpenEnd = Annotated[float | None, _text(lambda text: None if text in NOTHING else text)]
+Trend = Literal["rising", "falling", "peak", "valley"]
 Blanks = Word[Literal["keep", "drop"]]
 
 
@@ -128,8 +129,8 @@ class Predictor(Section):
     """The order of the levels. The first is the default reference."""
     levels: dict[str, str] = {}
     """A phrase for each level, such as `on weekdays`."""
-    groups: dict[str, Levels] = {}
-    """New levels, each made of the levels listed."""
+    groups: dict[str, Levels] | Word[Literal["auto"]] = {}
+    """New levels, each made of the levels listed. `auto` joins levels whose event rates are alike."""
     pool: Annotated[int, Field(ge=1)] | None = None
     """Levels with fewer rows than this become (other). The default is 5."""
     per: Positive | None = None
@@ -150,8 +151,14 @@ class Predictor(Section):
         None
     )
     """Where to cut the number into bands, or `auto`."""
+    trend: Word[Trend] | None = None
+    """How risk must run across the bins in the fitted model. Bins that go against it are merged."""
     at: Annotated[tuple[float, ...], BeforeValidator(_as_list)] = ()
     """The values at which effects that interact with this number are stated."""
+
+    @property
+    def named_groups(self) -> dict[str, tuple[str, ...]]:
+        return {} if isinstance(self.groups, str) else self.groups
 
     @property
     def number_keys(self) -> list[str]:
@@ -174,6 +181,17 @@ Predictors = Annotated[
 ]
 
 
+class Select(Section):
+    among: Predictors = Field(default={}, alias="from")
+    """The columns to choose from, with any keys of their own. The default is every column."""
+    exclude: Levels = ()
+    """Columns that must not be chosen."""
+    most: Annotated[int, Field(ge=1, le=100)] = 20
+    """The most predictors that the model may have, with those under `predictors`."""
+    interactions: Annotated[int, Field(ge=0, le=20)] = 8
+    """The most interactions that the search may add."""
+
+
 class Weights(Section):
     column: str
     kind: Word[Literal["frequency", "sampling"]]
@@ -193,6 +211,8 @@ class Estimation(Clustering):
     confidence: Annotated[float, Field(ge=0.5, lt=1)] = 0.95
     population_rate: Share | None = None
     """The true event rate, where events were oversampled."""
+    chosen_among: Annotated[int, Field(ge=1)] | None = None
+    """How many columns an earlier search chose the predictors from. The report then allows for that search."""
 
 
 class Validation(Section):
@@ -203,6 +223,8 @@ class Validation(Section):
     holdout: Share | None = None
     """The share of cases held out at random."""
     seed: Annotated[int, Field(ge=0)] = 1
+    drawn_by: Levels = ()
+    """The columns whose values draw the holdout and the folds. The default is the predictors."""
     data: Source | None = None
     """A separate validation sample."""
     oversampled: bool | None = None
@@ -326,7 +348,10 @@ class ModelSettings(Settings):
 
     missing: Blanks = "keep"
     """Keep or drop the rows where a predictor is blank."""
-    predictors: Predictors = {}
+    predictors: Annotated[Predictors, BeforeValidator(lambda value: value, Predictors | Literal["auto"])] = {}
+    """The predictors, or `auto`, which is short for `select: {}`."""
+    select: Select | None = None
+    """Searches for predictors and their shapes. Those under `predictors` are always kept."""
     interactions: tuple[tuple[str, str], ...] = ()
     model: Estimation = Field(default_factory=Estimation)
     validation: Validation = Field(default_factory=Validation)
@@ -337,6 +362,13 @@ class ModelSettings(Settings):
     segment_by: str | None = None
     """A column whose every value gets a report of its own."""
     scorecard: Scorecard | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_auto_spelled_out(cls, value: Any) -> Any:
+        if not isinstance(value, dict) or str(value.get("predictors")).lower() != "auto":
+            return value
+        return value | {"predictors": {}, "select": value.get("select") or {}}
 
     @property
     def robust(self) -> bool:

@@ -3,6 +3,7 @@ from typing import Literal, NamedTuple
 Code = Literal[
     "absent_events",
     "absent_levels",
+    "against_trend",
     "blank_words",
     "blanks_filled",
     "constant",

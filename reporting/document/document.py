@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from reporting.config.writing import yaml_text
 from reporting.document.blocks import Block
 from reporting.document.charts import charts_of
 from reporting.document.sections import MAKERS, Exhibits, Section
-from reporting.document.sections.provenance import config_text
 from reporting.document.table import Table
 from reporting.document.tables import cover_table, data_tables, page_tables
 from reporting.results.file import Results
@@ -35,7 +35,7 @@ class Document:
 
     @property
     def config_text(self) -> str:
-        return config_text(self.results.provenance)
+        return yaml_text(self.results.provenance.config)
 
     def blocks_of(self, name: str) -> list[Block]:
         return next((section.blocks for section in [self.page_one, *self.sections] if section.name == name), [])

@@ -93,6 +93,11 @@ class Encoder(Record):
         """1 if `end` is further up the predictor's order than `start`, -1 if further down, and 0 if it has no place."""
 
     @property
+    def is_searched(self) -> bool:
+        """Whether the outcome chose its shape."""
+        return False
+
+    @property
     def has_gaps(self) -> bool:
         """Whether any value in development was not recorded."""
         return self.saw_blanks

@@ -61,9 +61,9 @@ class Encoding(Record):
         return self.terms[-1].columns.stop
 
     @property
-    def searched(self) -> list[Bins]:
+    def searched(self) -> list[Bins | Levels]:
         """The predictors whose shape the outcome chose."""
-        return [one for one in self.predictors if isinstance(one, Bins) and one.cuts_tried]
+        return [one for one in self.predictors if isinstance(one, Bins | Levels) and one.is_searched]
 
     @cached_property
     def numbers(self) -> dict[str, Number]:
@@ -93,6 +93,12 @@ class Encoding(Record):
             predictors=tuple(predictor for predictor in self.predictors if predictor.name not in names),
             interactions=tuple(pair for pair in self.interactions if not set(pair) & set(names)),
         )
+
+    def replacing(self, predictors: Collection[AnyEncoder]) -> "Encoding":
+        """One that is left with no columns is left out."""
+        merged = self.by_name | {one.name: one for one in predictors}
+        whole = Encoding(predictors=tuple(merged.values()), interactions=self.interactions)
+        return whole.without([one.name for one in predictors if not one.width])
 
     def discreet(self, notice: Notice) -> Notice:
         """The notice without any value that the model does not name itself, such as a customer's."""

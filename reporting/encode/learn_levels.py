@@ -1,12 +1,16 @@
 """Learns a category's levels: grouped, pooled, ordered, and with a reference."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
+
+import numpy as np
 
 from reporting.core import limits
 from reporting.core.names import MISSING, OTHER, fold, natural_order, nearest, suggestion
 from reporting.core.notice import Notice
 from reporting.encode.brief import Brief
 from reporting.encode.encoder import BLANKS_FOR_AN_EFFECT
+from reporting.encode.grouping import alike_levels, group_name
 from reporting.encode.levels import Levels
 from reporting.load.levels import as_levels, flag_levels, level_counts
 from reporting.load.spellings import is_blank
@@ -21,7 +25,8 @@ def learn_levels(brief: Brief) -> Levels | None:
     found = _counts(brief)
     if not found:
         return None
-    members = _grouped(brief, found)
+    groups, levels_tried = _groups(brief, found)
+    members = _members(brief, groups, found)
     counts: Counter[str] = Counter()
     for level, count in found.items():
         counts[members.get(fold(level), level)] += round(count)
@@ -46,6 +51,7 @@ def learn_levels(brief: Brief) -> Levels | None:
         blank_level=blank_level if blank_level in counts else unseen_level,
         unseen_level=unseen_level,
         pooled_below=fewest if strays or OTHER in counts else 0,
+        levels_tried=levels_tried,
     )
 
 
@@ -56,7 +62,7 @@ def _smallest_by_default(brief: Brief) -> int:
 def _counts(brief: Brief) -> dict[str, float]:
     found = level_counts(as_levels(brief.sample.column(brief.name)), brief.sample.frequencies)
     if not brief.options.pool:
-        merged_away = sum(max(len(group) - 1, 0) for group in brief.options.groups.values())
+        merged_away = sum(max(len(group) - 1, 0) for group in brief.options.named_groups.values())
         _refuse_too_many(brief, len(found) - merged_away)
     if words := tuple(level for level in found if is_blank(level)):
         brief.notices.append(Notice("blank_words", brief.name, round(sum(found[word] for word in words)), words))
@@ -66,9 +72,27 @@ def _counts(brief: Brief) -> dict[str, float]:
     return found
 
 
-def _grouped(brief: Brief, found: dict[str, float]) -> dict[str, str]:
+def _groups(brief: Brief, found: dict[str, float]) -> tuple[Mapping[str, Sequence[str]], int]:
+    """The groups, and how many levels the outcome chose them among. Blanks and rare levels stay out of that."""
+    if brief.options.groups != "auto":
+        return brief.options.named_groups, 0
+    if isinstance(shared := brief.in_whole_book, Levels):
+        return shared.groups(), shared.levels_tried
+    fewest = brief.options.pool or _smallest_by_default(brief)
+    apart = {MISSING, OTHER, *map(fold, brief.labelled([brief.options.reference or "", *brief.options.levels]))}
+    names = sorted((level for level in found if found[level] >= fewest and fold(level) not in apart), key=natural_order)
+    if len(names) < 3:
+        return {}, 0
+    column = as_levels(brief.sample.column(brief.name))
+    mass = level_counts(column, brief.sample.mass)
+    events = level_counts(column, brief.sample.event_mass)
+    places = alike_levels(np.array([events.get(name, 0) for name in names]), np.array([mass[name] for name in names]))
+    joined = [sorted((names[place] for place in group), key=lambda name: (-found[name], name)) for group in places]
+    return {group_name(group): group for group in joined if len(group) > 1}, len(names)
+
+
+def _members(brief: Brief, groups: Mapping[str, Sequence[str]], found: dict[str, float]) -> dict[str, str]:
     """Each folded value that belongs to a group, with its group."""
-    groups = brief.options.groups
     listed = {level: group for group, levels in groups.items() for level in brief.labelled(levels)}
     _check_named(brief, "groups", list(listed), found)
     return {fold(group): group for group in groups} | {fold(level): group for level, group in listed.items()}
@@ -77,7 +101,7 @@ def _grouped(brief: Brief, found: dict[str, float]) -> dict[str, str]:
 def _pool(counts: Counter[str], brief: Brief, fewest: int) -> int:
     """Moves the rare levels' counts into (other). If that is itself too small, removes it and gives its cases."""
     options = brief.options
-    named = [*options.order, *options.levels, *options.groups, options.reference or "", *brief.named_elsewhere]
+    named = [*options.order, *options.levels, *options.named_groups, options.reference or "", *brief.named_elsewhere]
     spared = set(map(fold, brief.labelled(named)))
 
     def is_rare(level: str) -> bool:

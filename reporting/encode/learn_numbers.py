@@ -6,7 +6,7 @@ import numpy as np
 
 from reporting.core.notice import Code, Notice
 from reporting.encode.amounts import NO_CAP, Amounts, capped, without_codes
-from reporting.encode.binning import monotone_edges
+from reporting.encode.binning import EXPECTED_TRENDS, Binning, best_bins
 from reporting.encode.bins import Bins
 from reporting.encode.brief import Brief
 from reporting.encode.codes import far_values
@@ -98,8 +98,13 @@ def _continuous(brief: Brief, spread: Distribution, shared: dict[str, Any]) -> N
     )
 
 
+def knots_for(spread: Distribution, count: int) -> list[float]:
+    """Fewer than `count` where many cases share a value."""
+    return np.unique(spread.quantiles(np.linspace(_OUTER_KNOT[count], 1 - _OUTER_KNOT[count], count))).tolist()
+
+
 def _knots(brief: Brief, spread: Distribution, count: int) -> tuple[float, ...]:
-    knots = np.unique(spread.quantiles(np.linspace(_OUTER_KNOT[count], 1 - _OUTER_KNOT[count], count))).tolist()
+    knots = knots_for(spread, count)
     if len(knots) < 3:
         raise brief.error("has too few distinct values for a spline. Use `bins`.", "spline")
     if len(knots) < count:
@@ -108,20 +113,20 @@ def _knots(brief: Brief, spread: Distribution, count: int) -> tuple[float, ...]:
 
 
 def _binned(brief: Brief, spread: Distribution, amounts: np.ndarray, shared: dict[str, Any]) -> Bins:
-    cuts_tried = 0
-    if not isinstance(brief.options.bins, str):
-        asked = brief.options.bins or ()
+    options = brief.options
+    if not isinstance(options.bins, str):
+        asked, cuts_tried, trend = Binning(options.bins or (), 0, options.trend)
     elif isinstance(brief.in_whole_book, Bins):
-        asked = brief.in_whole_book.edges
-        cuts_tried = brief.in_whole_book.cuts_tried
+        asked, cuts_tried, trend = Binning(brief.in_whole_book.edges, brief.in_whole_book.cuts_tried, None)
     else:
-        asked, cuts_tried = monotone_edges(amounts, spread, brief.sample.event_mass, brief.sample.mass)
+        wanted = options.trend or EXPECTED_TRENDS.get(options.expect)
+        asked, cuts_tried, trend = best_bins(amounts, spread, brief.sample.event_mass, brief.sample.mass, wanted)
     # An edge stays if there are cases on both sides of it, and between it and the edge before.
     below = np.searchsorted(spread.values, asked)
     edges = [e for e, n, before in zip(asked, below, [0, *below], strict=False) if before < n < len(spread.values)]
     if unused := tuple(plain(edge) for edge in asked if edge not in edges):
         brief.notices.append(Notice("empty_bins", brief.name, values=unused))
     typical_at = int(np.searchsorted(edges, spread.quantiles(0.5), "right"))
-    bins = Bins(edges=tuple(edges), typical_at=typical_at, cuts_tried=cuts_tried, **shared)
+    bins = Bins(edges=tuple(edges), typical_at=typical_at, cuts_tried=cuts_tried, trend=trend, **shared)
     keys = [key_of(level) for level in bins.steps]
     return bins.model_copy(update={"reference_at": keys.index(brief.reference_among(keys, default=keys[0]))})

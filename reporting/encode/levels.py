@@ -1,6 +1,6 @@
 """A category or a flag."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import Literal
 
@@ -24,6 +24,7 @@ class Levels(Stepped):
     unseen_level: str
     members: dict[str, str] = Field(default_factory=dict)  # Folded values that the config groups, and their groups.
     pooled_below: int = 0  # Levels with fewer cases than this were pooled.
+    levels_tried: int = 0  # Where the outcome chose the groups, how many levels it grouped.
 
     @property
     def steps(self) -> Sequence[Level]:
@@ -38,8 +39,25 @@ class Levels(Stepped):
         return self.unseen_level, self.blank_level
 
     @property
+    def is_searched(self) -> bool:
+        return self.levels_tried > 0
+
+    @property
     def has_pool(self) -> bool:
         return self.unseen_level == OTHER
+
+    def groups(self, spellings: Collection[str] = ()) -> dict[str, list[str]]:
+        """Each group's members, spelled as given where they are among the spellings."""
+        spelled = {fold(name): name for name in spellings}
+        listed = {
+            group: [
+                spelled.get(value, value)
+                for value, own in self.members.items()
+                if own == group and value != fold(group)
+            ]
+            for group in self.levels
+        }
+        return {group: members for group, members in listed.items() if members}
 
     @cached_property
     def lookup(self) -> dict[str, int]:

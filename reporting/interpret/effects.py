@@ -6,6 +6,7 @@ from reporting.assess.analysis import Analysis
 from reporting.assess.effects.comparisons import Comparison
 from reporting.assess.effects.odds_ratios import Effect
 from reporting.assess.interval import Interval
+from reporting.encode.values import Band
 from reporting.interpret import formats
 from reporting.interpret.vocabulary import Vocabulary
 
@@ -251,7 +252,8 @@ class Narrator:
                 f"This goes beyond the range of {words.labels(beyond)} in the data, so it is an extrapolation."
             )
         if effect.allows_for_search:
-            cautions.append("The interval allows for the bins having been chosen from the outcome.")
+            chosen = "bins" if isinstance(effect.comparison.end, Band) else "groups"
+            cautions.append(f"The interval allows for the {chosen} having been chosen from the outcome.")
         if effect.is_separated and effect.is_clear:
             cautions.append("The data are separated here, so trust the direction of this ratio more than its size.")
         if others := words.labels(effect.mixed_with):

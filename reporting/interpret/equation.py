@@ -37,7 +37,7 @@ def how_it_enters(predictor: AnyEncoder, settings: ModelSettings, words: Vocabul
 
 
 def _levels(predictor: Levels, settings: ModelSettings) -> Iterator[str]:
-    for group, members in settings.predictors[predictor.name].groups.items():
+    for group, members in (settings.predictors[predictor.name].named_groups or predictor.groups()).items():
         if group in predictor.levels:
             yield f"“{group}” is {formats.listed([f'“{member}”' for member in members], len(members), 'or')}."
     if predictor.has_pool:

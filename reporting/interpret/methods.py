@@ -8,12 +8,20 @@ from reporting.assess.checks.cross_validation import FOLDS
 from reporting.assess.effects.averages import THINNED_ROWS
 from reporting.config.schema import Costs, Predictor
 from reporting.core.names import OTHER
+from reporting.encode.bins import Bins
 from reporting.encode.encoder import BLANKS_FOR_AN_EFFECT
 from reporting.encode.encoding import AnyEncoder
 from reporting.encode.levels import Levels
 from reporting.encode.number import Number
 from reporting.interpret import formats
 from reporting.interpret.vocabulary import Vocabulary
+
+_TRENDS = {
+    "rising": "has a rising trend",
+    "falling": "has a falling trend",
+    "peak": "has a peak",
+    "valley": "has a valley",
+}
 
 
 def methods(analysis: Analysis, words: Vocabulary) -> dict[str, str]:
@@ -28,12 +36,22 @@ def methods(analysis: Analysis, words: Vocabulary) -> dict[str, str]:
 
 
 def optimism_note(analysis: Analysis, words: Vocabulary) -> str | None:
-    chosen = [one.name for one in analysis.fit.encoding.searched]
+    if among := analysis.settings.model.chosen_among:
+        return (
+            f"The predictors and their shapes were chosen from {formats.counted(among, 'columns')} by how well they "
+            "fit, so the odds ratios, their intervals and the development performance are optimistic."
+        )
+    searched = analysis.fit.encoding.searched
+    bins = words.labels([one.name for one in searched if not isinstance(one, Levels)])
+    groups = words.labels([one.name for one in searched if isinstance(one, Levels)])
+    chosen = " and ".join(
+        [*([f"the bins of {bins}"] if bins else []), *([f"the groups of {groups}"] if groups else [])]
+    )
     if not chosen:
         return None
     return (
-        f"The bins of {words.labels(chosen)} were chosen from the outcome, so the gaps between them, and the "
-        "development performance, are optimistic."
+        f"{formats.capital(chosen)} were chosen from the outcome, so the gaps between them, and the development "
+        "performance, are optimistic."
     )
 
 
@@ -75,9 +93,18 @@ def _predictors(analysis: Analysis, words: Vocabulary) -> Iterator[str]:
         yield "A blank number takes its median, and a blank with no effect of its own takes the most frequent level."
     if pairs := [" with ".join(map(words.label, pair)) for pair in encoding.interactions]:
         yield f"The model lets these interact: {formats.listed(pairs, 20)}."
+    if (
+        any(isinstance(one, Bins) and one.trend for one in encoding.predictors)
+        and not analysis.study.dataset.is_segment
+    ):
+        yield "Bins with a trend were merged until the fitted model, without any interactions, followed it."
+    if any(options.bins == "auto" for options in analysis.settings.predictors.values()):
+        yield "Automatic bins hold at least 5% of cases where they can."
     if note := optimism_note(analysis, words):
-        yield f"Automatic bins are monotone in the event rate and hold at least 5% of cases where they can. {note}"
-        yield "Their tests allow for that search, and so do the intervals of any bins that are no clearer than noise."
+        yield note
+    if encoding.searched:
+        yield "The tests of automatic bins and groups allow for that search, and so do the intervals of any that are"
+        yield "no clearer than noise."
 
 
 def _shaping(predictor: AnyEncoder, options: Predictor) -> Iterator[str]:
@@ -85,7 +112,7 @@ def _shaping(predictor: AnyEncoder, options: Predictor) -> Iterator[str]:
         return formats.listed([formats.amount(value) for value in values], 12)
 
     if isinstance(predictor, Levels):
-        for group, levels in options.groups.items():
+        for group, levels in (options.named_groups or predictor.groups()).items():
             yield f"had {formats.listed(levels, 10)} grouped as “{group}”"
         if predictor.pooled_below:
             into = f"pooled as {OTHER}" if predictor.has_pool else "counted with the reference"
@@ -98,6 +125,8 @@ def _shaping(predictor: AnyEncoder, options: Predictor) -> Iterator[str]:
             yield f"was held at or {side} {formats.amount(end)}"
     if not isinstance(predictor, Number):
         yield f"was cut at {amounts(predictor.edges)}" if predictor.edges else "had no cut"
+        if predictor.trend and predictor.edges:
+            yield _TRENDS[predictor.trend]
         return
     if predictor.log:
         yield "entered as its natural logarithm"
@@ -134,6 +163,8 @@ def _estimation(analysis: Analysis) -> Iterator[str]:
     yield f"{'Other intervals' if any(profiled) else 'Intervals'} are Wald's. All are at {options.confidence * 100:g}%."
     yield "Each predictor has a joint Wald test, with its interactions. No p-value is adjusted for the number of tests,"
     yield "but a predictor counts as a driver on page one only if it is clear after Bonferroni's adjustment."
+    if options.chosen_among:
+        yield "That adjustment counts every column and shape that the search could have chosen."
     yield "Strength is the standard deviation of what a predictor adds to the log-odds."
     yield "Predictors are ranked by strength over the square root of their variance inflation."
 
@@ -165,7 +196,9 @@ def _performance(analysis: Analysis) -> Iterator[str]:
         )
     if analysis.headline == "cross_validated":
         yield f"In cross-validation, each of {FOLDS} random folds was scored by a model fitted to the others."
-        yield "Any automatic bins were chosen afresh each time. The AUC compares cases within a fold,"
+        if analysis.settings.model.chosen_among and not analysis.may_be_seen:
+            yield "The search for predictors was repeated each time."
+        yield "Any automatic bins or groups were chosen afresh each time. The AUC compares cases within a fold,"
         yield "and its interval is widened for the overlap between the folds' models."
     if analysis.study.development.clusters is None:
         yield "AUC intervals are DeLong's, which take cases as independent."

@@ -117,6 +117,11 @@ def quality(analysis: Analysis, words: Vocabulary) -> list[str]:
         ranking += (
             f" These are the {words.cases} that it was fitted to, but they are too many for that to flatter it much."
         )
+    if analysis.may_be_seen:
+        ranking += (
+            f" The search that chose the predictors was not repeated here, so if it saw these {words.cases}, even the"
+            " first figure is optimistic."
+        )
     return [ranking, _flagging(result, words)]
 
 

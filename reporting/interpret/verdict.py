@@ -23,6 +23,8 @@ def verdict(analysis: Analysis, words: Vocabulary) -> str:
     figure = (
         f"Gini {formats.fixed(min(result.gini, 0.99) if result.gini < 1 else 1)} {tested_on(analysis.headline, words)}"
     )
+    if analysis.may_be_seen:
+        figure += ", without repeating the search"
     if leaks := words.labels([name for name, found in analysis.diagnostics.items() if found.giveaway.is_copy]):
         return f"The model cannot be trusted as it stands, since {leaks} may give the outcome away."
     if not analysis.has_signal:

@@ -37,6 +37,15 @@ class Undecided:
     columns: tuple[str, ...]  # Those whose blanks make it so.
 
 
+@dataclass(frozen=True)
+class Candidates:
+    """The columns that were read in case they should serve as predictors."""
+
+    names: tuple[str, ...] = ()
+    unreadable: dict[str, str] = field(default_factory=dict)  # With the reader's message, which may quote a cell.
+    banded: frozenset[str] = frozenset()  # Read as levels, since they hold values such as 3+ among numbers.
+
+
 @dataclass(kw_only=True)
 class Dataset:
     """Columns go by their folded names throughout."""
@@ -53,6 +62,16 @@ class Dataset:
     undecided: Undecided | None = None
     is_segment: bool = False
     fresh_until: date | None = None  # The `fresh` check holds for reports up to this date.
+    candidates: Candidates = field(default_factory=Candidates)
+
+    def without_columns(self, names: set[str]) -> "Dataset":
+        """With nothing left that tells of them. The names are folded."""
+        return replace(
+            self,
+            frame=self.frame.drop(columns=list(names), errors="ignore"),
+            notices=[notice for notice in self.notices if fold(notice.subject) not in names],
+            source_kinds={name: kind for name, kind in self.source_kinds.items() if name not in names},
+        )
 
     def copy(self) -> "Dataset":
         return replace(self, left_out=dict(self.left_out), notices=list(self.notices))

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from reporting.config.schema import ModelSettings, Settings
+from reporting.config.schema import ModelSettings, Predictors, Settings
 from reporting.core.errors import InputError, Key, Problems
 from reporting.core.names import fold
 from reporting.load.expressions import columns_in
@@ -72,6 +72,8 @@ def needs_of(settings: Settings, *, for_development: bool = True) -> Needs:
     if settings.model.cluster:
         needs.add(Need(settings.model.cluster, ("model", "cluster"), as_levels=True, optional=not for_development))
     if isinstance(settings, ModelSettings):
+        for name in settings.validation.drawn_by if for_development else ():
+            needs.add(Need(name, ("validation", "drawn_by")))
         for need in _model_needs(settings):
             needs.add(need)
     for need in outcome_needs(settings.outcome.column, settings.outcome.trials) if settings.outcome else ():
@@ -91,7 +93,11 @@ def _model_needs(settings: ModelSettings) -> Iterator[Need]:
     """Of two needs for one column, the later holds."""
     if settings.segment_by:
         yield Need(settings.segment_by, ("segment_by",), as_levels=True)
-    listed = [(("challengers", title, "add"), challenger.add) for title, challenger in settings.challengers.items()]
+    listed: list[tuple[Key, Predictors]] = [
+        (("challengers", title, "add"), challenger.add) for title, challenger in settings.challengers.items()
+    ]
+    if settings.select:
+        listed.insert(0, (("select", "from"), settings.select.among))
     for key, predictors in [*listed, (("predictors",), settings.predictors)]:
         for name, predictor in predictors.items():
             numeric = predictor.declared_type == "numeric" or bool(predictor.bins)

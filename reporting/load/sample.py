@@ -1,5 +1,6 @@
 """Rows with their outcomes, as the later stages see them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -101,6 +102,10 @@ class Sample:
 
     def without(self, rows: np.ndarray) -> "Sample":
         return self.rows(~rows) if rows.any() else self
+
+    def with_columns(self, names: Iterable[str]) -> "Sample":
+        """Only those, so that taking rows copies no more than it must."""
+        return replace(self, frame=self.frame[list(dict.fromkeys(map(fold, names)))])
 
     def with_counts(self, events: np.ndarray, cases: np.ndarray) -> "Sample":
         return replace(self, events=events, cases=cases).rows(cases > 0)

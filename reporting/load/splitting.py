@@ -1,6 +1,7 @@
 """Random parts of a sample, for a holdout or for folds. They depend on the rows' contents, never on their order."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,7 @@ class Part(NamedTuple):
 def random_parts(sample: Sample, shares: Sequence[float], settings: ModelSettings) -> Iterator[Part]:
     """Stratified by outcome. Counted rows are split case by case, and clusters are never split."""
     random = np.random.default_rng([settings.validation.seed, len(shares)])
-    keys = _row_keys(sample, list(settings.predictors), sample.weights)
+    keys = _row_keys(sample, list(settings.validation.drawn_by or settings.predictors), sample.weights)
     if sample.clusters is not None:
         return _whole_clusters(sample, keys, shares, random)
     # Rows alike in the main model's columns can stand for each other, so a challenger does not change its split.
@@ -32,6 +33,35 @@ def random_parts(sample: Sample, shares: Sequence[float], settings: ModelSetting
     events = _dealt(sample.events, order, shares, random)
     others = _dealt(sample.cases - sample.events, order, shares, random)
     return (Part(own, own + rest) for own, rest in zip(events, others, strict=True))
+
+
+def shuffled_rows(sample: Sample, settings: ModelSettings) -> np.ndarray:
+    """The rows in an order that has nothing to do with their order in the file, nor with the outcome."""
+    keys = _row_keys(sample, list(settings.validation.drawn_by), sample.weights)
+    by_contents = np.lexsort((sample.cases, sample.events, keys))
+    return np.random.default_rng(settings.validation.seed).permutation(by_contents)
+
+
+def telling_columns(frame: pd.DataFrame, names: Sequence[str]) -> tuple[str, ...]:
+    """A few of the columns that tell rows apart as well as all of them do."""
+
+    def with_column(keys: np.ndarray, name: str) -> np.ndarray:
+        return _hashed(keys) ^ pd.util.hash_pandas_object(frame[fold(name)], index=False).to_numpy()
+
+    keys = np.zeros(len(frame), dtype=np.uint64)
+    most = len(pd.unique(reduce(with_column, names, keys)))
+    told = 0
+    chosen = []
+    # Numbers come first, as they are quicker to hash.
+    for name in sorted(names, key=lambda name: (frame[fold(name)].dtype.kind != "f", -frame[fold(name)].nunique())):
+        further = with_column(keys, name)
+        if (count := len(pd.unique(further))) > told:
+            keys = further
+            told = count
+            chosen.append(name)
+        if told >= most:
+            break
+    return tuple(chosen)
 
 
 def _whole_clusters(

@@ -1,6 +1,9 @@
 """The samples of one report: development, validation and holdout."""
 
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -8,6 +11,7 @@ import pandas as pd
 from reporting.config.reading import Config
 from reporting.config.schema import Checks, Data, ModelSettings
 from reporting.core.errors import InputError
+from reporting.load.candidates import candidate_names, read_with_candidates
 from reporting.load.checks import SourceChecks
 from reporting.load.dataset import Dataset, read_dataset
 from reporting.load.dating import days_of, with_real_dates
@@ -17,6 +21,7 @@ from reporting.load.outcome import EventRule, event_is_listed, learn_rule, sampl
 from reporting.load.sample import Sample
 from reporting.load.sources.frame import Frame
 from reporting.load.sources.opening import opened
+from reporting.load.sources.table import SourceTable
 from reporting.load.splitting import random_parts
 
 
@@ -37,28 +42,37 @@ class Study:
 
 
 def load_dataset(
-    config: Config, needs: Needs, frame: pd.DataFrame | None = None, key: tuple[str, ...] = ("data",)
+    config: Config,
+    needs: Needs,
+    frame: pd.DataFrame | None = None,
+    key: tuple[str, ...] = ("data",),
+    candidates: Callable[[SourceTable], Sequence[str]] | None = None,
 ) -> Dataset:
+    """`candidates` names further columns to read if they can be, given the source's header."""
     data = config.sources().get(key) or Data()
     checks = SourceChecks(config.settings.checks if key == ("data",) else Checks(), data, needs, config.as_of)
-    if frame is not None:
-        return read_dataset([Frame(frame)], needs, data, checks)
     wanted = [*(need.name for need in needs.columns.values()), *checks.source_columns]
-    with opened(config, key, wanted) as tables:
-        return read_dataset(tables, needs, data, checks)
+    source: AbstractContextManager[list[SourceTable]]
+    source = opened(config, key, wanted) if frame is None else nullcontext([Frame(frame)])
+    with source as tables:
+        if candidates is None:
+            return read_dataset(tables, needs, data, checks)
+        return read_with_candidates(tables, needs, data, candidates(tables[0]), checks)
 
 
 def load_datasets(config: Config[ModelSettings], frame: pd.DataFrame | None = None) -> list[Dataset]:
     """The main data, then any separate validation data."""
     settings = config.settings
-    datasets = [load_dataset(config, needs_of(settings), frame)]
-    if settings.validation.data:
-        needs = needs_of(settings, for_development=False)
-        needs.stored_kinds = datasets[0].source_kinds
-        needs.missing = settings.data.missing if settings.data else ()
-        needs.settled = (*needs.derive.values(), needs.where or "")
-        datasets.append(load_dataset(config, needs, key=("validation", "data")))
-    return datasets
+    candidates = partial(candidate_names, settings=settings) if settings.select else None
+    main = load_dataset(config, needs_of(settings), frame, candidates=candidates)
+    if not settings.validation.data:
+        return [main]
+    needs = needs_of(settings, for_development=False)
+    needs.stored_kinds = main.source_kinds
+    needs.missing = settings.data.missing if settings.data else ()
+    needs.settled = (*needs.derive.values(), needs.where or "")
+    same_candidates = (lambda table: main.candidates.names) if settings.select else None
+    return [main, load_dataset(config, needs, key=("validation", "data"), candidates=same_candidates)]
 
 
 def study_of(

@@ -11,14 +11,17 @@ from reporting.interpret.findings import Finding
 from reporting.interpret.findings.extracts import for_segment
 from reporting.interpret.findings.segments import segment_findings
 from reporting.load.study import study_of
+from reporting.pipeline.chosen_config import chosen_text
 from reporting.pipeline.data_changes import change_findings
 from reporting.pipeline.inputs import AnyInputs, ModelInputs, MonitorInputs
-from reporting.pipeline.model_report import Fitted, fitted, learned
+from reporting.pipeline.learning import learned
+from reporting.pipeline.model_report import Fitted, fitted
 from reporting.pipeline.model_results import model_results, stored_text
 from reporting.pipeline.monitor_report import monitored_sample
 from reporting.pipeline.monitor_results import monitor_results
 from reporting.pipeline.outputs import Outputs
 from reporting.pipeline.past import NO_PAST, Past
+from reporting.pipeline.searching import chooser_for
 from reporting.pipeline.segments import segment_comparison
 from reporting.pipeline.staleness import stale_findings
 from reporting.results.model_report import ModelResults
@@ -46,6 +49,8 @@ def check_data(inputs: AnyInputs, problems: Problems) -> None:
             monitored_sample(inputs)
             return
         study = study_of(inputs.config, inputs.datasets)
+        if inputs.config.settings.select:
+            chooser_for(study, inputs.config.settings)
         encoding, _ = learned(inputs.config.settings, study)
         scenarios_in(inputs.config.settings, encoding, study.development, skip_impossible=False)
 
@@ -66,7 +71,9 @@ def _model_outputs(inputs: ModelInputs, past: Past, ready: Ready) -> Outputs:
     segments = segment_comparison(inputs, whole, finish_segment) if inputs.config.settings.segment_by else None
     findings += segment_findings(segments) if segments else ()
     results = model_results(inputs, whole, findings, past.previous_results(), segments)
-    return Outputs(results, stored_text(whole), by_folder)
+    return Outputs(
+        results, stored_text(whole), by_folder, chosen_text(inputs.config, whole) if whole.selection else None
+    )
 
 
 def _data_findings(inputs: AnyInputs, past: Past, outcomes: Outcomes | None) -> list[Finding]:

@@ -109,7 +109,9 @@ class ModelInputs(Inputs):
 
         settings = self.config.settings
         assert settings.outcome
-        return extract_of(self.datasets[0], [*settings.predictors, settings.outcome.column])
+        dataset = self.datasets[0]
+        candidates = [name for name in dataset.candidates.names if name not in dataset.candidates.unreadable]
+        return extract_of(dataset, [*(candidates or settings.predictors), settings.outcome.column])
 
 
 @dataclass

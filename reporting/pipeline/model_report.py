@@ -1,26 +1,28 @@
 """From samples to a fitted, assessed and worded model."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from reporting.assess.analysis import Analysis, analyse
 from reporting.assess.checks.overdispersion import Overdispersion, overdispersion_in
 from reporting.assess.checks.testing import Candidate
 from reporting.assess.effects.scenarios import scenarios_in
 from reporting.config.reading import Config
-from reporting.config.schema import ModelSettings, Predictor
+from reporting.config.schema import Challenger, ModelSettings
 from reporting.core.errors import InputError, Problem
 from reporting.core.notice import Notice
 from reporting.encode.design import Design
 from reporting.encode.encoding import Encoding
-from reporting.encode.learn import learn_encoding
 from reporting.fit.fit import Fit, fitted_to
 from reporting.interpret.summary import default_title
 from reporting.interpret.vocabulary import Vocabulary, vocabulary_of
 from reporting.load.dataset import Dataset
 from reporting.load.outcome import EventRule
-from reporting.load.sample import Sample
+from reporting.load.splitting import Part
 from reporting.load.study import Study, study_of
+from reporting.pipeline.learning import added_by, challenged, learned, relearned, with_trends
+from reporting.pipeline.searching import Searched, narrowed, with_fixed_split
+from reporting.select.selection import Selection
 
 
 @dataclass(frozen=True)
@@ -28,16 +30,16 @@ class Fitted:
     analysis: Analysis
     words: Vocabulary
     title: str
+    selection: Selection | None  # Where the config searches.
 
 
-def learned(settings: ModelSettings, study: Study, whole_book: Encoding | None = None) -> tuple[Encoding, list[Notice]]:
-    named = settings.predictor_named
-    pairs = [(named(first), named(second)) for first, second in settings.interactions]
-    in_scenarios: dict[str, list[str]] = {}
-    for scenario in settings.scenarios.values():
-        for name, value in scenario.items():
-            in_scenarios.setdefault(named(name), []).append(value or "")
-    return learn_encoding(study, settings.predictors, pairs, whole_book, in_scenarios)
+class _Estimated(NamedTuple):
+    settings: ModelSettings  # With the predictors that any search chose.
+    study: Study
+    fit: Fit
+    notices: list[Notice]
+    search: Searched | None
+    learned: Encoding  # Before any bins were merged, or any predictor left out.
 
 
 def fitted(
@@ -46,33 +48,46 @@ def fitted(
     rule: EventRule | None = None,
     whole_book: Encoding | None = None,
 ) -> Fitted:
-    settings = config.settings
-    study = study_of(config, datasets, rule)
-    encoding, notices = learned(settings, study, whole_book)
-    fit = _fit(settings, study, encoding)
-    overdispersion = _overdispersion(settings, study, fit)
+    if config.settings.select:
+        config = with_fixed_split(config, datasets[0])
+    main = _estimated(config.settings, study_of(config, datasets, rule), whole_book)
+    overdispersion = _overdispersion(main.settings, main.study, main.fit)
     if overdispersion:
         # The holdout is drawn again, since a row that is a cluster must lie on one side of it.
-        study = study_of(config, datasets, rule, by_row=True)
-        encoding, notices = learned(settings, study, whole_book)
-        fit = _fit(settings, study, encoding)
-    scenarios = scenarios_in(settings, encoding, study.development, skip_impossible=study.dataset.is_segment)
-    challengers = {name: _challenger(settings, study, fit.encoding, name) for name in settings.challengers}
+        main = _estimated(config.settings, study_of(config, datasets, rule, by_row=True), whole_book)
+    settings, study, fit, notices, search, _ = main
+    encoding = fit.encoding
+    scenarios = scenarios_in(settings, main.learned, study.development, skip_impossible=study.dataset.is_segment)
     notices += study.dataset.notices + fit.notices
     if study.validation_dataset:
         notices += study.validation_dataset.notices
     analysis = analyse(
         settings,
         study,
-        _candidate(fit, study, settings.predictors),
-        challengers,
-        [one.within(fit.encoding) for one in scenarios],
-        list(map(fit.encoding.discreet, notices)),
+        _candidate(fit, main, Challenger()),
+        {name: _challenger(main, name) for name in settings.challengers},
+        [one.within(encoding) for one in scenarios],
+        list(map(encoding.discreet, notices)),
         overdispersion,
     )
     lowest_whole = {name: one.lowest for name, one in analysis.profiles.items() if one.is_whole}
-    words = vocabulary_of(settings, study.rule, fit.encoding, study.dataset.code_labels, lowest_whole)
-    return Fitted(analysis, words, settings.title or default_title(words))
+    words = vocabulary_of(settings, study.rule, encoding, study.dataset.code_labels, lowest_whole)
+    return Fitted(
+        analysis, words, settings.title or default_title(words), search.selection(encoding) if search else None
+    )
+
+
+def _estimated(settings: ModelSettings, study: Study, whole_book: Encoding | None) -> _Estimated:
+    search = Searched.of(study, settings) if settings.select else None
+    if search:
+        settings = search.settings()
+        other = study.validation_dataset
+        study = replace(
+            study, dataset=narrowed(study.dataset, settings), validation_dataset=other and narrowed(other, settings)
+        )
+    encoding, notices = learned(settings, study, whole_book)
+    merged, merges = with_trends(encoding, study)
+    return _Estimated(settings, study, _fit(settings, study, merged), notices + merges, search, encoding)
 
 
 def _fit(settings: ModelSettings, study: Study, encoding: Encoding) -> Fit:
@@ -90,33 +105,27 @@ def _overdispersion(settings: ModelSettings, study: Study, fit: Fit) -> Overdisp
     return overdispersion_in(fit, sample, sample.column(weights.column).to_numpy() if weights and is_repeated else 1.0)
 
 
-def _candidate(fit: Fit, study: Study, options: Mapping[str, Predictor]) -> Candidate:
-    """The model, with the means to choose its bins again from other rows."""
-    encoding = fit.encoding
+def _candidate(fit: Fit, main: _Estimated, changes: Challenger) -> Candidate:
+    """The model, with the means to make again, from other rows, each choice that the outcome made."""
+    study = main.study
 
-    def relearn(training: Sample) -> Encoding:
-        # Codes do not come from the outcome, and no reference changes a score.
-        searched = {
-            one.name: options[one.name].model_copy(
-                update={"reference": None, "special": (*one.codes, *one.blank_codes)}
-            )
-            for one in encoding.searched
-        }
-        fresh = learn_encoding(replace(study, samples={"development": training}), searched)[0]
-        kept = encoding.without(searched.keys() - fresh.by_name.keys())
-        return Encoding(predictors=tuple((kept.by_name | fresh.by_name).values()), interactions=kept.interactions)
+    def relearn(part: Part) -> Encoding:
+        settings = main.search.settings_from(part) if main.search else main.settings
+        encoding = learned(settings, study)[0] if main.search else main.learned.without(left_out)
+        options = settings.predictors | added_by(changes, settings)
+        return relearned(challenged(encoding, changes, settings, study), options, study, part)
 
-    return Candidate(fit, relearn if encoding.searched else None)
+    left_out = [notice.subject for notice in main.fit.notices]
+    saw_outcome = main.search or main.learned.searched or fit.encoding.searched
+    return Candidate(fit, relearn if saw_outcome else None, repeats_search=main.search is not None)
 
 
-def _challenger(settings: ModelSettings, study: Study, main: Encoding, name: str) -> Candidate:
-    challenger = settings.challengers[name]
-    added = {settings.predictor_named(predictor): options for predictor, options in challenger.add.items()}
-    rest = main.without([settings.predictor_named(predictor) for predictor in challenger.drop])
+def _challenger(main: _Estimated, name: str) -> Candidate:
+    changes = main.settings.challengers[name]
     try:
-        predictors = rest.by_name | learn_encoding(study, added)[0].by_name
-        fit = _fit(settings, study, Encoding(predictors=tuple(predictors.values()), interactions=rest.interactions))
+        encoding = challenged(main.fit.encoding, changes, main.settings, main.study)
+        fit = _fit(main.settings, main.study, with_trends(encoding, main.study)[0])
     except InputError as error:
         key = ("challengers", name)
         raise InputError([Problem(f"challenger '{name}': {one.message}", key) for one in error.problems]) from None
-    return _candidate(fit, study, settings.predictors | added)
+    return _candidate(fit, main, changes)

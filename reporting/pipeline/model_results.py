@@ -16,7 +16,7 @@ from reporting.load.losses import has_blank
 from reporting.load.scope import scope_of
 from reporting.model.file import model_text
 from reporting.model.stored import StoredModel
-from reporting.pipeline import effect_results, performance_results, shared_results
+from reporting.pipeline import effect_results, performance_results, selection_results, shared_results
 from reporting.pipeline.changes import changes_since
 from reporting.pipeline.inputs import Inputs
 from reporting.pipeline.model_report import Fitted
@@ -80,6 +80,8 @@ def model_results(
         challengers=[performance_results.challenger(one, analysis) for one in analysis.challenges],
         scorecard=effect_results.scorecard(analysis, words),
         segments=segments,
+        candidates=selection_results.candidates(own),
+        search=selection_results.search(own),
     )
 
 

@@ -14,3 +14,4 @@ class Outputs:
     results: Results
     model: str  # The text of model.json.
     segments: dict[str, Outputs] = field(default_factory=dict)  # By folder name.
+    chosen: str | None = None  # The text of chosen.yaml, after a search.

@@ -25,6 +25,7 @@ from reporting.load.outcome import outcome_counts
 from reporting.load.study import study_of
 from reporting.pipeline.inputs import ModelInputs
 from reporting.pipeline.model_report import Fitted, fitted
+from reporting.pipeline.searching import narrowed
 from reporting.pipeline.shared_results import interval
 from reporting.results.model_report import ModelResults
 from reporting.results.segments import Extreme, FittedSegment, SegmentEffect, Segments, SkippedSegment
@@ -36,7 +37,8 @@ def segment_comparison(inputs: ModelInputs, whole: Fitted, finish: Callable[[str
     """`finish` is given each segment's folder name and fit as soon as it is ready, and gives back its results."""
     column = inputs.config.settings.segment_by or ""
     effects = whole.analysis.effects
-    parts = dict(_parts(inputs.datasets, column, _cases_by_row(inputs, whole)))
+    datasets = [narrowed(dataset, whole.analysis.settings) for dataset in inputs.datasets]
+    parts = dict(_parts(datasets, column, _cases_by_row(inputs, whole)))
     segments: list[FittedSegment | SkippedSegment] = []
     estimates: dict[str, list[Estimate | None]] = {}
     baselines = []
@@ -85,7 +87,7 @@ def _cases_by_row(inputs: ModelInputs, whole: Fitted) -> np.ndarray:
 
 
 def _fitted_segment(inputs: ModelInputs, whole: Fitted, name: str, datasets: list[Dataset]) -> Fitted:
-    config = inputs.config
+    config = replace(inputs.config, settings=whole.analysis.settings)
     if outcome_counts(datasets[0], whole.analysis.study.rule)[1].sum() < SMALLEST_LEVEL and not config.settings.weights:
         raise InputError(too_small(0, 0, FEWEST_EVENTS))
     study = study_of(config, datasets, whole.analysis.study.rule)
@@ -111,7 +113,7 @@ def _fitted_segment(inputs: ModelInputs, whole: Fitted, name: str, datasets: lis
         if (n.code, fold(n.subject)) != ("constant", fold(config.settings.segment_by or ""))
     ]
     title = segment_title(whole.title, whole.words.label(config.settings.segment_by or ""), name)
-    return Fitted(replace(own.analysis, notices=notices), own.words, title)
+    return Fitted(replace(own.analysis, notices=notices), own.words, title, None)
 
 
 def _parts(

@@ -46,7 +46,7 @@ def files_of(outputs: Outputs, reports: dict[str, Callable[[], Files]]) -> Files
             segment
         ]()
         files |= {f"segments/{segment}/{name}" if segment else name: content for name, content in made.items()}
-    return files
+    return files | ({"chosen.yaml": outputs.chosen.encode()} if outputs.chosen else {})
 
 
 def _rendered_by_helper(results: Results, house: House, formats: Collection[str]) -> Files:

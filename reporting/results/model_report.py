@@ -2,10 +2,13 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from reporting.results.base import Drift, Figure, Interval, Part, Report
 from reporting.results.effects import Curve, Effect, Ladder, Predictor, Scenario, Scorecard, Term
 from reporting.results.performance import Challenger, ChiSquare, Performance
 from reporting.results.segments import Segments
+from reporting.results.selection import Candidate, Search
 
 
 class Headline(Part):
@@ -77,6 +80,9 @@ class ModelResults(Report):
     challengers: list[Challenger]
     scorecard: Scorecard | None
     segments: Segments | None
+    candidates: list[Candidate] = Field(default_factory=list)
+    """Those chosen in the order that they were added, then the rest by information value."""
+    search: Search | None = None
 
     @property
     def headline_auc(self) -> float | None:

@@ -49,7 +49,9 @@ def _likelihood_ratio(main: Fit, other: Fit) -> ChiSquare | None:
     small, large = sorted((main, other), key=lambda fit: fit.parameters)
     df = large.parameters - small.parameters
     is_plain = not main.robust and main.method == other.method == "ml"
-    has_own_search = any(one not in small.encoding.searched for one in large.encoding.searched)
+    has_own_search = main.options.chosen_among or any(
+        one not in small.encoding.searched for one in large.encoding.searched
+    )
     if not df or not is_plain or has_own_search or not _is_nested(small, large):
         return None
     chi2 = max(2 * (large.top.log_likelihood - small.top.log_likelihood), 0)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
 from reporting.config.schema import ModelSettings
 from reporting.core.errors import ReportError
@@ -18,8 +17,8 @@ from reporting.load.sample import Sample
 from reporting.load.splitting import Part, random_parts
 
 FOLDS = 5
-# Learns afresh, from the given rows, the predictors whose shape the outcome chose. None if there are none.
-Relearn = Callable[[Sample], Encoding] | None
+# Makes afresh, from part of the development cases, each choice that the outcome made. None if it made none.
+Relearn = Callable[[Part], Encoding] | None
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,7 @@ class Folds:
         """The folds' cases one after another, without their columns, and each row's fold."""
         own = [np.flatnonzero(part.cases) for part in self.parts]
         sample = replace(
-            _without_columns(self.development).rows(np.concatenate(own)),
+            self.development.with_columns(()).rows(np.concatenate(own)),
             events=np.concatenate([part.events[rows] for part, rows in zip(self.parts, own, strict=True)]),
             cases=np.concatenate([part.cases[rows] for part, rows in zip(self.parts, own, strict=True)]),
         )
@@ -56,10 +55,10 @@ class Folds:
 
     def _held_out(self, part: Part, fit: Fit, relearn: Relearn) -> np.ndarray:
         whole = self.development
-        rest = (whole.events - part.events, whole.cases - part.cases)
-        training = (whole if relearn else _without_columns(whole)).with_counts(*rest)
-        design = Design.of(relearn(training), whole.frame) if relearn else fit.design
-        fitted = design[np.flatnonzero(rest[1])]
+        rest = Part(whole.events - part.events, whole.cases - part.cases)
+        training = whole.with_columns(()).with_counts(*rest)
+        design = Design.of(relearn(rest), whole.frame) if relearn else fit.design
+        fitted = design[np.flatnonzero(rest.cases)]
         kept = redundancy_of(fitted, gram_of(fitted, training.mass)).kept
         # The start only saves steps. The maximum is the training rows' own.
         is_same_problem = not relearn and fit.separation is None and np.array_equal(kept, fit.likelihood.kept)
@@ -67,7 +66,3 @@ class Folds:
         method = "firth" if fit.method == "firth" else "auto"
         likelihood, top, _ = best_fit(fitted, training, kept, method, start)
         return design[np.flatnonzero(part.cases)].log_odds(likelihood.expanded(top.coefficients))
-
-
-def _without_columns(sample: Sample) -> Sample:
-    return replace(sample, frame=pd.DataFrame(index=pd.RangeIndex(len(sample))))

@@ -17,7 +17,7 @@ _CHI2_FOR_A_COEFFICIENT = 10
 def is_optimism_negligible(fit: Fit, challengers: Sequence[Fit], sample: Sample) -> bool:
     """Whether figures on the development rows themselves can stand for new cases."""
     models = [fit, *challengers]
-    if any(one.encoding.searched for one in models):
+    if fit.options.chosen_among or any(one.encoding.searched for one in models):
         return False
     if _independent_events(sample) < _EVENTS_FOR_A_COEFFICIENT * max(one.parameters - 1 for one in models):
         return False

@@ -14,6 +14,7 @@ from reporting.load.sample import Sample
 class Candidate(NamedTuple):
     fit: Fit
     relearn: Relearn
+    repeats_search: bool = False  # Whether `relearn` chooses the predictors afresh too.
 
 
 class Headline(NamedTuple):
@@ -57,7 +58,7 @@ def _cross_validated(
     sample, labels = folds.tested()
     sample = replace(sample, event_tilt=fitted.sample.event_tilt)
     rankings: list[Ranking] = []
-    for fit, relearn in candidates:
+    for fit, relearn, _ in candidates:
         scores = folds.log_odds(fit, relearn)
         if scores is None:
             return []

@@ -59,6 +59,15 @@ class Profile:
         others, events = self._shares()
         return float(((others - events) * self.evidence)[self.cases > 0].sum())
 
+    @property
+    def gini(self) -> float:
+        """With its bands put in order of their event rates."""
+        used = np.flatnonzero(self.mass > 0)
+        order = used[np.argsort(self.event_mass[used] / self.mass[used])]
+        events = self.event_mass[order]
+        others = self.mass[order] - events
+        return float(2 * events @ (np.cumsum(others) - others / 2) / (events.sum() * others.sum()) - 1)
+
     def _shares(self) -> tuple[np.ndarray, np.ndarray]:
         # Half a case is added to both sides of a band that lacks one of them.
         half = 0.5 * ((self.events == 0) | (self.events == self.cases))

@@ -6,21 +6,25 @@ from collections.abc import Sequence
 import numpy as np
 
 from reporting.assess.effects.odds_ratios import Effect
+from reporting.assess.effects.search import shapes_tried
 from reporting.assess.effects.terms import TermTest
 from reporting.encode.values import Code
+from reporting.fit.fit import Fit
 
 # A model that ranks no better than chance is itself evidence against any driver, so the bar is then this much higher.
 _STRICTER_WITHOUT_SIGNAL = 10
 
 
-def drivers_among(
-    terms: Sequence[TermTest], effects: Sequence[Effect], confidence: float, *, signal: bool
-) -> list[str]:
-    """The predictors that are clear after allowing for their number, strongest first."""
+def drivers_among(terms: Sequence[TermTest], effects: Sequence[Effect], fit: Fit, *, signal: bool) -> list[str]:
+    """The predictors that are clear after allowing for their number, and for any search. The strongest come first."""
     mains = [term for term in terms if len(term.predictors) == 1]
-    limit = (1 - confidence) / len(mains) / (1 if signal else _STRICTER_WITHOUT_SIGNAL)
+    chosen_among = fit.options.chosen_among
+    level = (1 - fit.options.confidence) / (1 if signal else _STRICTER_WITHOUT_SIGNAL)
 
     def is_clear(term: TermTest) -> bool:
+        limit = level / len(mains)
+        if chosen_among:
+            limit = level / max(chosen_among, len(mains)) / shapes_tried(fit.encoding[term.term])
         own = [effect for effect in effects if effect.comparison.predictor == term.term]
         # Wald's test has little power under separation or in few clusters, so one comparison may speak instead.
         speaking = [effect for effect in own if effect.is_separated or np.isnan(term.p_value)]

@@ -10,7 +10,7 @@ import numpy as np
 from reporting.assess.data.profiles import Profile
 from reporting.assess.effects.averages import Population, Risk
 from reporting.assess.effects.comparisons import Comparison, comparisons_in, contrasts_of
-from reporting.assess.effects.search import p_after_search, z_after_search
+from reporting.assess.effects.search import p_after_search, searched_steps, z_after_search
 from reporting.assess.effects.terms import confounder, joint_test, wald_test
 from reporting.assess.effects.unadjusted import unadjusted_estimates
 from reporting.assess.interval import Interval
@@ -19,8 +19,8 @@ from reporting.core.threads import side_by_side
 from reporting.encode.bins import Bins
 from reporting.encode.design import Assignment, rows_at
 from reporting.encode.distribution import round_near, round_step
+from reporting.encode.levels import Levels
 from reporting.encode.number import Number
-from reporting.encode.values import Band
 from reporting.fit.fit import Estimate, Fit
 from reporting.load.sample import Sample
 
@@ -99,16 +99,14 @@ def effects_of(
     comparisons = [comparison for comparison, _ in possible]
     estimates = _estimates(fit, [contrast for _, contrast in possible])
     unadjusted = unadjusted_estimates(fit, sample, comparisons)
-    unclear_bins = {one.name: one for one in encoding.searched if not _beats_the_search(fit, one)}
+    unclear = {one.name: one for one in encoding.searched if not _beats_the_search(fit, one)}
     widths = [fit.z] * len(comparisons)
     for index, comparison in enumerate(comparisons):
-        is_between_bands = isinstance(comparison.start, Band) and isinstance(comparison.end, Band)
-        if is_between_bands and (bins := unclear_bins.get(comparison.predictor)):
-            widths[index] = z_after_search(fit.options.confidence, bins.cuts_tried)
+        shaped = unclear.get(comparison.predictor)
+        if shaped and {comparison.start, comparison.end} <= set(searched_steps(shaped)):
+            widths[index] = z_after_search(fit.options.confidence, shaped)
             chi2 = (estimates[index].value / estimates[index].error) ** 2
-            estimates[index] = (
-                estimates[index].widened(widths[index])._replace(p_value=p_after_search(chi2, bins.cuts_tried))
-            )
+            estimates[index] = estimates[index].widened(widths[index])._replace(p_value=p_after_search(chi2, shaped))
             alone = unadjusted[index]
             unadjusted[index] = alone and alone.widened(widths[index])
     steps = _readable_steps(comparisons, estimates, fit, options, profiles)
@@ -172,10 +170,10 @@ def _with_extremes(comparison: Comparison, fit: Fit, profiles: Mapping[str, Prof
     ]
 
 
-def _beats_the_search(fit: Fit, bins: Bins) -> bool:
-    first, *rest = rows_at(fit.encoding, [{bins.name: band} for band in bins.bands])
+def _beats_the_search(fit: Fit, shaped: Bins | Levels) -> bool:
+    first, *rest = rows_at(fit.encoding, [{shaped.name: step} for step in searched_steps(shaped)])
     chi2 = joint_test(fit, np.array(rest) - first).chi2 if rest else 0
-    return not rest or p_after_search(chi2, bins.cuts_tried) < 1 - fit.options.confidence
+    return not rest or p_after_search(chi2, shaped) < 1 - fit.options.confidence
 
 
 def _reach(estimate: Estimate) -> tuple[float, float]:

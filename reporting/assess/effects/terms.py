@@ -8,10 +8,11 @@ import numpy as np
 from scipy.special import xlogy
 
 from reporting.assess.effects.comparisons import Comparison, contrasts_of
-from reporting.assess.effects.search import p_after_search
+from reporting.assess.effects.search import p_after_search, searched_steps
 from reporting.assess.interval import ChiSquare
 from reporting.encode.bins import Bins
 from reporting.encode.encoding import AnyEncoder, Encoding, Term
+from reporting.encode.levels import Levels
 from reporting.encode.number import Number
 from reporting.encode.values import Level
 from reporting.fit.fit import Estimate, Fit
@@ -127,7 +128,7 @@ def term_tests(fit: Fit) -> list[TermTest]:
         ((name,), encoding.columns_of(name)) for name in encoding.by_name
     ]
     groups += [(term.predictors, encoding.mask([term])) for term in encoding.terms if len(term.predictors) == 2]
-    searched: dict[tuple[str, ...], Bins] = {(one.name,): one for one in encoding.searched}
+    searched: dict[tuple[str, ...], Bins | Levels] = {(one.name,): one for one in encoding.searched}
     tests = []
     for names, columns in groups:
         test = wald_test(fit, columns)
@@ -135,8 +136,8 @@ def term_tests(fit: Fit) -> list[TermTest]:
         strength = float(np.sqrt(max(part @ covariance[np.ix_(columns, columns)] @ part, 0)))
         vif, closest = inflation.get(names, (None, None))
         p_value = test.p_value
-        if bins := searched.get(names):
-            p_value = p_after_search(test.chi2, bins.cuts_tried, max(test.df - len(bins.edges), 0))
+        if shaped := searched.get(names):
+            p_value = p_after_search(test.chi2, shaped, max(test.df - len(searched_steps(shaped)) + 1, 0))
         tests.append(TermTest(":".join(names), names, test.chi2, test.df, p_value, strength, vif, closest))
     return tests
 

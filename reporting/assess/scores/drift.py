@@ -92,9 +92,9 @@ def drift_of(
         was, now = counts / counts.sum(axis=1, keepdims=True)
         present = np.flatnonzero(counts.sum(axis=0))
         used = counts[:, present] * [[baseline.effective_share], [rows.effective_share]]
-        parts = _psi_parts(used)
+        parts = psi_parts(used)
         psi = float(parts.sum())
-        p_value = _same_source(used / [[bands.design_effect], [share_effect(rows, codes)]])
+        p_value = p_of_same_source(used / [[bands.design_effect], [share_effect(rows, codes)]])
         moved = present[parts.argmax()]
         ordered = len(bands.edges) + 1
         return Drift(
@@ -128,7 +128,7 @@ def light(size: float, limits: tuple[float, float], p_value: float) -> Light:
     return "green" if size < limits[0] or not p_value < FALSE_ALARM_RATE else "amber" if size < limits[1] else "red"
 
 
-def _psi_parts(counts: np.ndarray) -> np.ndarray:
+def psi_parts(counts: np.ndarray) -> np.ndarray:
     totals = counts.sum(axis=1, keepdims=True)
     shares = counts / totals
     # An empty band counts as half a case, which keeps the logarithm finite, but never as more than the other side.
@@ -144,7 +144,7 @@ def _direction(counts: np.ndarray) -> int:
     return int(np.sign(now - was)) if abs(now - was) > _SHIFT_WITH_A_DIRECTION else 0
 
 
-def _same_source(counts: np.ndarray) -> float:
+def p_of_same_source(counts: np.ndarray) -> float:
     """The G-test with Williams's correction, which holds up where some bands are nearly empty."""
     if counts.shape[1] < 2:
         return 1.0

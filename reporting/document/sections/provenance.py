@@ -1,10 +1,8 @@
 """Where the report came from, and who signs it."""
 
 from collections.abc import Iterator
-from typing import Any
 
-import yaml
-
+from reporting.config.writing import yaml_text
 from reporting.document.blocks import (
     LINE_BREAK,
     Block,
@@ -15,7 +13,7 @@ from reporting.document.blocks import (
     bold,
 )
 from reporting.document.sections.section import Exhibits, section
-from reporting.results.base import Provenance, Report
+from reporting.results.base import Report
 
 _MOST_FILES_LISTED = 40
 
@@ -34,7 +32,7 @@ def methods(results: Report, exhibits: Exhibits) -> Iterator[Block]:
 @section(Report, "provenance", "Provenance", place=110)
 def provenance(results: Report, exhibits: Exhibits) -> Iterator[Block]:
     origin = results.provenance
-    yield Listing(config_text(origin))
+    yield Listing(yaml_text(origin.config))
     hashes: list[str | Span] = []
     for source in origin.data[:_MOST_FILES_LISTED]:
         hashes += [f"{source.name}: ", Span(source.sha256, "code"), LINE_BREAK]
@@ -49,16 +47,3 @@ def provenance(results: Report, exhibits: Exhibits) -> Iterator[Block]:
 def signoff(results: Report, exhibits: Exhibits) -> Iterator[Block]:
     for role in ("Prepared by", "Reviewed by", "Approved by"):
         yield Signature(role, ("Name", "Signature", "Date"))
-
-
-class _AsWritten(yaml.SafeDumper):
-    """Config values are all text, and need no quotes to stay so."""
-
-    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
-        return super().resolve(kind, value, implicit if value == "null" else (False, False))
-
-
-def config_text(origin: Provenance) -> str:
-    return yaml.dump(
-        origin.config, Dumper=_AsWritten, sort_keys=False, allow_unicode=True, default_flow_style=None, width=100
-    )

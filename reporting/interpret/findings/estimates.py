@@ -10,6 +10,7 @@ from reporting.assess.scores.drift import FALSE_ALARM_RATE
 from reporting.interpret import formats
 from reporting.interpret.effects import subject
 from reporting.interpret.findings.finding import Finding, check
+from reporting.interpret.findings.mends import advice, cap_line, curve_line
 from reporting.interpret.vocabulary import Vocabulary
 
 _INFLATED = 5  # The usual rule: the others explain four fifths of the predictor.
@@ -152,18 +153,15 @@ def missed_curve(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
         curve = curves[name]
         observed, predicted = formats.percent_pair(curve.observed, curve.predicted)
         opening = f"A straight line fits {words.label(name)} badly."
-        action = "Try spline: 4, or bins, starting with the worst."
         if zigzags:
             opening = f"The values of {words.label(name)} behave more like categories than like an amount."
-        if analysis.profiles[name].few_values:
-            action = "Set type: categorical."
         yield Finding(
             "nonlinear",
             "warning",
             f"{opening} Where it is {words.level(name, curve.worst_band)}, the sample's event rate is "
             f"{observed} but the line gives {predicted}.{_also(others, words)}",
             "One odds ratio for the whole range overstates the change in some parts and understates it in others.",
-            action,
+            advice([curve_line(one, analysis) for one in own]),
             size=curve.gap / _MISSED_CURVE,
             subject=name,
         )
@@ -189,7 +187,8 @@ def influential_outliers(analysis: Analysis, words: Vocabulary) -> Iterator[Find
             f"Extreme values of {words.label(name)}, in {words.cases_of(found.cases)}, sway its odds ratio: "
             f"without them the effect would {change}.{_also(others, words)}",
             f"The ratio then describes those few more than the other {words.cases}.",
-            "Check those values. List codes under special, or set cap or transform: log.",
+            "Check those values, and list any codes under special."
+            f" {advice([cap_line(one, analysis) for one in (name, *others)])}",
             size=min(abs(found.slope_ratio - 1) / _SWAYED, 3),
             subject=name,
         )

@@ -22,6 +22,13 @@ _WORDING: dict[Code, Finding] = {
         "It may be misspelt, or absent from this extract.",
         "Check the spelling.",
     ),
+    "against_trend": Finding(
+        "against_trend",
+        "info",
+        "With the other predictors held constant, no cut of “{subject}” follows its trend, so it has no bins.",
+        "Its points would have run the wrong way. The others already tell what it does.",
+        "Remove it from the config, or give it cuts of your own and no trend.",
+    ),
     "blank_words": Finding(
         "blank_words",
         "info",

@@ -1,0 +1,1 @@
+"""Chooses predictors, their shapes and their interactions, from development rows alone."""

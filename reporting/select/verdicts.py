@@ -1,0 +1,17 @@
+"""Why a column is in the model, or out of it. `interpret/selection.py` words these."""
+
+from typing import Literal, NamedTuple
+
+Reason = Literal[
+    "listed", "gain", "best_of_nothing",
+    "excluded", "from_excluded", "makes_outcome", "unreadable", "not_in_validation",
+    "empty", "constant", "date", "identifier", "free_text", "many_levels",
+    "unusable", "leak", "copy", "drift",
+    "no_relation", "nothing_new", "no_room", "against_expect",
+]  # fmt: skip
+
+
+class Verdict(NamedTuple):
+    reason: Reason
+    other: str = ""  # The column that it copies, or the date over which it drifts.
+    levels: int = 0
