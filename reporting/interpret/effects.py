@@ -11,40 +11,29 @@ from reporting.interpret import formats
 from reporting.interpret.vocabulary import Vocabulary
 
 _MOST_SENTENCES = 16
+_MOST_ASIDES = 2
 # By the house's wording, what is compared, and whether the effect holds only for some value of a partner.
 _MAIN = {
-    (
-        "likely",
-        "slope",
-        False,
-    ): "In terms of odds, {outcome} is {times} times as likely {for_each_in}{holding} ({interval}).",
-    (
-        "likely",
-        "slope",
-        True,
-    ): "{given}, {outcome} is {times} times as likely, in terms of odds, {for_each_in}{holding} ({interval}).",
-    (
-        "likely",
-        "sides",
-        False,
-    ): "In terms of odds, {outcome} is {times} times as likely {end} as {start}{holding} ({interval}).",
-    (
-        "likely",
-        "sides",
-        True,
-    ): "{given}, {outcome} is {times} times as likely, in terms of odds, {end} as {start}{holding} ({interval}).",
+    ("likely", "slope", False): (
+        "In terms of odds, {outcome} is {times} times as likely {for_each_in}{holding} ({interval})."
+    ),
+    ("likely", "slope", True): (
+        "{given}, {outcome} is {times} times as likely, in terms of odds, {for_each_in}{holding} ({interval})."
+    ),
+    ("likely", "sides", False): (
+        "In terms of odds, {outcome} is {times} times as likely {end} as {start}{holding} ({interval})."
+    ),
+    ("likely", "sides", True): (
+        "{given}, {outcome} is {times} times as likely, in terms of odds, {end} as {start}{holding} ({interval})."
+    ),
     ("odds", "slope", False): "The odds of {outcome} are multiplied by {times} {for_each_in}{holding} ({interval}).",
-    (
-        "odds",
-        "slope",
-        True,
-    ): "{given}, the odds of {outcome} are multiplied by {times} {for_each_in}{holding} ({interval}).",
+    ("odds", "slope", True): (
+        "{given}, the odds of {outcome} are multiplied by {times} {for_each_in}{holding} ({interval})."
+    ),
     ("odds", "sides", False): "The odds of {outcome} {end} are {times} times those {start}{holding} ({interval}).",
-    (
-        "odds",
-        "sides",
-        True,
-    ): "{given}, the odds of {outcome} {end} are {times} times those {start}{holding} ({interval}).",
+    ("odds", "sides", True): (
+        "{given}, the odds of {outcome} {end} are {times} times those {start}{holding} ({interval})."
+    ),
 }
 _OTHER_WAY = {
     ("likely", "slope"): "Put the other way, it is {times} times as likely {where}.",
@@ -53,31 +42,19 @@ _OTHER_WAY = {
     ("odds", "sides"): "Put the other way, they are {times} times as high {where}.",
 }
 _NO_EVIDENCE = {
-    (
-        "slope",
-        False,
-    ): (
+    ("slope", False): (
         "There is no clear evidence that the odds of {outcome} change with {label}{holding} (odds ratio {times}"
         " {for_each}, {interval})."
     ),
-    (
-        "slope",
-        True,
-    ): (
+    ("slope", True): (
         "{given}, there is no clear evidence that the odds of {outcome} change with {label}{holding} (odds ratio"
         " {times} {for_each}, {interval})."
     ),
-    (
-        "sides",
-        False,
-    ): (
+    ("sides", False): (
         "There is no clear evidence that the odds of {outcome} are higher or lower {end} than {start}{holding} (odds"
         " ratio {times}, {interval})."
     ),
-    (
-        "sides",
-        True,
-    ): (
+    ("sides", True): (
         "{given}, there is no clear evidence that the odds of {outcome} are higher or lower {end} than {start}{holding}"
         " (odds ratio {times}, {interval})."
     ),
@@ -85,10 +62,7 @@ _NO_EVIDENCE = {
 # By what is quoted, and whether there are other predictors to average over.
 _PROBABILITIES = {
     ("values", False): "The model's probability is {before} when {label} is {first}, and {after} when it is {second}.",
-    (
-        "values",
-        True,
-    ): (
+    ("values", True): (
         "All else as observed, the average probability would be {before} when {label} is {first}, and {after} when it"
         " is {second}."
     ),
@@ -97,10 +71,7 @@ _PROBABILITIES = {
     ("sides", False): "The model's probability is {after} {end}, against {before} {start}.",
     ("sides", True): "All else as observed, the average probability would be {after} {end}, against {before} {start}.",
     ("damped", False): "The probability {less}, because {cause}: it is {after} {end}, against {before} {start}.",
-    (
-        "damped",
-        True,
-    ): (
+    ("damped", True): (
         "The average probability {less}, because {cause}: all else as observed, it would be {after} {end}, against"
         " {before} {start}."
     ),
@@ -153,7 +124,9 @@ class Narrator:
         quiet = [effect for effect in plain if not effect.is_clear]
         quiet = quiet if len(quiet) > 2 else []
         rest = [effect for effect in effects if effect not in quiet]
-        shown = sorted(rest, key=lambda effect: effect.estimate.p_value)[:_MOST_SENTENCES]
+        by_evidence = sorted(rest, key=lambda effect: effect.estimate.p_value)
+        asides = [effect for effect in by_evidence if effect.comparison.is_aside]
+        shown = [effect for effect in by_evidence if effect not in asides[_MOST_ASIDES:]][:_MOST_SENTENCES]
         sentences = [" ".join(self.sentences(effect)) for effect in rest if effect in shown]
         if quiet:
             levels = formats.listed([f"“{self.words.value(name, e.comparison.ends[1])}”" for e in quiet], 15, "or")
@@ -162,7 +135,8 @@ class Narrator:
             sentences.append(f"There is no clear evidence that {claim}.")
         if unshown := len(rest) - len(shown):
             others = formats.counted(unshown, "comparisons")
-            sentences.append(f"The other {others}, with weaker evidence, can be found in the tables.")
+            kind = "at other values of what it interacts with" if asides[_MOST_ASIDES:] else "with weaker evidence"
+            sentences.append(f"The other {others}, {kind}, can be found in the tables.")
         return sentences
 
     def brief(self, effect: Effect) -> list[str]:
@@ -281,8 +255,12 @@ class Narrator:
         return f"for each {change} {joint} {self.words.label(name)}" if named else f"for each {change}"
 
     def _given(self, comparison: Comparison) -> str:
-        phrases = [self.words.when(name, value, word="where") for name, value in comparison.given.items()]
-        return formats.capital(" and ".join(phrases))
+        words = self.words
+        given = comparison.given.items()
+        own_phrases = [phrase for name, value in given if (phrase := words.own_phrase(name, value))]
+        clauses = [words.clause(name, value) for name, value in given if not words.own_phrase(name, value)]
+        where = [f"where {formats.listed(clauses, len(clauses))}"] if clauses else []
+        return formats.capital(" and ".join([*own_phrases, *where]))
 
     def _held(self, comparison: Comparison) -> list[str]:
         named = (comparison.predictor, *comparison.given)

@@ -38,6 +38,7 @@ _BECAUSE: dict[Reason, str] = {
     "drift": "it drifts within development, by {other}",
     "no_relation": "it has too little relation to the outcome",
     "nothing_new": "it adds too little to those chosen",
+    "overlap": "it largely repeats those chosen",
     "no_room": "the model already has the most predictors allowed",
     "against_expect": "it would turn an effect against what the config expects",
 }

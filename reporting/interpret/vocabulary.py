@@ -88,15 +88,15 @@ class Vocabulary(Names):
 
     def when(self, name: str, value: Value, *, again: bool = False, word: str = "when") -> str:
         """`on weekdays`, or `when grade is “B”`. With `again`, the predictor has just been named."""
-        own = self.own_phrase(name, value)
-        if own:
-            return own
+        return self.own_phrase(name, value) or f"{word} {self.clause(name, value, again=again)}"
+
+    def clause(self, name: str, value: Value, *, again: bool = False) -> str:
         text = self.value(name, value)
         if value in (MISSING, OTHER) and text == value:
             text = "blank" if value == MISSING else "one of the pooled levels"
         elif isinstance(value, str) and not re.fullmatch(r"-?[\d.]+|[A-Z]\d*", text):
             text = f"“{text}”"
-        return f"{word} {'it' if again else self.label(name)} is {text}"
+        return f"{'it' if again else self.label(name)} is {text}"
 
     def own_phrase(self, name: str, value: Value) -> str | None:
         if isinstance(value, int | float):

@@ -187,6 +187,8 @@ def _edges(spread: Distribution) -> np.ndarray:
     fine = spread.round_cuts(round(1 / _TAILS[0]))
     low, high = spread.quantiles([_TAILS[1], _TAILS[2]])
     edges = np.unique([*spread.round_cuts(CUTS_TO_TRY), *fine[fine <= low][:2], *fine[fine >= high][-2:]])
+    if not (spread.values % 1).any():
+        edges = np.unique(np.ceil(edges))
     return edges[np.diff(np.searchsorted(spread.values, edges), append=len(spread.values)) > 0]
 
 

@@ -22,7 +22,9 @@ def promise_of(first: Pieces, second: Pieces, trial: Trial, rules: Rules) -> flo
         information = squares.reshape(left.shape[1], left.shape[1], right.shape[1], -1).transpose(0, 2, 1, 3)
         gain = score @ np.linalg.solve(information.reshape(len(score), -1) + np.eye(len(score)), score)
         promise = max(promise, gain - rules.column_cost * (left.shape[1] - 1) * (right.shape[1] - 1))
-    return float(promise - rules.pair_cost)
+    newcomers = (first not in trial.shapes) + (second not in trial.shapes)
+    entries = newcomers * (rules.column_cost + rules.entry_cost(len(trial.shapes) + 1))
+    return float(promise - rules.pair_cost - entries)
 
 
 def has_cases_throughout(pair: Pair, trial: Trial) -> bool:

@@ -15,8 +15,10 @@ from reporting.select.trial import Pair, Rows, Trial
 from reporting.select.verdicts import Reason
 
 _PAIRED_AMONG = 10  # The strongest predictors, between which interactions are sought.
+_PAIRED_IN_ALL = 14  # With the likeliest of the columns not chosen, which may matter only in a pair.
 _FAILED_PAIRS = 4  # In a row, after which no more are tried.
-_MOST_EFFECTS = 36  # For one predictor. Each partner multiplies its sentences, and a reader must follow them.
+_MOST_EFFECTS = 20  # For one predictor. Each partner adds to them, and a reader must follow them.
+_MOST_INFLATION = 5.0  # The usual rule: the others would explain four fifths of what a predictor adds.
 _NEAR_THE_BEST = 3.0  # In deviance.
 _ROUGHNESS = 0.2  # Of a gain.
 
@@ -110,7 +112,11 @@ class Search:
             return False
         free = [one for one in self.trial.shapes if not one.expected and not one.options.trend]
         strongest = sorted(free, key=self._strength, reverse=True)[:_PAIRED_AMONG]
-        pairs = [pair for pair in combinations(strongest, 2) if pair[0] not in self.trial.partners(pair[1])]
+        outside = [one for one in self.candidates if one not in self.trial.shapes and not one.expected]
+        likeliest = sorted(outside, key=lambda one: -self._latest[one])[: _PAIRED_IN_ALL - len(strongest)]
+        pairs = [
+            pair for pair in combinations([*strongest, *likeliest], 2) if pair[0] not in self.trial.partners(pair[1])
+        ]
         waiting = {pair: (promise_of(*pair, self.trial, self.rules), self.trial.serial) for pair in pairs}
         added = failed = 0
         while waiting and added < self.most_pairs and failed < _FAILED_PAIRS:
@@ -121,6 +127,7 @@ class Search:
             if seen_with != self.trial.serial:
                 waiting[best] = (promise_of(*best, self.trial, self.rules), self.trial.serial)
             elif self._adds_pair(best):
+                self.reasons |= {one: "gain" for one in best if not one.is_kept}
                 added += 1
                 failed = 0
             else:
@@ -130,10 +137,16 @@ class Search:
     def _adds_pair(self, pair: Pair) -> bool:
         """Each of the two takes the shape that suits the pair, since an interaction multiplies their columns."""
         pairs = [*self.trial.pairs, pair]
+        newcomers = {one: one.plainest_shape for one in pair if one not in self.trial.shapes}
+        if len(self.trial.shapes) + len(newcomers) > self.most:
+            return False
+        start = (
+            Trial(self.rows, self.trial.shapes | newcomers, self.trial.pairs, self.trial) if newcomers else self.trial
+        )
         trials = []
         for first, second in (pair, pair[::-1]):
-            for shape, _ in first.proposals(self.trial.gains_of(first, second), self.rules)[:1]:
-                trial = Trial(self.rows, self.trial.shapes | {first: shape}, pairs, self.trial)
+            for shape, _ in first.proposals(start.gains_of(first, second), self.rules)[:1]:
+                trial = Trial(self.rows, start.shapes | {first: shape}, pairs, start)
                 trials.append(trial)
                 for other, _ in second.proposals(trial.gains_of(second), self.rules)[:1]:
                     if other.keys != trial.shapes[second].keys:
@@ -146,12 +159,21 @@ class Search:
         self.trial = Trial(self.rows, {best: self._best_shape(best)}, [])
         self.reasons[best] = "best_of_nothing"
 
-    def _accepts(
-        self, shapes: Mapping[Pieces, Shape], pairs: Sequence[Pair], newcomer: Pieces | None = None
-    ) -> bool:
+    def _accepts(self, shapes: Mapping[Pieces, Shape], pairs: Sequence[Pair], newcomer: Pieces | None = None) -> bool:
         trial = Trial(self.rows, shapes, pairs, self.trial)
         if newcomer and not _against_expect(trial) <= _against_expect(self.trial):
             self.reasons[newcomer] = "against_expect"
+        elif newcomer and self._overlaps(trial):
+            rival = max(self.trial.shapes, key=trial.inflation.__getitem__)
+            self.reasons[newcomer] = "overlap"
+            if rival.is_kept or trial.partners(rival):
+                return False
+            # It may still do better in its rival's place.
+            if self._takes(
+                Trial(self.rows, {one: own for one, own in shapes.items() if one is not rival}, pairs, trial)
+            ):
+                self.reasons[rival] = "overlap"
+                return True
         return self._takes(trial)
 
     def _takes(self, trial: Trial) -> bool:
@@ -159,9 +181,19 @@ class Search:
         is_readable = _most_effects(trial) <= max(_MOST_EFFECTS, _most_effects(self.trial))
         found_pairs = (pair for pair in trial.pairs if pair not in self.listed_pairs)
         is_sound = is_better and all(has_cases_throughout(pair, trial) for pair in found_pairs)
-        if is_sound and is_readable and _against_expect(trial) <= _against_expect(self.trial):
+        if (
+            is_sound
+            and is_readable
+            and not self._overlaps(trial)
+            and _against_expect(trial) <= _against_expect(self.trial)
+        ):
             self.trial = trial
         return self.trial is trial
+
+    def _overlaps(self, trial: Trial) -> bool:
+        """Near-copies with opposite signs gain a little fit, and give odds ratios that mislead."""
+        before, after = (max(one.inflation.values(), default=1) for one in (self.trial, trial))
+        return after > max(_MOST_INFLATION, 1.1 * before)
 
     def _strength(self, pieces: Pieces) -> float:
         return float(pieces.cases @ self.trial.profile(pieces) ** 2)
@@ -184,7 +216,8 @@ def _against_expect(trial: Trial) -> set[Pieces]:
 
 def _most_effects(trial: Trial) -> int:
     counts = (
-        trial.shapes[one].comparisons * math.prod(trial.shapes[other].typical_values for other in trial.partners(one))
+        trial.shapes[one].comparisons
+        * (1 + sum(trial.shapes[other].typical_values - 1 for other in trial.partners(one)))
         for pair in trial.pairs
         for one in pair
     )

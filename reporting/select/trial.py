@@ -76,6 +76,20 @@ class Trial:
         """What the predictor's main effect adds to the log-odds in each of its pieces."""
         return self._table(pieces) @ self._coefficients[self._places[pieces,]]
 
+    @cached_property
+    def inflation(self) -> dict[Pieces, float]:
+        """The variance inflation among what the predictors' main effects add to the log-odds, leaving markers aside."""
+        directions = np.zeros((len(self._coefficients), len(self.shapes)))
+        for place, (pieces, shape) in enumerate(self.shapes.items()):
+            amounts = whitened(shape.columns[:, : shape.width - shape.unpriced], pieces.cases)
+            shares = pieces.cases / pieces.cases.sum()
+            part = amounts @ (amounts.T @ (shares * self.profile(pieces)))
+            directions[self._places[pieces,], place] = self._table(pieces).T @ (shares * part)
+        information = self._information
+        centred = information - np.outer(information[0], information[0]) / information[0, 0]
+        covariance = directions.T @ centred @ directions + 1e-9 * np.eye(len(self.shapes))
+        return dict(zip(self.shapes, np.diag(covariance) * np.diag(np.linalg.inv(covariance)), strict=True))
+
     def log_odds_at(self, codes: Mapping[Pieces, np.ndarray]) -> np.ndarray:
         """For other rows."""
         total = sum(self.profile(pieces)[codes[pieces]] for pieces in self.shapes) + self._coefficients[0]

@@ -7,7 +7,7 @@ Reason = Literal[
     "excluded", "from_excluded", "makes_outcome", "unreadable", "not_in_validation",
     "empty", "constant", "date", "identifier", "free_text", "many_levels",
     "unusable", "leak", "copy", "drift",
-    "no_relation", "nothing_new", "no_room", "against_expect",
+    "no_relation", "nothing_new", "no_room", "against_expect", "overlap",
 ]  # fmt: skip
 
 

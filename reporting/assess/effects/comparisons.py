@@ -27,6 +27,7 @@ class Comparison:
     per: float | None = None
     given: dict[str, Value] = field(default_factory=dict)
     spans_the_curve: bool = False  # Its values were picked after the fit.
+    is_aside: bool = False  # It repeats another with one partner changed from its usual value.
 
     @property
     def is_slope(self) -> bool:
@@ -76,20 +77,40 @@ class Comparison:
         return replace(self, start=start, end=end, given=given)  # type: ignore[arg-type]
 
 
-def comparisons_in(encoding: Encoding, options: Mapping[str, Predictor]) -> list[Comparison]:
+def comparisons_in(
+    encoding: Encoding, options: Mapping[str, Predictor], usual: Mapping[str, Value] | None = None
+) -> list[Comparison]:
+    """An effect that interacts is stated for every combination of its partners' values.
+
+    Given their `usual` values, it is stated at those and then with one partner changed at a time. That tells as much,
+    since the changes multiply.
+    """
     found: list[Comparison] = []
     for predictor in encoding.predictors:
         name = predictor.name
         partners = encoding.partners(predictor.name)
         choices = [encoding[partner].typical_values(options[partner].at) for partner in partners]
         own = _own_comparisons(predictor, options[name])
-        if len(found) + len(own) * math.prod(map(len, choices)) > limits.EFFECTS:
+        if len(found) + len(own) * (sum(map(len, choices)) if usual else math.prod(map(len, choices))) > limits.EFFECTS:
             raise InputError(
                 f"the interactions give more than the limit of {limits.EFFECTS:,} effects.", ("interactions",)
             )
-        found += [
-            replace(one, given=dict(zip(partners, values, strict=True))) for one in own for values in product(*choices)
-        ]
+        if usual and partners:
+            base = {partner: usual[partner] for partner in partners}
+            pairs = [(partner, value) for partner, values in zip(partners, choices, strict=True) for value in values]
+            found += [replace(one, given=base) for one in own]
+            found += [
+                replace(one, given=base | {partner: value}, is_aside=True)
+                for partner, value in pairs
+                if value != base[partner]
+                for one in own
+            ]
+        else:
+            found += [
+                replace(one, given=dict(zip(partners, values, strict=True)))
+                for one in own
+                for values in product(*choices)
+            ]
         found += [Comparison(name, "code" if isinstance(m, Code) else "blank", None, m) for m in predictor.markers]
     return found
 

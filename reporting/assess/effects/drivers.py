@@ -42,11 +42,15 @@ def ranked_predictors(terms: Sequence[TermTest], effects: Sequence[Effect], driv
 
 
 def leading_effects(effects: Sequence[Effect], drivers: list[str]) -> list[Effect]:
-    """The best-supported effect of each driver. One about real values is preferred to that of a code."""
+    """The best-supported effect of each driver. Real values come before codes, and usual partners before others."""
 
-    def support(effect: Effect) -> tuple[bool, float]:
+    def support(effect: Effect) -> tuple[bool, bool, float]:
         is_about_values = not isinstance(effect.comparison.end, Code)
-        return is_about_values, abs(effect.estimate.value) / (effect.estimate.error or math.inf)
+        return (
+            is_about_values,
+            not effect.comparison.is_aside,
+            abs(effect.estimate.value) / (effect.estimate.error or math.inf),
+        )
 
     by_driver = ([one for one in effects if one.comparison.predictor == name and one.is_clear] for name in drivers)
     return [max(clear, key=support) for clear in by_driver if clear]

@@ -19,8 +19,10 @@ from reporting.core.threads import side_by_side
 from reporting.encode.bins import Bins
 from reporting.encode.design import Assignment, rows_at
 from reporting.encode.distribution import round_near, round_step
+from reporting.encode.encoding import Encoding
 from reporting.encode.levels import Levels
 from reporting.encode.number import Number
+from reporting.encode.values import Value
 from reporting.fit.fit import Estimate, Fit
 from reporting.load.sample import Sample
 
@@ -88,7 +90,13 @@ def effects_of(
     """The effects, and the comparisons that the data cannot make."""
     fit = population.fit
     encoding = population.fit.encoding
-    listed = [each for one in comparisons_in(encoding, options) for each in _with_extremes(one, fit, profiles)]
+    # A search can give a predictor several partners, and no reader would follow all their combinations.
+    usual = (
+        {name: _usual_value(encoding, profile) for name, profile in profiles.items()}
+        if fit.options.chosen_among
+        else None
+    )
+    listed = [each for one in comparisons_in(encoding, options, usual) for each in _with_extremes(one, fit, profiles)]
     possible = []
     impossible = []
     for comparison, contrast in zip(listed, contrasts_of(listed, encoding), strict=True):
@@ -140,6 +148,13 @@ def effects_of(
     return effects, impossible
 
 
+def _usual_value(encoding: Encoding, profile: Profile) -> Value:
+    """The median, or the commonest level."""
+    if number := encoding.numbers.get(profile.predictor):
+        return number.median
+    return profile.names[int(profile.cases.argmax())]
+
+
 def _with_extremes(comparison: Comparison, fit: Fit, profiles: Mapping[str, Profile]) -> list[Comparison]:
     """A U shape can have equal odds at the two values compared. Then its low and high points are compared too."""
     name = comparison.predictor
@@ -147,6 +162,7 @@ def _with_extremes(comparison: Comparison, fit: Fit, profiles: Mapping[str, Prof
     profile = profiles[comparison.predictor]
     if (
         comparison.kind != "span"
+        or comparison.is_aside
         or not wald_test(fit, encoding.mask([encoding.main_term(name)])).p_value < _CLEARLY_CURVED
     ):
         return [comparison]

@@ -54,7 +54,18 @@ def separation(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
 
 @check
 def impossible_comparisons(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
-    if analysis.impossible:
+    # Columns from one source often share their blanks and codes, and after a search nobody is to blame for that.
+    is_expected = analysis.settings.model.chosen_among and all(one.is_marker for one in analysis.impossible)
+    if analysis.impossible and is_expected:
+        names = list(dict.fromkeys(one.predictor for one in analysis.impossible))
+        yield Finding(
+            "not_estimable",
+            "info",
+            f"Some blanks or codes of {words.labels(names, 4)} fall on the same {words.cases} as another predictor's.",
+            "One effect, under the other predictor, covers them all.",
+            "Nothing.",
+        )
+    elif analysis.impossible:
         yield Finding(
             "not_estimable",
             "warning",
