@@ -3,7 +3,7 @@
 import compileall
 import sys
 
-from benchmarks import kills, scorecards, shapes, simulation, sources, targets, thin_data
+from benchmarks import kills, scorecards, selection, shapes, simulation, sources, targets, thin_data
 from benchmarks.measure import ROOT
 
 SUITES = {
@@ -13,6 +13,7 @@ SUITES = {
     "options": shapes.options,
     "shapes": shapes.shapes,
     "scorecards": scorecards.scorecards,
+    "selection": selection.selection,
     "coverage": simulation.coverage,
     "findings": simulation.findings,
     "monitoring": simulation.monitoring,

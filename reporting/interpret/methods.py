@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from reporting.assess.analysis import Analysis
 from reporting.assess.checks.cross_validation import FOLDS
-from reporting.assess.effects.averages import THINNED_ROWS
+from reporting.assess.effects.averages import THINNED_ROWS, THINNED_ROWS_FOR_PAIRS
 from reporting.config.schema import Costs, Predictor
 from reporting.core.names import OTHER
 from reporting.encode.bins import Bins
@@ -175,6 +175,8 @@ def _probabilities(analysis: Analysis) -> Iterator[str]:
     yield "Their intervals are by the delta method, or by Zou and Donner's where that would give impossible limits."
     if analysis.fit.design.rows > THINNED_ROWS:
         yield f"Plotted curves average over {THINNED_ROWS:,} rows spaced evenly along the score."
+    if analysis.fit.encoding.interactions and analysis.fit.design.rows > THINNED_ROWS_FOR_PAIRS:
+        yield f"Charts of interactions average over {THINNED_ROWS_FOR_PAIRS:,} rows spaced evenly along the score."
     if rate := analysis.settings.model.population_rate:
         yield f"The intercept was corrected to an event rate of {formats.percent(rate)}, which changes no odds ratio."
         yield "Averages, event rates and performance, counts of flags included, weight the cases to that rate."

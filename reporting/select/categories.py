@@ -16,7 +16,7 @@ from reporting.select.pieces import Pieces, Proposal, Shape
 
 _FEWEST_TO_GROUP = 3
 _PULL_TO_AVERAGE = 4  # In information. A small level is put in order as if it also had some average cases.
-_COST_OF_A_LEVEL = 1.0  # In deviance. Sorting noise into two groups gains 0.64 for each level.
+_COST_OF_A_LEVEL = 1.6  # In deviance. Sorting noise into a few groups gains nearly 1 for each level.
 
 
 class CategoryPieces(Pieces):
@@ -63,7 +63,7 @@ class CategoryPieces(Pieces):
         most = min(MOST_GROUPS - 1, len(order) - 2)
         for cuts, _ in gains.of(steps).best_cuts(is_allowed, most, rules.column_cost):
             groups = [group.tolist() for group in np.split(order, np.add(cuts, 1))]
-            yield self._shape(groups, _cost_of_sorting(len(order), len(cuts)))
+            yield self._shape(groups, _COST_OF_A_LEVEL * (len(order) - len(groups)))
 
     def _shape(self, groups: list[list[int]], extra_cost: float) -> Shape:
         names = self.levels.levels
@@ -83,8 +83,3 @@ class CategoryPieces(Pieces):
             comparisons=len(parts) - 1,
             typical_values=len(parts),
         )
-
-
-def _cost_of_sorting(levels: int, cuts: int) -> float:
-    """Each later cut splits a smaller group."""
-    return sum(_COST_OF_A_LEVEL * (levels - 1 - cut) / cut**0.5 for cut in range(1, cuts + 1))

@@ -174,6 +174,7 @@ class Search:
             ):
                 self.reasons[rival] = "overlap"
                 return True
+            return False
         return self._takes(trial)
 
     def _takes(self, trial: Trial) -> bool:
@@ -181,12 +182,7 @@ class Search:
         is_readable = _most_effects(trial) <= max(_MOST_EFFECTS, _most_effects(self.trial))
         found_pairs = (pair for pair in trial.pairs if pair not in self.listed_pairs)
         is_sound = is_better and all(has_cases_throughout(pair, trial) for pair in found_pairs)
-        if (
-            is_sound
-            and is_readable
-            and not self._overlaps(trial)
-            and _against_expect(trial) <= _against_expect(self.trial)
-        ):
+        if is_sound and is_readable and _against_expect(trial) <= _against_expect(self.trial):
             self.trial = trial
         return self.trial is trial
 

@@ -14,6 +14,7 @@ from reporting.fit.fit import Fit
 
 _ASSIGNMENTS_AT_ONCE = 12
 THINNED_ROWS = 20_000
+THINNED_ROWS_FOR_PAIRS = 4_000  # The charts of interactions have many lines, and each point is dearer.
 
 
 @dataclass(frozen=True)
@@ -51,13 +52,13 @@ class Population:
     design: Design
     mass: np.ndarray
 
-    def thinned(self, order: np.ndarray) -> "Population":
+    def thinned(self, order: np.ndarray, most: int = THINNED_ROWS) -> "Population":
         """Rows spaced evenly along an order, such as the score's. Exact enough for drawing a curve."""
-        if self.design.rows <= THINNED_ROWS:
+        if self.design.rows <= most:
             return self
         running = np.cumsum(self.mass[order])
-        rows = order[np.searchsorted(running, (np.arange(THINNED_ROWS) + 0.5) * running[-1] / THINNED_ROWS)]
-        return Population(self.fit, self.design[rows], np.ones(THINNED_ROWS))
+        rows = order[np.searchsorted(running, (np.arange(most) + 0.5) * running[-1] / most)]
+        return Population(self.fit, self.design[rows], np.ones(most))
 
     def averages(self, assignments: Sequence[Assignment]) -> list[Average]:
         """One pass over the rows serves all the assignments."""

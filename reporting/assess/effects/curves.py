@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from reporting.assess.data.profiles import Profile
-from reporting.assess.effects.averages import Population
+from reporting.assess.effects.averages import THINNED_ROWS_FOR_PAIRS, Population
 from reporting.assess.effects.scenarios import Prediction, predictions_at
 from reporting.assess.interval import Interval
 from reporting.config.schema import Predictor
@@ -65,12 +65,17 @@ def curves_of(
     encoding = thinned.fit.encoding
     alone = [encoding[name] for name in numbers if fit.has_slope(name) and not encoding.partners(name)]
     curves = [_curve(thinned, predictor, None, profiles, options) for predictor in alone]
+    fewer = (
+        thinned.thinned(np.argsort(thinned.design.log_odds(fit.coefficients)), THINNED_ROWS_FOR_PAIRS)
+        if encoding.interactions
+        else thinned
+    )
     for names in encoding.interactions:
         # A number, or else the category with more levels, runs along the axis.
         along, partner = sorted(
             (encoding[name] for name in names), key=lambda p: (p.name not in encoding.numbers, -p.width)
         )
-        curves.append(_curve(thinned, along, partner, profiles, options))
+        curves.append(_curve(fewer, along, partner, profiles, options))
     return curves
 
 
