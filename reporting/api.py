@@ -16,6 +16,7 @@ from reporting.core.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
+    from reporting.model.file import ModelFile
     from reporting.pipeline.outputs import Outputs
     from reporting.render.house import House
 
@@ -136,13 +137,12 @@ def score(
     import pyarrow as pa
 
     from reporting.config.reading import read_config, source_config
-    from reporting.model.file import parsed_model, read_model
-    from reporting.scoring.rows import ADDED_COLUMNS, input_names, scored_batches
+    from reporting.scoring.rows import added_columns, input_names, scored_batches
     from reporting.scoring.to_file import score_to_file
 
     if unknown not in ("skip", "average"):
         raise InputError(f"`unknown` must be 'skip' or 'average', not '{unknown}'.")
-    stored = parsed_model(model.model_json, "the model") if isinstance(model, Report) else read_model(Path(model)).model
+    stored = _model_file(model).model
     frame, config = (data, read_config({})) if isinstance(data, pd.DataFrame) else (None, source_config(data))
     if output is not None:
         score_to_file(stored, config, frame, Path(output), unknown)
@@ -152,10 +152,34 @@ def score(
         return scored.to_pandas()
     renamed = {
         old: new
-        for old, new in zip(frame.columns, input_names(list(map(str, frame.columns))), strict=True)
+        for old, new in zip(frame.columns, input_names(list(map(str, frame.columns)), stored), strict=True)
         if str(old) != new
     }
-    return frame.rename(columns=renamed).assign(**{name: scored[name].to_pandas().array for name in ADDED_COLUMNS})
+    return frame.rename(columns=renamed).assign(
+        **{name: scored[name].to_pandas().array for name in added_columns(stored)}
+    )
+
+
+def export(
+    model: PathLike | Report,
+    to: str,
+    *,
+    dialect: str | None = None,
+    table: str | None = None,
+    output: PathLike | None = None,
+) -> str:
+    """The model as `sql` or `pmml`, or `cases` to test those against, as CSV. With `output`, also writes that file."""
+    from reporting.handover.exporting import exported
+
+    return exported(_model_file(model), to, dialect, table, None if output is None else Path(output))
+
+
+def _model_file(model: PathLike | Report) -> ModelFile:
+    from reporting.model.file import ModelFile, parsed_model, read_model
+
+    if isinstance(model, Report):
+        return ModelFile(parsed_model(model.model_json, "the model"), model.model_json)
+    return read_model(Path(model) / "model.json" if Path(model).is_dir() else Path(model))
 
 
 def _day(value: date | str | None) -> date | None:

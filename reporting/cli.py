@@ -114,6 +114,19 @@ def _score(arguments: argparse.Namespace) -> int:
     return 0
 
 
+def _export(arguments: argparse.Namespace) -> int:
+    from reporting.api import export
+
+    text = export(
+        arguments.model, arguments.to, dialect=arguments.dialect, table=arguments.table, output=arguments.output
+    )
+    if arguments.output:
+        print(f"Wrote {arguments.output}.", file=sys.stderr)
+    else:
+        sys.stdout.buffer.write(text.encode())
+    return 0
+
+
 def _verify(arguments: argparse.Namespace) -> int:
     from reporting.publish.manifest import mismatches
 
@@ -161,12 +174,13 @@ def _parser() -> argparse.ArgumentParser:
         (_init, "write a commented starter config for a dataset"),
         (_check, "find config and data problems, without fitting"),
         (_score, "add probability, points and reasons to every row of a dataset"),
+        (_export, "write a model as SQL or PMML, or write cases to test those against"),
         (_verify, "check that a report's files still match their manifest"),
         (_schema, "print the JSON Schema of a config, for editors, or of results.json"),
     ):
         commands[function] = subparsers.add_parser(function.__name__[1:], help=purpose, description=purpose)
         commands[function].set_defaults(command=function)
-    run, init, check, score, verify, schema = commands.values()
+    run, init, check, score, export, verify, schema = commands.values()
     for command in (run, check):
         command.add_argument("configs", nargs="+", type=Path, metavar="CONFIG_OR_FOLDER")
     run.add_argument("--output", type=Path, default=Path("output"), metavar="DIR", help="default: output")
@@ -182,7 +196,16 @@ def _parser() -> argparse.ArgumentParser:
         "--summary", type=Path, metavar="FILE", help="write how each report went as JSON; - for standard output"
     )
     run.add_argument("--scheduler", metavar="ADDRESS", help="run on a Dask cluster")
-    score.add_argument("model", type=Path, metavar="MODEL", help="a model.json")
+    for command in (score, export):
+        command.add_argument("model", type=Path, metavar="MODEL", help="a model.json")
+    export.add_argument("--to", required=True, metavar="KIND", help="sql, pmml or cases")
+    export.add_argument(
+        "--dialect",
+        metavar="NAME",
+        help="sqlite, duckdb, postgresql, mysql, spark, sqlserver, oracle, snowflake or bigquery",
+    )
+    export.add_argument("--table", metavar="NAME", help="the table that the SQL scores")
+    export.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
     score.add_argument("--output", type=Path, required=True, metavar="FILE", help="a .csv or .parquet file")
     score.add_argument(
         "--unknown",

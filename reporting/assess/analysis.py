@@ -3,6 +3,9 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
+from scipy.special import expit
+
 from reporting.assess.checks.challengers import Challenge, challenge
 from reporting.assess.checks.diagnostics import Diagnostics, diagnostics_of
 from reporting.assess.checks.headline import has_signal, is_optimism_negligible
@@ -11,6 +14,7 @@ from reporting.assess.checks.testing import Candidate, ranking_on, tested
 from reporting.assess.data.oversampling import event_tilts
 from reporting.assess.data.profiles import Profile, profile_of
 from reporting.assess.data.stand_ins import stand_ins
+from reporting.assess.decisions.decisions import Decisions, decisions_of
 from reporting.assess.effects.averages import Population
 from reporting.assess.effects.comparisons import Comparison
 from reporting.assess.effects.curves import Curve, Ladder, curves_of, ladders_of
@@ -29,6 +33,7 @@ from reporting.fit.fit import Fit
 from reporting.load.sample import Sample
 from reporting.load.study import Study
 from reporting.model.baseline import Baseline
+from reporting.model.points import PointsScale
 
 _MOST_CURVES = 60
 
@@ -64,6 +69,7 @@ class Analysis:
     stability: dict[str, list[Drift]]
     challenges: list[Challenge]
     scorecard: PointsTable | None
+    decisions: Decisions | None
     notices: list[Notice]
 
 
@@ -114,6 +120,9 @@ def analyse(
     signal = has_signal(performance[headline.sample], fit.z) and not is_untested
     is_kept_back = headline.sample == "validation" or (headline.sample == "holdout" and not study.dataset.is_segment)
     may_be_seen = bool(settings.model.chosen_among) and not main.repeats_search and not is_kept_back
+    decisions = decisions_of(
+        fit, settings, rankings, study.development, threshold, baseline, profiles, is_segment=study.dataset.is_segment
+    )
     population = Population(fit, fit.design, development.mass)
     thinned = population.thinned(rankings["development"].order)
     headline_sample = headline.sample
@@ -156,6 +165,7 @@ def analyse(
         stability=stability,
         challenges=challenges,
         scorecard=points_table(fit, settings.scorecard, profiles) if settings.scorecard else None,
+        decisions=decisions,
         notices=notices,
     )
 
@@ -171,6 +181,9 @@ def _falls(performance: dict[str, Performance]) -> dict[str, Fall]:
 
 def _threshold(settings: ModelSettings, development: Sample) -> float:
     threshold = settings.threshold
+    card = settings.scorecard
+    if card and card.cutoff is not None:
+        return float(np.clip(expit(PointsScale(card).log_odds(card.cutoff)), 1e-300, 1 - 1e-16))
     if isinstance(threshold, Costs):
         return threshold.false_positive_cost / (threshold.false_positive_cost + threshold.false_negative_cost)
     return threshold or development.event_rate

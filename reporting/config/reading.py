@@ -23,7 +23,7 @@ from reporting.core.errors import InputError, Key, Problems
 
 ConfigLike = str | os.PathLike[str] | Mapping[str, Any]
 Kind = TypeVar("Kind", bound=Settings, covariant=True)
-_MODEL_DEFAULTS = ("select", "missing", "threshold", "scorecard", "validation")
+_MODEL_DEFAULTS = ("select", "grades", "amount", "missing", "threshold", "scorecard", "validation")
 
 
 @dataclass(frozen=True)

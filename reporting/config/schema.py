@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, WithJsonSchema, model_validator
 
+from reporting.core import limits
 from reporting.core.names import fold
 from reporting.core.record import Record
 
@@ -24,7 +25,7 @@ def _as_list(value: Any) -> Any:
 
 
 def _as_mapping(value: Any) -> Any:
-    """Predictors may be a list of names, a mapping, or a list that mixes the two."""
+    """Columns with keys may be a list of names, a mapping, or a list that mixes the two."""
     if isinstance(value, dict):
         return {name: options or {} for name, options in value.items()}
     merged: dict[str, Any] = {}
@@ -114,11 +115,20 @@ class Outcome(Section):
     """The column of cases, where `column` counts events."""
 
 
+class Reason(Section):
+    code: Level | None = None
+    """The bank's own code for it, such as R07."""
+    text: str
+    """What a letter to the applicant would say."""
+
+
 class Predictor(Section):
     type: Word[Literal["numeric", "categorical"]] | None = None
     """Overrules the type found in the data."""
     label: str | None = None
     """What sentences call the predictor."""
+    reason: Annotated[Reason, _short_for("text", Reason)] | None = None
+    """What `score` says where this predictor raises a case's risk."""
     missing: Blanks | None = None
     """Keep or drop the rows where this predictor is blank."""
     expect: Word[Literal["increases", "decreases"]] | None = None
@@ -249,6 +259,35 @@ class Scorecard(Section):
     """Cases without the event for each one with it, at `points`."""
     double: Positive = 20
     """The points that halve the odds of the event."""
+    round: bool = False
+    """Whole points, which add up exactly."""
+    cutoff: float | None = None
+    """Cases are accepted from this many points up."""
+
+
+def _a_scale(grades: dict[str, float]) -> dict[str, float]:
+    _rising(grades.values())
+    if grades and max(grades.values()) != 1:
+        raise ValueError("the last grade's bound must be 1, so that every probability has a grade")
+    return grades
+
+
+Grades = Annotated[
+    dict[str, Annotated[float, Field(gt=0, le=1)]], Field(max_length=limits.GRADES), AfterValidator(_a_scale)
+]
+
+
+class Attribute(Section):
+    reference: Level | None = None
+    """The group that the others are compared with. The default is the largest."""
+    bins: Annotated[tuple[float, ...], BeforeValidator(_as_list), AfterValidator(_rising)] = ()
+    """Where to cut a number into groups."""
+
+
+Attributes = Annotated[
+    dict[str, Attribute],
+    BeforeValidator(_as_mapping, dict[str, Attribute | None] | list[str | dict[str, Attribute | None]] | str),
+]
 
 
 class Period(Section):
@@ -335,6 +374,8 @@ class Settings(Section):
     """What a row is called in sentences, in the plural."""
     weights: Weights | None = None
     model: Clustering = Field(default_factory=Clustering)
+    fairness: Attributes = {}
+    """Columns, such as sex or age, whose groups are compared."""
     fail_on: Word[Literal["never", "critical", "warning"]] = "never"
     """The least severity of finding that gives exit code 3."""
     report: Style = Field(default_factory=Style)
@@ -362,6 +403,10 @@ class ModelSettings(Settings):
     segment_by: str | None = None
     """A column whose every value gets a report of its own."""
     scorecard: Scorecard | None = None
+    grades: Grades = {}
+    """The master scale. Each grade holds the probabilities below its bound, down to the grade before."""
+    amount: str | None = None
+    """The column of money at stake, for the table of cutoffs."""
 
     @model_validator(mode="before")
     @classmethod

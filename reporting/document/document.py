@@ -45,7 +45,11 @@ class Document:
         tables = data_tables(self.results, self.exhibits.tables)
         named = set(map(id, self.exhibits.tables.values()))
         for section in self.sections:
-            own = [block for block in section.blocks if isinstance(block, Table) and id(block) not in named]
+            own = [
+                block
+                for block in section.blocks
+                if isinstance(block, Table) and not block.is_excerpt and id(block) not in named
+            ]
             for number, table in enumerate(own, 1):
                 tables[f"{section.name}_{number}" if len(own) > 1 or section.name in tables else section.name] = table
         return tables

@@ -21,6 +21,7 @@ KINDS: dict[str, tuple[Callable[[Any], str], str]] = {
     "percent": (formats.percent, "0.00%"),
     "points": (formats.points, "0.00%"),
     "ratio": (formats.ratio, "#,##0.0000"),
+    "impact": (partial(formats.fixed, decimals=3), "0.0000"),
     "auc": (formats.auc, "0.0000"),
     "p": (formats.p_value, "[<0.0001]0.0E+00;0.0000"),
     "figure": (formats.significant, "General"),
@@ -59,7 +60,7 @@ class Column:
         write = KINDS[self.kind][0]
         if not self.interval:
             return write(value)
-        if value is None:
+        if value is None or (self.kind != "ratio" and math.isnan(value.estimate)):
             return formats.UNDEFINED
         estimate, low, high = formats.ratio_interval(*value.ends) if self.kind == "ratio" else map(write, value.ends)
         return f"{estimate} ({low}\u00a0to\u00a0{high})"
@@ -74,6 +75,7 @@ class Table:
     note: str = ""
     grouped: bool = False  # The first column repeats, and a page shows it once as a heading.
     most_printed: int | None = None  # Rows of one group. The spreadsheet has them all.
+    is_excerpt: bool = False  # It repeats part of other tables, so only pages show it.
 
     def printed(self) -> list["PrintedGroup"]:
         most = self.most_printed or (_MOST_PRINTED_IN_A_GROUP if self.grouped else len(self.rows))

@@ -70,15 +70,14 @@ class Amounts(Encoder):
     def _value_of(self, amount: float) -> Value | None:
         """NaN is a blank."""
 
-    def _new_codes(self, values: np.ndarray) -> list[float]:
+    def new_codes(self, low: float = -math.inf, high: float = math.inf) -> list[float]:
         """Those that development lacked: listed in the config, or spelled as codes and far outside its range."""
-        low = np.fmin.reduce(values, initial=np.inf)
-        high = np.fmax.reduce(values, initial=-np.inf)
         possible = (code for code in SPELLED_AS_CODES - {*self.codes, *self.blank_codes} if low <= code <= high)
-        return [
-            *self.unseen_codes,
-            *(code for code in possible if self.finds_codes and is_out_of_place(code, *self.range)),
-        ]
+        far = (code for code in possible if self.finds_codes and is_out_of_place(code, *self.range))
+        return sorted({*self.unseen_codes, *far})
+
+    def _new_codes(self, values: np.ndarray) -> list[float]:
+        return self.new_codes(np.fmin.reduce(values, initial=np.inf), np.fmax.reduce(values, initial=-np.inf))
 
     def _places_among(self, edges: Sequence[float], column: pd.Series) -> np.ndarray:
         """Each row's place among the bands followed by the codes, or BLANK."""

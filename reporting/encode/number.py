@@ -46,7 +46,7 @@ class Number(Amounts):
 
     @property
     def affine(self) -> tuple[float, np.ndarray]:
-        return 1 / self.scale, -self._centre / self.scale
+        return 1 / self.scale, -self.centre / self.scale
 
     @property
     def contrast(self) -> Contrast:
@@ -105,7 +105,7 @@ class Number(Amounts):
         return np.log(np.where(amounts > 0, amounts, self.span[0])) if self.log else amounts
 
     def columns_at(self, transformed: np.ndarray) -> Numbers:
-        columns = self.basis(transformed) - self._centre[:, None]
+        columns = self.basis(transformed) - self.centre[:, None]
         columns /= self.scale
         return Numbers(columns)
 
@@ -115,14 +115,18 @@ class Number(Amounts):
             return values[None]
         *inner, before, last = self.knots
 
+        # Beyond the last knot the cubes cancel to a line. That is worked out as one, or far values would lose digits.
+        within = np.minimum(values, last)
+        beyond = values - within
+
         def cubed(knot: float) -> np.ndarray:
-            past = np.maximum(values - knot, 0)
-            return past * past * past / (last - self.knots[0]) ** 2
+            past = np.maximum(within - knot, 0)
+            return past * past * past
 
         past_before = cubed(before) / (last - before)
-        past_last = cubed(last) / (last - before)
-        return np.array([values, *(cubed(k) - past_before * (last - k) + past_last * (before - k) for k in inner)])
+        terms = (cubed(knot) + (last - knot) * (3 * (before - knot) * beyond - past_before) for knot in inner)
+        return np.array([values, *(term / (last - self.knots[0]) ** 2 for term in terms)])
 
     @property
-    def _centre(self) -> np.ndarray:
+    def centre(self) -> np.ndarray:
         return self.basis(self.transformed(np.array([self.median])))[:, 0]

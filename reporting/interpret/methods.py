@@ -14,6 +14,7 @@ from reporting.encode.encoding import AnyEncoder
 from reporting.encode.levels import Levels
 from reporting.encode.number import Number
 from reporting.interpret import formats
+from reporting.interpret.fairness import fairness_methods
 from reporting.interpret.vocabulary import Vocabulary
 
 _TRENDS = {
@@ -31,6 +32,7 @@ def methods(analysis: Analysis, words: Vocabulary) -> dict[str, str]:
         "Estimation": " ".join(_estimation(analysis)),
         "Probabilities": " ".join(_probabilities(analysis)),
         "Performance": " ".join(_performance(analysis)),
+        "Fairness": " ".join(fairness_methods(analysis)),
     }
     return {heading: text for heading, text in sections.items() if text}
 
@@ -191,6 +193,8 @@ def _probabilities(analysis: Analysis) -> Iterator[str]:
 def _performance(analysis: Analysis) -> Iterator[str]:
     threshold = analysis.settings.threshold
     origin = "is the development event rate" if threshold is None else "was set in the config"
+    if analysis.settings.scorecard and analysis.settings.scorecard.cutoff is not None:
+        origin = "is the probability at the cutoff"
     if isinstance(threshold, Costs):
         origin = (
             f"minimises the expected cost, at {formats.amount(threshold.false_positive_cost)} for a false flag and "

@@ -87,6 +87,8 @@ def monitor_methods(monitoring: Monitoring) -> dict[str, str]:
     if monitor.window:
         window = f"Cases less than {monitor.window} old on {monitoring.seen_until} count towards drift only."
     grades = f"the values of “{monitor.grade}”" if monitor.grade else "the bands of the score in development"
+    if monitoring.has_master_scale and not monitor.grade:
+        grades = "those of the model's master scale"
     psi, auc, jeffreys = (f"{amber:g} and {red:g}" for amber, red in (limits.psi, limits.auc_drop, limits.jeffreys))
     return {
         "Scoring": f"Derived columns, caps, blanks and levels were replayed from the stored model. {window}",

@@ -21,6 +21,7 @@ _BECAUSE: dict[Reason, str] = {
     "listed": "the config lists it",
     "gain": "it improves the fit",
     "best_of_nothing": "a model needs one predictor, and no column is clearly related to the outcome",
+    "protected": "it is listed under fairness, or has a source in common with a column that is",
     "excluded": "the config excludes it",
     "from_excluded": "it is derived from {other}, which the config excludes",
     "makes_outcome": "it has a source in common with the outcome",

@@ -9,6 +9,7 @@ from reporting.assess.effects.terms import TermTest
 from reporting.assess.scores.performance import Performance
 from reporting.config.schema import Scorecard
 from reporting.interpret import formats
+from reporting.interpret.decisions import cutoff_sentence
 from reporting.interpret.vocabulary import Vocabulary
 
 _ACCOUNT = {
@@ -122,7 +123,9 @@ def quality(analysis: Analysis, words: Vocabulary) -> list[str]:
             f" The search that chose the predictors was not repeated here, so if it saw these {words.cases}, even the"
             " first figure is optimistic."
         )
-    return [ranking, _flagging(result, words)]
+    card = analysis.settings.scorecard
+    has_cutoff = card and card.cutoff is not None
+    return [ranking, cutoff_sentence(analysis, words) if has_cutoff else _flagging(result, words)]
 
 
 def _flagging(result: Performance, words: Vocabulary) -> str:
@@ -183,6 +186,8 @@ def scorecard_sentence(card: Scorecard, analysis: Analysis, words: Vocabulary) -
         f"Add the points for each predictor to the base. At {points} points there are {odds} {words.cases} without the "
         f"event for each one with it, and every {double} more points halve the odds of {words.outcome}."
     )
+    if card.round:
+        text += " Each term's points are rounded before they are added, so those odds hold only roughly."
     if analysis.fit.encoding.numbers:
         text += " Numbers that are not binned are shown at a few values only; scoring uses their exact values."
     return text

@@ -135,7 +135,13 @@ def vocabulary_of(
     def naming(name: str, options: Predictor) -> Naming:
         codes = code_labels.get(fold(name), {})
         levels = {fold(codes.get(level, level)): phrase for level, phrase in options.levels.items()}
-        return Naming(label=labels[name], unit=options.unit, levels=levels, lowest_whole=lowest_whole.get(name))
+        return Naming(
+            label=labels[name],
+            unit=options.unit,
+            reason=options.reason,
+            levels=levels,
+            lowest_whole=lowest_whole.get(name),
+        )
 
     return Vocabulary(
         outcome=(settings.outcome and settings.outcome.label) or _outcome_name(rule),

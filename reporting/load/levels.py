@@ -10,14 +10,14 @@ import pyarrow.compute as pc
 from reporting.core.names import fold, spelling
 
 # Each flag's no and yes, folded. No word is a no in one pair and a yes in another.
-_PLAIN_FLAGS = (("0", "1"), ("no", "yes"), ("false", "true"))
+PLAIN_FLAGS = (("0", "1"), ("no", "yes"), ("false", "true"))
 _OTHER_FLAGS = """
     n/y f/t nein/ja nee/ja nej/ja nei/ja non/oui no/sí no/si no/sì não/sim nao/sim ei/kyllä nie/tak ne/ano nie/áno
     nem/igen nu/da ne/da нет/да не/да ні/так όχι/ναι hayır/evet
     falsch/wahr faux/vrai falso/verdadero falso/vero falso/verdadeiro onwaar/waar falskt/sant fałsz/prawda
 """
 FLAGS: tuple[tuple[str, str], ...] = (
-    *_PLAIN_FLAGS,
+    *PLAIN_FLAGS,
     *((no, yes) for no, yes in (pair.split("/") for pair in _OTHER_FLAGS.split())),
 )
 # These make a flag together, but never stand in for another flag's words: alone, S may be settled, and O open.
@@ -68,7 +68,7 @@ def level_counts(levels: pd.Categorical, weights: np.ndarray | None = None) -> d
 def flag_levels(names: Collection[str]) -> tuple[str, str] | None:
     """The folded no and yes of a flag, if the names are those of one."""
     folded = {fold(name) for name in names} if len(names) <= 2 else set()
-    flags = (*FLAGS, *_INITIALS) if len(folded) == 2 else _PLAIN_FLAGS  # F by itself may be female.
+    flags = (*FLAGS, *_INITIALS) if len(folded) == 2 else PLAIN_FLAGS  # F by itself may be female.
     return next((flag for flag in flags if folded and folded <= set(flag)), None)
 
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from reporting.config.schema import ModelSettings, Predictors, Settings
+from reporting.config.schema import Attribute, ModelSettings, Predictors, Settings
 from reporting.core.errors import InputError, Key, Problems
 from reporting.core.names import fold
 from reporting.load.expressions import columns_in
@@ -71,6 +71,8 @@ def needs_of(settings: Settings, *, for_development: bool = True) -> Needs:
     needs = Needs(derive=dict(settings.derive), where=settings.where)
     if settings.model.cluster:
         needs.add(Need(settings.model.cluster, ("model", "cluster"), as_levels=True, optional=not for_development))
+    for need in attribute_needs(settings.fairness):
+        needs.add(need)
     if isinstance(settings, ModelSettings):
         for name in settings.validation.drawn_by if for_development else ():
             needs.add(Need(name, ("validation", "drawn_by")))
@@ -83,6 +85,11 @@ def needs_of(settings: Settings, *, for_development: bool = True) -> Needs:
     return needs
 
 
+def attribute_needs(attributes: Mapping[str, Attribute]) -> Iterator[Need]:
+    for name, attribute in attributes.items():
+        yield Need(name, ("fairness", name), "number" if attribute.bins else None)
+
+
 def outcome_needs(column: str, trials: str | None) -> list[Need]:
     if trials:
         return [Need(column, ("outcome", "column"), "number"), Need(trials, ("outcome", "trials"), "number")]
@@ -91,6 +98,8 @@ def outcome_needs(column: str, trials: str | None) -> list[Need]:
 
 def _model_needs(settings: ModelSettings) -> Iterator[Need]:
     """Of two needs for one column, the later holds."""
+    if settings.amount:
+        yield Need(settings.amount, ("amount",), "number")
     if settings.segment_by:
         yield Need(settings.segment_by, ("segment_by",), as_levels=True)
     listed: list[tuple[Key, Predictors]] = [

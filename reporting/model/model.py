@@ -1,6 +1,6 @@
 """The one type that a fit gives, that model.json stores, and that scores rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -58,9 +58,8 @@ class Model(Record):
                 added -= average @ own
         return added
 
-    def log_odds_averaging(self, design: Design, unknown: Mapping[str, np.ndarray]) -> np.ndarray:
-        """With each predictor's columns at their means, in the rows where it is marked unknown."""
-        log_odds = self.log_odds(design)
+    def averaging(self, design: Design, unknown: Mapping[str, np.ndarray]) -> Iterator[tuple[np.ndarray, Design]]:
+        """The rows in which some predictor is marked unknown, in batches, with its columns at their means there."""
         affected = np.flatnonzero(np.logical_or.reduce(list(unknown.values())))
         for start in range(0, len(affected), _ROWS_AVERAGED_AT_ONCE):
             rows = affected[start : start + _ROWS_AVERAGED_AT_ONCE]
@@ -74,8 +73,7 @@ class Model(Record):
                         if term.is_marker
                         else part.with_factors(averaged)
                     )
-            log_odds[rows] = self.log_odds(part)
-        return log_odds
+            yield rows, part
 
     @cached_property
     def _coefficients(self) -> np.ndarray:

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from pydantic import model_validator
+from pydantic import Field, field_validator, model_validator
 
-from reporting.config.schema import Scorecard, Weights
+from reporting.config.schema import Attribute, Scorecard, Weights
 from reporting.core.migration import current_format
 from reporting.core.names import fold
 from reporting.load.columns import Kind
@@ -38,6 +38,15 @@ class StoredModel(Model):
     equation: dict[str, float]  # The same model on the data's own scale, for people to read.
     scorecard: Scorecard
     development: Baseline
+    threshold: float | None = None  # The probability from which its report flagged a case.
+    grades: dict[str, float] = Field(default_factory=dict)
+    fairness: dict[str, Attribute] = Field(default_factory=dict)  # Each with the reference that its report used.
+
+    @field_validator("grades")
+    @classmethod
+    def _in_order(cls, grades: dict[str, float]) -> dict[str, float]:
+        """A tool that reformats JSON may sort its keys."""
+        return dict(sorted(grades.items(), key=lambda grade: grade[1]))
 
     @model_validator(mode="after")
     def _parts_agree(self) -> "StoredModel":

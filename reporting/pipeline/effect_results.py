@@ -15,6 +15,7 @@ from reporting.encode.values import Value, is_recorded, key_of
 from reporting.interpret import summary
 from reporting.interpret.effects import Narrator, row_label, subject
 from reporting.interpret.vocabulary import Vocabulary
+from reporting.pipeline.decision_results import characteristics
 from reporting.pipeline.shared_results import interval
 from reporting.results import base
 from reporting.results import effects as stored
@@ -179,6 +180,8 @@ def scorecard(analysis: Analysis, words: Vocabulary) -> stored.Scorecard | None:
         base=analysis.scorecard.base,
         rows=rows,
         sentence=summary.scorecard_sentence(card, analysis, words),
+        is_rounded=card.round,
+        characteristics=characteristics(analysis, words),
     )
 
 

@@ -16,7 +16,7 @@ from reporting.load.losses import has_blank
 from reporting.load.scope import scope_of
 from reporting.model.file import model_text
 from reporting.model.stored import StoredModel
-from reporting.pipeline import effect_results, performance_results, selection_results, shared_results
+from reporting.pipeline import decision_results, effect_results, performance_results, selection_results, shared_results
 from reporting.pipeline.changes import changes_since
 from reporting.pipeline.inputs import Inputs
 from reporting.pipeline.model_report import Fitted
@@ -81,6 +81,10 @@ def model_results(
         scorecard=effect_results.scorecard(analysis, words),
         segments=segments,
         candidates=selection_results.candidates(own),
+        cutoff=decision_results.cutoff(analysis),
+        grades=decision_results.grades(analysis),
+        fairness=decision_results.groups(analysis),
+        decisions=decision_results.decisions(analysis, words),
         search=selection_results.search(own),
     )
 
@@ -115,6 +119,9 @@ def stored_text(own: Fitted) -> str:
             },
             scorecard=settings.scorecard or Scorecard(),
             development=analysis.baseline,
+            threshold=analysis.performance["development"].confusion.threshold,
+            grades=settings.grades,
+            fairness=decision_results.attributes_as_used(analysis),
         )
     )
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from reporting.config.schema import MonitorSettings
 from reporting.core.errors import InputError, Problems
 from reporting.core.names import fold
-from reporting.load.needs import Need, Needs, needs_of, outcome_needs
+from reporting.load.needs import Need, Needs, attribute_needs, needs_of, outcome_needs
 from reporting.load.syntax import source_columns_of
 from reporting.model.stored import StoredModel
 
@@ -22,7 +22,7 @@ def monitor_needs(model: StoredModel, settings: MonitorSettings) -> Needs:
         own.add(Need(monitor.grade, ("monitor", "grade"), as_levels=True))
     if monitor.period:
         own.add(Need(monitor.period.date, ("monitor", "period", "date"), "date"))
-    _add_weights_and_clusters(model, settings, own)
+    _add_inherited(model, settings, own)
     needs = model.needs(also=[*own.columns, *own.in_source(Problems())], with_scope=monitor.scope == "model")
     redefined = [name for name, text in settings.derive.items() if needs.derive.get(name, text) != text]
     if redefined:
@@ -36,13 +36,15 @@ def monitor_needs(model: StoredModel, settings: MonitorSettings) -> Needs:
     )
 
 
-def _add_weights_and_clusters(model: StoredModel, settings: MonitorSettings, own: Needs) -> None:
-    """The model's, which later data need not have."""
+def _add_inherited(model: StoredModel, settings: MonitorSettings, own: Needs) -> None:
+    """The model's weights, clusters and protected attributes, which later data need not have."""
     inherited = []
     if model.weights and not settings.weights:
         inherited.append(Need(model.weights.column, ("data",), "number", optional=True))
     if model.cluster and not settings.model.cluster:
         inherited.append(Need(model.cluster, ("data",), as_levels=True, optional=True))
+    if not settings.fairness:
+        inherited += [replace(need, key=("data",), optional=True) for need in attribute_needs(model.fairness)]
     required = {column for name in model.encoding.by_name for column in source_columns_of(name, model.derive)}
     for need in inherited:
         sources = [Need(name, ("data",), optional=True) for name in source_columns_of(need.name, model.derive)]

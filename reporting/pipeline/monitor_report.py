@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from reporting.assess.data.stand_ins import stand_ins
-from reporting.assess.scores.periods import Monitoring, has_ended, period_results
+from reporting.assess.scores.fairness import Grouping
+from reporting.assess.scores.periods import Monitoring, Policy, has_ended, period_results
 from reporting.core.errors import InputError
 from reporting.core.names import fold
 from reporting.load.dataset import Dataset
@@ -14,6 +15,7 @@ from reporting.load.losses import Loss, has_blank, loss_to_filter
 from reporting.load.outcome import EventRule, event_is_listed, learn_rule, sample_of
 from reporting.load.sample import Sample
 from reporting.load.syntax import source_columns
+from reporting.model.policy import accepted
 from reporting.pipeline.inputs import MonitorInputs
 
 
@@ -49,7 +51,19 @@ def measured(inputs: MonitorInputs, monitored: Monitored) -> Monitoring:
     monitor = config.settings.monitor
     model = inputs.approved.model
     sample, scored, dataset, lost_to_filter = monitored
-    log_odds = model.log_odds(model.design(sample.frame))
+    design = model.design(sample.frame)
+    log_odds = model.log_odds(design)
+    attributes = config.settings.fairness or model.fairness
+    absent_attributes = tuple(name for name in attributes if fold(name) in dataset.absent)
+    policy = Policy(
+        model.grades,
+        accepted(model, design, log_odds, model.scorecard, model.threshold or model.development.event_rate),
+        [
+            Grouping.of(name, options, sample, is_strict=bool(config.settings.fairness))
+            for name, options in attributes.items()
+            if name not in absent_attributes
+        ],
+    )
     latest = sample.column(monitor.period.date).max().date() if monitor.period else None
     # Without --as-of, outcomes are taken to be known up to the newest case: an old extract has not aged on disk.
     seen_until = config.given_as_of or latest
@@ -63,7 +77,9 @@ def measured(inputs: MonitorInputs, monitored: Monitored) -> Monitoring:
     return Monitoring(
         monitor=monitor,
         baseline=baseline,
-        periods=period_results(sample, log_odds, scored, model.encoding, baseline, monitor, dataset.files, seen_until),
+        periods=period_results(
+            sample, log_odds, scored, model.encoding, baseline, monitor, dataset.files, seen_until, policy
+        ),
         seen_until=seen_until,
         expects_outcomes=bool(config.settings.outcome or monitor.window),
         absent_outcome=model.outcome.column if fold(model.outcome.column) in dataset.absent else None,
@@ -78,6 +94,8 @@ def measured(inputs: MonitorInputs, monitored: Monitored) -> Monitoring:
         weights=weights.column if weights and weights.column not in absent else None,
         cluster=cluster if cluster not in absent else None,
         absent_columns=absent,
+        has_master_scale=bool(model.grades),
+        absent_attributes=absent_attributes,
         ended=latest if latest and has_ended(latest, config.as_of, monitor) else None,
     )
 

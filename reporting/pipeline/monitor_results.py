@@ -9,6 +9,7 @@ from reporting.interpret.findings import Finding, monitor_check
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.pipeline import shared_results
 from reporting.pipeline.changes import changes_since
+from reporting.pipeline.decision_results import impact
 from reporting.pipeline.inputs import MonitorInputs
 from reporting.pipeline.monitor_report import measured, monitored_sample
 from reporting.results import monitor_report as stored
@@ -102,5 +103,6 @@ def _period(period: PeriodResult, monitoring: Monitoring, words: Vocabulary) -> 
         drift=shared_results.drifts(period.drift, words, monitoring.baseline),
         grades=grades,
         lights=period.lights,
+        fairness=list(map(impact, period.impacts)),
         sentence=wording.period_sentence(period, monitoring, words),
     )

@@ -143,6 +143,21 @@ class PointsRow(Part):
     points: Figure
 
 
+class CardBand(Part):
+    label: str
+    share: Figure
+    event_rate: Figure
+    weight_of_evidence: Figure
+    points: float | None
+    """Null where such a case is not scored."""
+
+
+class Characteristic(Part):
+    label: str
+    bands: list[CardBand]
+    interacts: bool
+
+
 class Scorecard(Part):
     points: float
     odds: float
@@ -150,3 +165,6 @@ class Scorecard(Part):
     base: Figure
     rows: list[PointsRow]
     sentence: str
+    is_rounded: bool = False
+    characteristics: list[Characteristic] = Field(default_factory=list)
+    """Each predictor that has bins or levels."""

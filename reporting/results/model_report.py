@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from reporting.results.base import Drift, Figure, Interval, Part, Report
+from reporting.results.decisions import Cutoff, Decisions, Group, ScaleGrade
 from reporting.results.effects import Curve, Effect, Ladder, Predictor, Scenario, Scorecard, Term
 from reporting.results.performance import Challenger, ChiSquare, Performance
 from reporting.results.segments import Segments
@@ -83,6 +84,10 @@ class ModelResults(Report):
     candidates: list[Candidate] = Field(default_factory=list)
     """Those chosen in the order that they were added, then the rest by information value."""
     search: Search | None = None
+    cutoff: Cutoff | None = None
+    grades: list[ScaleGrade] = Field(default_factory=list)
+    fairness: list[Group] = Field(default_factory=list)
+    decisions: Decisions | None = None
 
     @property
     def headline_auc(self) -> float | None:

@@ -2,7 +2,10 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from reporting.results.base import Drift, Figure, Interval, Light, Part, Report
+from reporting.results.decisions import Impact
 
 
 class MonitorSummary(Part):
@@ -52,6 +55,7 @@ class Period(Part):
     grades: list[Grade]
     lights: dict[str, Light]
     sentence: str
+    fairness: list[Impact] = Field(default_factory=list)
 
 
 class MonitorResults(Report):

@@ -14,10 +14,8 @@ from reporting.encode.number import Number
 from reporting.interpret import reasons as wording
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.model.model import Model
+from reporting.model.reasons import leading_reasons
 from reporting.scoring.remarks import Remarks
-
-REASONS = 4
-_ROUNDING = 1e-9  # A case exactly at the average adds this little, and is not to be blamed for it.
 
 
 def reasons(model: Model, design: Design, frame: pd.DataFrame, remarks: Remarks) -> Iterator[pa.Array]:
@@ -31,11 +29,13 @@ def reasons(model: Model, design: Design, frame: pd.DataFrame, remarks: Remarks)
         choices[index] = (len(texts) + np.arange(len(own)))[positions]
         texts += own
     everyone = np.arange(len(frame))
-    for _ in range(REASONS):
-        largest = added.argmax(axis=0)
-        has_none = remarks.unscored | ~(added[largest, everyone] > _ROUNDING)
-        yield pa.array(texts).take(pa.array(choices[largest, everyone], mask=has_none))
-        added[largest, everyone] = 0
+    for largest, is_raised in leading_reasons(added):
+        yield pa.array(texts).take(pa.array(choices[largest, everyone], mask=remarks.unscored | ~is_raised))
+
+
+def stepped_reasons(predictor: Stepped, words: Vocabulary) -> list[str]:
+    """For each step, then for an unseen level and for a blank, as `positions` indexes them."""
+    return wording.level_reasons(predictor.name, [*predictor.steps, predictor.stand_ins[0], MISSING], words)
 
 
 def _wordings(
@@ -44,8 +44,7 @@ def _wordings(
     """A predictor's possible reasons, and the place of each row's among them."""
     name = predictor.name
     if isinstance(predictor, Stepped):
-        levels = [*predictor.steps, predictor.stand_ins[0], MISSING]
-        return wording.level_reasons(name, levels, words), predictor.positions(column)
+        return stepped_reasons(predictor, words), predictor.positions(column)
     low_and_high = wording.amount_reasons(name, words)
     positions = np.where(predictor.is_recorded(column), _is_high(model, design, predictor, column), BLANK)
     if predictor.markers:

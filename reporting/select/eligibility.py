@@ -35,6 +35,8 @@ def eligible(study: Study, settings: ModelSettings) -> tuple[list[Screened], Tim
 def _bar(name: str, study: Study, settings: ModelSettings) -> Verdict | None:
     assert settings.select
     sources = source_columns_of(name, settings.derive)
+    if any(sources & source_columns_of(attribute, settings.derive) for attribute in settings.fairness):
+        return Verdict("protected")
     for excluded in settings.select.exclude:
         if letters(excluded) == letters(name):
             return Verdict("excluded")

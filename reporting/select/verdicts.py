@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 Reason = Literal[
     "listed", "gain", "best_of_nothing",
-    "excluded", "from_excluded", "makes_outcome", "unreadable", "not_in_validation",
+    "protected", "excluded", "from_excluded", "makes_outcome", "unreadable", "not_in_validation",
     "empty", "constant", "date", "identifier", "free_text", "many_levels",
     "unusable", "leak", "copy", "drift",
     "no_relation", "nothing_new", "no_room", "against_expect", "overlap",

@@ -22,7 +22,12 @@ def house(folder, files):
 
 def both_kinds(model, style):
     monitor = {"monitor": {"model": model, "period": {"date": "opened", "every": "year"}}, "report": style}
-    return report(FRAME, scorecard={}, segment_by="owner", report=style).html() + reporting.run(monitor, FRAME).html()
+    return (
+        report(
+            FRAME, select={}, scorecard={}, grades={"A": 1}, fairness=["owner"], segment_by="owner", report=style
+        ).html()
+        + reporting.run(monitor, FRAME).html()
+    )
 
 
 @pytest.fixture(scope="module")

@@ -49,7 +49,7 @@ def test_rows_come_out_unchanged_with_reasons_and_notes(tmp_path, model):
     ]
     assert scored.id.tolist() == ["007", "008", "", "009"] and scored.Income[0] == "9.000,50"
     assert scored.notes_input.tolist() == ["'=SUM(A1)", "-12,5", "", "'@home"]
-    assert {*scored.loc[0, "reason_1":"reason_3"]} == {"age: low", "monthly pay: low", "region: in the south"}
+    assert {*scored.loc[0, "reason_1":"reason_3"]} == {"age is low", "monthly pay is low", "region: in the south"}
     assert scored.probability[1] == "" and scored.notes[1] == (
         "not scored: monthly pay is blank, as it never was in development; "
         "not scored: region has a value that development lacked, or had too few of"
@@ -112,14 +112,14 @@ def test_no_reason_blames_the_safest_value_whatever_blanks_do(options, blanks_ad
     late = pd.Series(random.poisson(0.7, 2000)).mask(FRAME.index % 3 == 0)
     frame = with_outcome(FRAME.assign(late=late), -1.5 + 0.4 * late.fillna(0) + blanks_add * late.isna(), random)
     reasons = reporting.score(report(frame, predictors={"late": options}), frame).reason_1
-    assert reasons[late == 0].isna().all() and set(reasons[late > 2]) <= {"late: high", "late: 2 and over"}
-    assert (reasons[late.isna()] == "late: blank").all() == (blanks_add > 0)
+    assert reasons[late == 0].isna().all() and set(reasons[late > 2]) <= {"late is high", "late is 2 and over"}
+    assert (reasons[late.isna()] == "late is not known").all() == (blanks_add > 0)
 
 
 def test_a_reason_on_a_curve_points_towards_the_safe_side():
     frame = with_outcome(FRAME, -(((FRAME.age - 55) / 12) ** 2), np.random.default_rng(0))
     scored = reporting.score(report(frame, predictors={"age": {"spline": 4}}), FRAME.head(2).assign(age=[48, 62]))
-    assert scored.reason_1.tolist() == ["age: high", "age: low"]
+    assert scored.reason_1.tolist() == ["age is high", "age is low"]
 
 
 def test_unknown_average_scores_at_the_predictors_average(tmp_path):

@@ -61,18 +61,22 @@ class Profile:
 
     @property
     def gini(self) -> float:
-        """With its bands put in order of their event rates."""
-        used = np.flatnonzero(self.mass > 0)
-        order = used[np.argsort(self.event_mass[used] / self.mass[used])]
-        events = self.event_mass[order]
-        others = self.mass[order] - events
-        return float(2 * events @ (np.cumsum(others) - others / 2) / (events.sum() * others.sum()) - 1)
+        return ordered_gini(self.event_mass, self.mass)
 
     def _shares(self) -> tuple[np.ndarray, np.ndarray]:
         # Half a case is added to both sides of a band that lacks one of them.
         half = 0.5 * ((self.events == 0) | (self.events == self.cases))
         others = self.mass - self.event_mass
         return (others + half) / others.sum(), (self.event_mass + half) / self.event_mass.sum()
+
+
+def ordered_gini(event_mass: np.ndarray, mass: np.ndarray) -> float:
+    """With the bands put in order of their event rates."""
+    used = np.flatnonzero(mass > 0)
+    order = used[np.argsort(event_mass[used] / mass[used])]
+    events = event_mass[order]
+    others = mass[order] - events
+    return float(2 * events @ (np.cumsum(others) - others / 2) / (events.sum() * others.sum()) - 1)
 
 
 def band_count(cases: int) -> int:

@@ -38,11 +38,11 @@ def points_table(fit: Fit, card: Scorecard, profiles: Mapping[str, Profile]) -> 
             else [_values(encoding[name], profiles[name]) for name in term.predictors]
         )
         assignments = [dict(zip(term.predictors, values, strict=True)) for values in product(*choices)]
-        points = scale.factor * Design.at(encoding, assignments).log_odds(fit.coefficients, [term]) + 0.0
+        points = scale.rounded(scale.factor * Design.at(encoding, assignments).log_odds(fit.coefficients, [term])) + 0.0
         rows += [
             PointsRow(s, p) for s, p in zip(assignments, points.tolist(), strict=True) if p or len(term.predictors) == 1
         ]
-    return PointsTable(float(scale.points(fit.coefficients[:1])[0]), rows)
+    return PointsTable(scale.base(fit.model), rows)
 
 
 def _values(predictor: AnyEncoder, profile: Profile) -> Sequence[Value]:

@@ -16,7 +16,7 @@ from reporting.load.sample import Sample
 from reporting.model.baseline import Baseline
 from reporting.results.base import Light
 
-_Z = 1.959963984540054
+Z_95 = 1.959963984540054
 _EVENTS_TO_JUDGE_AUC = 10
 
 
@@ -60,12 +60,12 @@ def back_test(
         rows=sample.case_count,
         events=sample.event_count,
         predicted=predicted,
-        observed=Interval.for_rate(sample.event_rate * size, size, _Z),
+        observed=Interval.for_rate(sample.event_rate * size, size, Z_95),
         worth=size / sample.case_count,
-        auc=ranking.auc_interval(_Z),
+        auc=ranking.auc_interval(Z_95),
         auc_light=_auc_light(ranking, baseline, limits),
         calibration_light=_calibration_light(sample.event_rate, predicted, size, baseline, limits),
-        grades=_grades(sample, probability, grade_names, grade_codes, baseline, limits),
+        grades=grades_of(sample, probability, grade_names, grade_codes, baseline, limits),
     )
 
 
@@ -105,7 +105,7 @@ def _auc_light(ranking: Ranking, baseline: Baseline, limits: Limits) -> Light:
     return light(fall.size, limits.auc_drop, fall.p_value)
 
 
-def _grades(
+def grades_of(
     sample: Sample,
     probability: np.ndarray,
     names: Sequence[str | int],

@@ -12,6 +12,7 @@ from reporting.assess.ranking import Ranking
 from reporting.assess.scores.calibration import Calibration, calibration_of
 from reporting.config.schema import Costs
 from reporting.model.logistic import logistic
+from reporting.model.policy import ROUNDING
 
 _BLOCK = 1 << 16
 
@@ -120,8 +121,7 @@ def _cutoffs(development: Ranking, threshold: float) -> list[float]:
 
 
 def _confusion(ranking: Ranking, threshold: float, costs: Costs | None) -> Confusion:
-    # A probability that equals the threshold but for rounding is at it, and so is flagged.
-    cut = np.searchsorted(ranking.scores, logit(threshold) - 1e-9)
+    cut = np.searchsorted(ranking.scores, logit(threshold) - ROUNDING)
     fn = float(ranking.events_below[cut])
     tn = float(ranking.others_below[cut])
     tp = ranking.event_total - fn

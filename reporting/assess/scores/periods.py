@@ -1,17 +1,19 @@
 """Splits a monitor's cases into periods, and measures each."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from pathlib import PurePath
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from reporting.assess.scores.backtest import BackTest, back_test, immature_from
+from reporting.assess.scores.backtest import Z_95, BackTest, back_test, immature_from
 from reporting.assess.scores.drift import Drift, drift_of, worst_light
+from reporting.assess.scores.fairness import Grouping, Impact, impacts_of
 from reporting.config.schema import Monitor
 from reporting.core import limits
 from reporting.core.errors import InputError
@@ -25,6 +27,7 @@ from reporting.load.levels import as_levels, level_counts
 from reporting.load.losses import Loss
 from reporting.load.sample import Sample
 from reporting.model.baseline import Baseline
+from reporting.model.policy import grade_places
 from reporting.results.base import Light
 
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
@@ -39,6 +42,7 @@ class PeriodResult:
     too_young: int
     drift: list[Drift]  # The score's, then each predictor's.
     test: BackTest | None
+    impacts: list[Impact]
 
     @property
     def unscored_share(self) -> float:
@@ -73,12 +77,22 @@ class Monitoring:
     weights: str | None  # The column applied.
     absent_columns: tuple[str, ...]  # The model's weights or clusters, where the data lack them.
     cluster: str | None
+    has_master_scale: bool
+    absent_attributes: tuple[str, ...]  # Those under the model's `fairness` that the data lack.
     ended: date | None  # The latest date in the data, if that is long before the report's.
 
     @cached_property
     def immature(self) -> list[str]:
         tests = {period.name: period.test for period in self.periods if period.test}
         return [] if self.monitor.window else list(tests)[immature_from(list(tests.values())) :]
+
+
+class Policy(NamedTuple):
+    """What the approved model does with its scores."""
+
+    grades: Mapping[str, float]
+    accepted: np.ndarray
+    groupings: list[Grouping]
 
 
 def period_results(
@@ -90,10 +104,11 @@ def period_results(
     monitor: Monitor,
     files: list[str],
     seen_until: date | None,
+    policy: Policy,
 ) -> list[PeriodResult]:
     """Rows that are not `scored`, for a blank that the model drops, count towards the predictors' drift alone."""
     names, codes = _periods(sample, monitor, files)
-    grade_names, grade_codes = _grades(sample, monitor, log_odds, baseline)
+    grade_names, grade_codes = _grades(sample, monitor, log_odds, baseline, policy.grades)
     young = _too_young(sample, monitor, seen_until)
     testable = scored & ~young & ~np.isnan(sample.events)
 
@@ -114,6 +129,11 @@ def period_results(
             too_young=round(part.cases[young[rows]].sum()),
             drift=drift_of(baseline, encoding, part, log_odds[rows], whole, monitor.limits.psi),
             test=tested(rows[testable[rows]]) if testable[rows].any() else None,
+            impacts=[
+                one
+                for grouping in policy.groupings
+                for one in impacts_of(grouping.rows(rows), part, policy.accepted[rows], Z_95)
+            ],
         )
 
     return [measured(names[code], rows) for code, rows in sorted(sample.frame.groupby(codes).indices.items())]
@@ -156,8 +176,10 @@ def _periods(sample: Sample, monitor: Monitor, files: list[str]) -> tuple[list[s
 
 
 def _grades(
-    sample: Sample, monitor: Monitor, log_odds: np.ndarray, baseline: Baseline
+    sample: Sample, monitor: Monitor, log_odds: np.ndarray, baseline: Baseline, scale: Mapping[str, float]
 ) -> tuple[Sequence[str | int], np.ndarray]:
+    if scale and not monitor.grade:
+        return list(scale), grade_places(scale, log_odds)
     if not monitor.grade:
         return range(len(baseline.score.counts)), band_positions(log_odds, baseline.score.edges)
     grades = as_levels(sample.column(monitor.grade))

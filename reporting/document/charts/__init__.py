@@ -2,6 +2,7 @@
 
 from reporting.document.chart import Chart
 from reporting.document.charts.curves import curves, interactions, ladder
+from reporting.document.charts.decisions import characteristics, fairness, impact_trends, strategy
 from reporting.document.charts.forest import forest, leading
 from reporting.document.charts.performance import performance
 from reporting.document.charts.trends import trends
@@ -11,5 +12,8 @@ from reporting.results.monitor_report import MonitorResults
 
 def charts_of(results: Results) -> dict[str, list[Chart]]:
     if isinstance(results, MonitorResults):
-        return {"trends": list(trends(results))}
-    return {make.__name__: list(make(results)) for make in (leading, forest, curves, interactions, ladder, performance)}
+        return {"trends": list(trends(results)), "fairness": list(impact_trends(results))}
+    return {
+        make.__name__: list(make(results))
+        for make in (leading, forest, curves, interactions, ladder, performance, characteristics, strategy, fairness)
+    }

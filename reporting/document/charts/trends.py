@@ -40,7 +40,7 @@ def _most_moved(periods: list[Period]) -> list[int]:
     return sorted(positions, key=lambda position: -max(period.drift[position].psi for period in periods))[:4]
 
 
-def _periods(results: MonitorResults) -> Scale:
+def period_scale(results: MonitorResults) -> Scale:
     names = [period.name for period in results.monitoring]
     return Scale.named(names, max(int(190 / (max(map(text_width, names)) + 6)), 3))
 
@@ -55,7 +55,9 @@ def _draw_intervals(values: list[Interval | None], canvas: Canvas) -> None:
 def _draw_rates(results: MonitorResults, canvas: Canvas) -> None:
     periods = results.monitoring
     top = max(max(period.predicted, period.observed.high if period.observed else 0) for period in periods)
-    canvas.frame(_periods(results), Scale.shares(top), "Period", "Event rate", ["Observed", "Predicted"], markers=True)
+    canvas.frame(
+        period_scale(results), Scale.shares(top), "Period", "Event rate", ["Observed", "Predicted"], markers=True
+    )
     _draw_intervals([period.observed for period in periods], canvas)
     canvas.line(range(len(periods)), [period.predicted for period in periods], 1, markers=len(periods) <= _MOST_MARKED)
 
@@ -63,7 +65,7 @@ def _draw_rates(results: MonitorResults, canvas: Canvas) -> None:
 def _draw_auc(results: MonitorResults, canvas: Canvas) -> None:
     development = results.development.auc
     ends = [end for period in results.monitoring if period.auc for end in period.auc.ends if math.isfinite(end)]
-    canvas.frame(_periods(results), Scale.linear(min(0.5, *ends), max(development, *ends)), "Period", "AUC")
+    canvas.frame(period_scale(results), Scale.linear(min(0.5, *ends), max(development, *ends)), "Period", "AUC")
     canvas.guide(canvas.x.low, development, canvas.x.high, development)
     _draw_intervals([period.auc for period in results.monitoring], canvas)
 
@@ -75,7 +77,7 @@ def _draw_psi(results: MonitorResults, canvas: Canvas, positions: list[int]) -> 
     labels = [periods[0].drift[position].label for position in positions]
     y = Scale.linear(0, max(limits[1] * 1.1, *map(max, lines)))
     canvas.frame(
-        _periods(results), y, "Period", "PSI" if len(labels) > 1 else f"PSI of {labels[0]}", labels, markers=True
+        period_scale(results), y, "Period", "PSI" if len(labels) > 1 else f"PSI of {labels[0]}", labels, markers=True
     )
     for limit in limits:
         canvas.guide(canvas.x.low, limit, canvas.x.high, limit)

@@ -1,4 +1,4 @@
-"""The model itself: its points and its equation."""
+"""The model's equation."""
 
 from collections.abc import Iterator
 
@@ -12,13 +12,6 @@ from reporting.interpret import formats
 from reporting.results.model_report import Equation, ModelResults
 
 _MOST_TERMS_WRITTEN_OUT = 12
-
-
-@section(ModelResults, "scorecard", "Scorecard", place=40)
-def scorecard(results: ModelResults, exhibits: Exhibits) -> Iterator[Block]:
-    if results.scorecard:
-        yield Paragraph(f"{results.scorecard.sentence} {results.summary.caution or ''}")
-        yield from exhibits.any_of("scorecard", "bands")
 
 
 @section(ModelResults, "equation", "Equation and diagnostics", place=80)

@@ -1,9 +1,10 @@
 """A report's tables, by the names that house templates and `Report.tables` know them by."""
 
 from reporting.document.table import Column, Table
+from reporting.document.tables.decisions import decision_tables, impact_table
 from reporting.document.tables.drivers import driver_tables, effects_table
 from reporting.document.tables.equation import equation_tables
-from reporting.document.tables.monitor import EXCERPTS, monitor_tables
+from reporting.document.tables.monitor import monitor_tables
 from reporting.document.tables.performance import performance_tables
 from reporting.document.tables.segments import segment_tables
 from reporting.results.file import Results
@@ -14,9 +15,9 @@ def page_tables(results: Results) -> dict[str, Table]:
     """A table with no rows is left out."""
     if isinstance(results, ModelResults):
         tables = driver_tables(results) | equation_tables(results) | performance_tables(results)
-        tables |= segment_tables(results)
+        tables |= segment_tables(results) | decision_tables(results)
     else:
-        tables = monitor_tables(results)
+        tables = monitor_tables(results) | {"fairness": impact_table(results)}
     account = [[line.label, line.rows] for line in results.rows.account]
     tables["rows"] = Table("Where every row went", [Column("Rows"), Column("Number", "count")], account)
     return {name: table for name, table in tables.items() if table.rows}
@@ -24,7 +25,7 @@ def page_tables(results: Results) -> dict[str, Table]:
 
 def data_tables(results: Results, on_pages: dict[str, Table]) -> dict[str, Table]:
     """For a spreadsheet or DataFrames: whole tables only, and the prose as rows."""
-    tables = {name: table for name, table in on_pages.items() if name not in EXCERPTS}
+    tables = {name: table for name, table in on_pages.items() if not table.is_excerpt}
     findings = [[finding.severity, finding.code, finding.message] for finding in results.findings]
     tables["findings"] = Table("Findings", [Column("Severity"), Column("Code"), Column("Message")], findings)
     if isinstance(results, ModelResults):

@@ -27,7 +27,12 @@ def _scorecard(card: Scorecard | None) -> Table:
     rows = (
         [["Base", "every case", card.base], *([row.label, row.value, row.points] for row in card.rows)] if card else []
     )
-    return Table("Points", [Column("Predictor"), Column("Value"), Column("Points", "one")], rows, grouped=True)
+    return Table(
+        "Points",
+        [Column("Predictor"), Column("Value"), Column("Points", "count" if card and card.is_rounded else "one")],
+        rows,
+        grouped=True,
+    )
 
 
 def _coefficients(results: ModelResults) -> Table:

@@ -6,7 +6,6 @@ from reporting.document.table import Column, Table
 from reporting.results.base import Drift
 from reporting.results.monitor_report import MonitorResults, Period
 
-EXCERPTS = ("latest_lights", "notable_drift", "notable_grades")
 LATEST_PERIODS = 8
 _LIGHTS = {
     "score": "Score drift",
@@ -26,7 +25,9 @@ def monitor_tables(results: MonitorResults) -> dict[str, Table]:
     drift = drift_table("Drift", "Period", {period.name: period.drift for period in periods})
     return {
         "lights": lights,
-        "latest_lights": replace(lights, title="Traffic lights, latest periods", rows=lights.rows[-LATEST_PERIODS:]),
+        "latest_lights": replace(
+            lights, title="Traffic lights, latest periods", rows=lights.rows[-LATEST_PERIODS:], is_excerpt=True
+        ),
         "periods": _periods(periods),
         "drift": drift,
         "notable_drift": _notable(drift, [periods[-1].name]),
@@ -59,7 +60,10 @@ def _notable(table: Table, latest: list[str]) -> Table:
     light = [column.kind for column in table.columns].index("light")
     rows = [row for row in table.rows if row[0] in latest or row[light] != "green"]
     return replace(
-        table, title=f"{table.title}: the latest, and wherever a limit was passed", rows=rows[-_MOST_PRINTED:]
+        table,
+        title=f"{table.title}: the latest, and wherever a limit was passed",
+        rows=rows[-_MOST_PRINTED:],
+        is_excerpt=True,
     )
 
 

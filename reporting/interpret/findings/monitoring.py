@@ -73,7 +73,7 @@ def grades(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
             for one in test.grades
             if one.light != "green"
         ]
-        kind = "grades" if monitoring.monitor.grade else "score bands"
+        kind = "grades" if monitoring.monitor.grade or monitoring.has_master_scale else "score bands"
         kind = kind if len(lit) > 1 else formats.singular(kind)
         return f"more events occurred than predicted in {kind} {formats.listed(lit, 4)}"
 

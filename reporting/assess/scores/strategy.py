@@ -1,0 +1,58 @@
+"""What each cutoff would accept."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from reporting.encode.distribution import band_positions, round_step
+from reporting.load.sample import Sample
+
+_ABOUT_SO_MANY = 12
+_SPANNED = (0.02, 0.9)  # Shares of the cases declined, between which cutoffs are listed.
+
+
+@dataclass(frozen=True)
+class Acceptance:
+    points: float
+    accepted: float  # A share of the cases.
+    event_rate: float  # Among those accepted.
+    events_declined: float  # A share of the events.
+    amount: float | None  # Accepted.
+    amount_in_events: float | None  # Of that, in cases that had the event.
+
+
+def strategy_of(
+    points: np.ndarray, sample: Sample, amounts: np.ndarray | None, chosen: float | None
+) -> list[Acceptance]:
+    """At round numbers of points, and at the chosen cutoff, from the most lenient up."""
+    low, high = np.quantile(
+        points, _SPANNED, weights=sample.mass if sample.is_weighted else sample.frequencies, method="inverted_cdf"
+    )
+    step = round_step(2 * (high - low) / _ABOUT_SO_MANY or 1)
+    usual = np.arange(np.floor(low / step), np.ceil(high / step) + 1) * step
+    cutoffs = np.unique([*usual.round(9), *([] if chosen is None else [chosen])]).tolist()
+    bands = band_positions(points, cutoffs).astype(np.intp)
+
+    def accepted(values: np.ndarray) -> np.ndarray:
+        return np.bincount(bands, values, len(cutoffs) + 1)[::-1].cumsum()[::-1][1:]
+
+    mass = accepted(sample.mass)
+    events = accepted(sample.event_mass)
+    money = (
+        None
+        if amounts is None
+        else [accepted(np.nan_to_num(amounts) * one) for one in (sample.mass, sample.event_mass)]
+    )
+    total_events = sample.event_mass.sum()
+    return [
+        Acceptance(
+            points=cutoff,
+            accepted=mass[place] / sample.mass.sum(),
+            event_rate=events[place] / mass[place] if mass[place] else np.nan,
+            events_declined=max(1 - events[place] / total_events, 0) if total_events else np.nan,
+            amount=money[0][place] if money else None,
+            amount_in_events=money[1][place] if money else None,
+        )
+        for place, cutoff in enumerate(cutoffs)
+        if cutoff == chosen or mass[place]
+    ]

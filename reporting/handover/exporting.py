@@ -1,0 +1,50 @@
+"""One model, as the text of what was asked for."""
+
+import hashlib
+import io
+from pathlib import Path
+
+from reporting.core.atomic import replacing
+from reporting.core.errors import InputError
+from reporting.core.names import suggestion
+from reporting.handover.cases import boundary_cases
+from reporting.handover.dialects import DIALECTS, dialect_named
+from reporting.handover.pmml import pmml_of
+from reporting.handover.recipe import recipe_of
+from reporting.handover.sql import sql_of
+from reporting.model.file import ModelFile
+from reporting.scoring.writers import write_scores
+
+_ENDINGS = {"sql": (".sql", ".txt"), "pmml": (".pmml", ".xml"), "cases": (".csv",)}
+
+
+def exported(file: ModelFile, to: str, dialect: str | None, table: str | None, output: Path | None) -> str:
+    """Also writes it to any `output`, whole or not at all."""
+    to = to.lower()
+    if to not in _ENDINGS:
+        raise InputError(f"There is no export to '{to}'. {suggestion(to, _ENDINGS, listed=True)}")
+    if output and output.suffix.lower() not in _ENDINGS[to]:  # So that a slip cannot replace the model or a config.
+        raise InputError(f"The output {output} must end in {' or '.join(_ENDINGS[to])}.")
+    if to != "sql" and (dialect or table):
+        raise InputError("A dialect and a table are for SQL only.")
+    text = _cases(file) if to == "cases" else _code(file, to, dialect, table)
+    if output:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(output) as written:
+            written.write(text.encode())
+    return text
+
+
+def _code(file: ModelFile, to: str, dialect: str | None, table: str | None) -> str:
+    recipe = recipe_of(file.model, hashlib.sha256(file.text.encode()).hexdigest())
+    if to == "pmml":
+        return pmml_of(recipe)
+    if not (dialect and table):
+        raise InputError(f"SQL needs the table to score, and a dialect: {', '.join(DIALECTS)}.")
+    return sql_of(recipe, dialect_named(dialect), table)
+
+
+def _cases(file: ModelFile) -> str:
+    written = io.BytesIO()
+    write_scores(iter([boundary_cases(file.model)]), written, as_parquet=False)
+    return written.getvalue().decode("utf-8-sig")

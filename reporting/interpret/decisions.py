@@ -1,0 +1,65 @@
+"""What the cutoff and the grades come to."""
+
+from collections.abc import Iterator
+
+from reporting.assess.analysis import Analysis
+from reporting.assess.decisions.decisions import Decisions, Scale
+from reporting.interpret import formats
+from reporting.interpret.vocabulary import Vocabulary
+
+
+def measured_on(decisions: Decisions, words: Vocabulary) -> str:
+    if decisions.sample == "development":
+        return f"These figures are for the {words.cases} that the model was fitted to, so they flatter it."
+    return f"These figures are for {formats.sample_phrase(decisions.sample)}."
+
+
+def cutoff_sentence(analysis: Analysis, words: Vocabulary) -> str:
+    assert analysis.decisions
+    cutoff = analysis.decisions.cutoff
+    opening = (
+        f"The cutoff is {formats.amount(cutoff.points)} points, a probability of {formats.percent(cutoff.probability)}."
+        f" In {formats.sample_phrase(analysis.decisions.sample)} it"
+    )
+    if not 0 < cutoff.accepted < 1:
+        return f"{opening} {'accepts' if cutoff.accepted else 'declines'} all the {words.cases}."
+    among, overall = formats.percent_pair(cutoff.event_rate, cutoff.overall_event_rate)
+    return (
+        f"{opening} accepts {formats.percent(cutoff.accepted)} of {words.cases}. Their event rate is {among}, against "
+        f"{overall} in all, as {formats.percent(cutoff.events_declined)} of the events are declined."
+    )
+
+
+def strategy_sentences(analysis: Analysis, words: Vocabulary) -> Iterator[str]:
+    decisions = analysis.decisions
+    card = analysis.settings.scorecard
+    assert decisions
+    if card and card.cutoff is not None:
+        yield cutoff_sentence(analysis, words)
+    yield measured_on(decisions, words)
+    yield (
+        "They cover only cases whose outcome is known. Any that were declined at the time may be riskier than they"
+        " score."
+    )
+    if not card:
+        yield "Points are on the default scale: 600 at odds of 50 to 1, and 20 more for each halving of risk in odds."
+    if decisions.blank_amounts:
+        yield f"The amount is blank for {words.cases_of(decisions.blank_amounts)}, which add nothing to the money."
+    if analysis.settings.amount and analysis.baseline.is_weighted:
+        yield "The money is weighted as the cases are, to a book of as many cases as the sample has."
+
+
+def grade_sentences(scale: Scale, decisions: Decisions, words: Vocabulary) -> Iterator[str]:
+    largest = max(scale.shares, key=scale.shares.__getitem__)
+    yield (
+        f"The largest grade, {largest}, holds {formats.percent(scale.shares[largest])} of the {words.cases}. The "
+        f"Herfindahl index is {formats.fixed(scale.concentration)}, as concentrated as "
+        f"{formats.fixed(1 / scale.concentration, 1)} equal grades would be."
+    )
+    if empty := [name for name, share in scale.shares.items() if not share]:
+        yield f"No {words.cases} fall in {formats.listed(empty, 10, 'or')}."
+    if understated := [str(grade.name) for grade in scale.grades if grade.light != "green"]:
+        yield f"By the Jeffreys test, the model understates the risk of {formats.listed(understated, 10)}."
+    else:
+        yield "No grade has clearly more events than predicted, though a small grade could hide them."
+    yield measured_on(decisions, words)
