@@ -133,7 +133,7 @@ def analyse(
     if may_be_seen:  # The AUC then proves nothing by itself, since a search can lift that of noise.
         signal = signal and bool(drivers_among(terms, effects, fit, signal=True))
     drivers = drivers_among(terms, effects, fit, signal=signal)
-    strongest = sorted((term for term in terms if len(term.predictors) == 1), key=lambda term: -term.own_strength)
+    strongest = sorted((term for term in terms if len(term.predictors) == 1), key=lambda term: -term.prominence)
     drawn = [term.term for term in strongest if term.term in encoding.numbers][:_MOST_CURVES]
     return Analysis(
         settings=settings,

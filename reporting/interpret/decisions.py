@@ -34,15 +34,17 @@ def strategy_sentences(analysis: Analysis, words: Vocabulary) -> Iterator[str]:
     decisions = analysis.decisions
     card = analysis.settings.scorecard
     assert decisions
-    if card and card.cutoff is not None:
+    has_cutoff = card and card.cutoff is not None
+    if has_cutoff:
         yield cutoff_sentence(analysis, words)
-    yield measured_on(decisions, words)
+    if not has_cutoff or decisions.sample == "development":
+        yield measured_on(decisions, words)
     yield (
-        "They cover only cases whose outcome is known. Any that were declined at the time may be riskier than they"
+        "Only cases whose outcome is known are covered. Any that were declined at the time may be riskier than they"
         " score."
     )
     if not card:
-        yield "Points are on the default scale: 600 at odds of 50 to 1, and 20 more for each halving of risk in odds."
+        yield "Points are on the default scale: 600 at odds of 50 to 1, and 20 more for each halving of the odds."
     if decisions.blank_amounts:
         yield f"The amount is blank for {words.cases_of(decisions.blank_amounts)}, which add nothing to the money."
     if analysis.settings.amount and analysis.baseline.is_weighted:

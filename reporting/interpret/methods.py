@@ -168,7 +168,10 @@ def _estimation(analysis: Analysis) -> Iterator[str]:
     if options.chosen_among:
         yield "That adjustment counts every column and shape that the search could have chosen."
     yield "Strength is the standard deviation of what a predictor adds to the log-odds."
-    yield "Predictors are ranked by strength over the square root of their variance inflation."
+    if options.chosen_among:
+        yield "Predictors are ranked by the chi-square of their joint test, less its degrees of freedom."
+    else:
+        yield "Predictors are ranked by strength over the square root of their variance inflation."
 
 
 def _probabilities(analysis: Analysis) -> Iterator[str]:

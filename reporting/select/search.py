@@ -19,6 +19,7 @@ _PAIRED_IN_ALL = 14  # With the likeliest of the columns not chosen, which may m
 _FAILED_PAIRS = 4  # In a row, after which no more are tried.
 _MOST_EFFECTS = 20  # For one predictor. Each partner adds to them, and a reader must follow them.
 _MOST_INFLATION = 5.0  # The usual rule: the others would explain four fifths of what a predictor adds.
+_WIDEST_PAIR = 8  # Coefficients of one interaction.
 _NEAR_THE_BEST = 3.0  # In deviance.
 _ROUGHNESS = 0.2  # Of a gain.
 
@@ -181,7 +182,10 @@ class Search:
         is_better = trial.loss(self.rules) < self.trial.loss(self.rules)
         is_readable = _most_effects(trial) <= max(_MOST_EFFECTS, _most_effects(self.trial))
         found_pairs = (pair for pair in trial.pairs if pair not in self.listed_pairs)
-        is_sound = is_better and all(has_cases_throughout(pair, trial) for pair in found_pairs)
+        is_sound = is_better and all(
+            has_cases_throughout(pair, trial) and math.prod(trial.shapes[one].width for one in pair) <= _WIDEST_PAIR
+            for pair in found_pairs
+        )
         if is_sound and is_readable and _against_expect(trial) <= _against_expect(self.trial):
             self.trial = trial
         return self.trial is trial

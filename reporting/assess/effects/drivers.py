@@ -30,14 +30,14 @@ def drivers_among(terms: Sequence[TermTest], effects: Sequence[Effect], fit: Fit
         speaking = [effect for effect in own if effect.is_separated or np.isnan(term.p_value)]
         return term.p_value < limit or any(effect.estimate.p_value * len(own) < limit for effect in speaking)
 
-    return [term.term for term in sorted(filter(is_clear, mains), key=lambda term: -term.own_strength)]
+    return [term.term for term in sorted(filter(is_clear, mains), key=lambda term: -term.prominence)]
 
 
 def ranked_predictors(terms: Sequence[TermTest], effects: Sequence[Effect], drivers: list[str]) -> list[str]:
     """The drivers, then predictors with some clear effect, then the rest: each by how far they move the log-odds."""
     clear = {effect.comparison.predictor for effect in effects if effect.is_clear}
     mains = [term for term in terms if len(term.predictors) == 1]
-    mains.sort(key=lambda term: (term.term not in drivers, term.term not in clear, -term.own_strength))
+    mains.sort(key=lambda term: (term.term not in drivers, term.term not in clear, -term.prominence))
     return [term.term for term in mains]
 
 

@@ -32,11 +32,7 @@ class TermTest:
     strength: float  # The standard deviation of what the predictor adds to the log-odds.
     vif: float | None
     closest: str | None  # The predictor that it overlaps most.
-
-    @property
-    def own_strength(self) -> float:
-        """Less what it shares with others. Two near-copies can have large effects that only cancel each other."""
-        return self.strength / math.sqrt(max(self.vif or 1, 1))
+    prominence: float  # What predictors are ranked by.
 
 
 @dataclass(frozen=True)
@@ -138,7 +134,12 @@ def term_tests(fit: Fit) -> list[TermTest]:
         p_value = test.p_value
         if shaped := searched.get(names):
             p_value = p_after_search(test.chi2, shaped, max(test.df - len(searched_steps(shaped)) + 1, 0))
-        tests.append(TermTest(":".join(names), names, test.chi2, test.df, p_value, strength, vif, closest))
+        # Two near-copies can have large effects that only cancel each other.
+        prominence = strength / math.sqrt(max(vif or 1, 1))
+        if fit.options.chosen_among and math.isfinite(test.chi2):
+            # So can the small bands and interactions that a search finds, and variance inflation does not show that.
+            prominence = test.chi2 - test.df
+        tests.append(TermTest(":".join(names), names, test.chi2, test.df, p_value, strength, vif, closest, prominence))
     return tests
 
 

@@ -72,9 +72,9 @@ def impact_trends(results: MonitorResults) -> Iterator[Chart]:
 def _draw_bands(bands: list[CardBand], canvas: Canvas) -> None:
     top = max(max(band.share, band.event_rate) for band in bands)
     canvas.frame(Scale.named([band.label for band in bands], len(bands)), Scale.shares(top), "", " ")
-    canvas.bars([(place, 0, place, band.share) for place, band in enumerate(bands)], 2, 14)
-    canvas.dots(range(len(bands)), [band.event_rate for band in bands], hollow=True, colour="#1c2127")
+    canvas.dots(range(len(bands)), [band.event_rate for band in bands], 1)
     for place, band in enumerate(bands):
+        canvas.band([place - 0.3, place + 0.3], [0, 0], [band.share] * 2)
         canvas.text(canvas.x(place), canvas.y.end + 6, formats.amount(round(band.points or 0, 1)), "center", bold=True)
 
 
