@@ -1,5 +1,7 @@
 """Config values back to YAML."""
 
+import json
+from collections.abc import Sequence
 from typing import Any
 
 import yaml
@@ -20,10 +22,11 @@ def yaml_text(values: dict[str, Any]) -> str:
 
 def yaml_line(key: str, value: Any) -> str:
     """One key of a mapping, all on one line."""
-    return yaml_flow({key: value})[1:-1]
+    name = yaml_flow([key])[1:-1] if key.isprintable() else json.dumps(key)
+    return f"{name}: {yaml_flow(value)}"
 
 
-def yaml_flow(values: dict[str, Any]) -> str:
+def yaml_flow(values: dict[str, Any] | Sequence[Any]) -> str:
     return yaml.dump(
         _as_text(values), Dumper=_AsWritten, sort_keys=False, allow_unicode=True, default_flow_style=True, width=1 << 30
     ).strip()

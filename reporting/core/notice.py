@@ -23,6 +23,7 @@ Code = Literal[
     "rare_codes",
     "redundant",
     "redundant_where_recorded",
+    "repeated_cases",
     "row_names",
     "second_header",
     "sheet_chosen",

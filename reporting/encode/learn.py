@@ -52,6 +52,8 @@ def learn_encoding(
 
 
 def _left_out(brief: Brief) -> list[Notice]:
+    if against := [notice for notice in brief.notices if notice.code == "against_trend"]:
+        return against
     varies = any(notice.code in ("pooled", "strays") for notice in brief.notices)
     return [Notice("too_rare" if varies else "constant", brief.name)]
 

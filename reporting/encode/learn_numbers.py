@@ -121,6 +121,8 @@ def _binned(brief: Brief, spread: Distribution, amounts: np.ndarray, shared: dic
     else:
         wanted = options.trend or EXPECTED_TRENDS.get(options.expect)
         asked, cuts_tried, trend = best_bins(amounts, spread, brief.sample.event_mass, brief.sample.mass, wanted)
+    if cuts_tried and trend and not asked:
+        brief.notices.append(Notice("against_trend", brief.name))
     # An edge stays if there are cases on both sides of it, and between it and the edge before.
     below = np.searchsorted(spread.values, asked)
     edges = [e for e, n, before in zip(asked, below, [0, *below], strict=False) if before < n < len(spread.values)]

@@ -35,6 +35,7 @@ _CONDITIONS = (
 )
 _PATTERNS: dict[type, str] = {exp.StartsWith: "{}%", exp.EndsWith: "%{}", exp.Contains: "%{}%"}
 _DATE_PARTS: dict[type, str] = {exp.Year: "year", exp.Month: "month", exp.Day: "day", exp.Quarter: "quarter"}
+_TRUTHS = (("false", "f", "no", "n", "0"), ("true", "t", "yes", "y", "1"))  # As DuckDB reads text.
 _LARGEST_POWER = 709  # Of e, that a double can hold.
 
 
@@ -105,6 +106,9 @@ class _Rebuilder:
                 found = self._pattern(node)
             case _ if isinstance(node, _CONDITIONS):
                 raise Unportable(node)
+            case _ if (flag := self.value(node)).type == "text":
+                meanings = ((f.among(flag.formula, words), truth) for truth, words in enumerate(_TRUTHS))
+                return f.equal(f.case(meanings), 1)
             case _:
                 return f.joined(exp.NEQ, self._number(node), 0)
         return f.negation(found) if node.args.get("negate") else found
@@ -134,9 +138,9 @@ class _Rebuilder:
             case exp.Sign():
                 number = self._number(node.this)
                 return f.case([(f.above(number, 0), 1), (f.below(number, 0), -1), (f.equal(number, 0), 0)])
-            case exp.Round() if not (decimals := node.args.get("decimals")) or decimals.is_int:
+            case exp.Round() if not node.args.get("decimals"):  # Databases round near-halves of a decimal differently.
                 number = self._number(node.this)
-                size = f.rounded(f.call(exp.Abs, number), int(decimals.to_py()) if decimals else 0)
+                size = f.rounded(f.call(exp.Abs, number))
                 return f.case([(f.below(number, 0), f.minus(0, size))], size)
             case exp.Sqrt():
                 number = self._number(node.this)
@@ -157,12 +161,17 @@ class _Rebuilder:
     def _logarithm(self, node: exp.Ln | exp.Log) -> Formula:
         """With one argument, `log` is to base 10."""
         has_base = node.expression is not None
-        if has_base and not (node.this.is_number and float(node.this.to_py()) > 1):
+        base = node.this.sql() if has_base else "10"
+        if base not in ("2", "10"):
             raise Unportable(node)
         number = self._number(node.expression if has_base else node.this)
-        natural = f.call(exp.Ln, number)
-        base = float(node.this.to_py()) if has_base else 10
-        return f.case([(f.above(number, 0), natural if isinstance(node, exp.Ln) else f.over(natural, math.log(base)))])
+        value = f.call(exp.Ln, number)
+        if isinstance(node, exp.Log):
+            # A quotient of logarithms can fall just short at a whole power, where `floor` or a comparison would tell.
+            quotient = f.over(value, math.log(int(base)))
+            power = exp.Pow(this=exp.cast(f.formula(int(base)), "double"), expression=f.rounded(quotient))
+            value = f.case([(f.equal(number, power), f.rounded(quotient))], quotient)
+        return f.case([(f.above(number, 0), value)])
 
     @staticmethod
     def _power(base: Formula, power: Formula) -> Formula:

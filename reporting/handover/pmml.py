@@ -111,7 +111,7 @@ def _read(one: Input, recipe: Recipe) -> Element:
     if one.type == "number":
         return _element("FieldRef", field=one.column)
     text = _apply("lowercase", _apply("trimBlanks", _element("FieldRef", field=one.column)))
-    for old, new in [*recipe.respellings.items(), (" {2,}", " ")]:
+    for old, new in recipe.respellings.items():
         text = _apply("replace", text, _constant(old, "string"), _constant(new, "string"))
     return _if_known(exp.column(one.column), text)
 
@@ -140,6 +140,9 @@ def _value(node: Formula) -> Element:
         case exp.Substring():
             places = (_constant(node.args[key].name, "integer") for key in ("start", "length"))
             return _if_known(node.this, _apply("substring", _value(node.this), *places))
+        case exp.Replace():
+            texts = (_value(node.args[key]) for key in ("this", "expression", "replacement"))
+            return _if_known(node.this, _apply("replace", *texts))
         case exp.Trim() | exp.Length():
             return _if_known(node.this, _apply(_FUNCTIONS[type(node)], _value(node.this)))
     if type(node) not in _FUNCTIONS:

@@ -90,6 +90,10 @@ class _Stepped(Prepared):
     def __init__(self, number: int, predictor: Levels | Bins, column: Typed, steps: Preparation) -> None:
         super().__init__(number, predictor.name)
         self._predictor = predictor
+        if isinstance(predictor, Levels) and column.type == "text" and any(" " in key for key in predictor.lookup):
+            column = Typed(
+                steps.amounts.define(self.named("spaced"), _single_spaced(column.formula), type="text"), "text"
+            )
         place = (
             _level_place(predictor, column)
             if isinstance(predictor, Levels)
@@ -119,6 +123,13 @@ class _Stepped(Prepared):
         codes = [(f.equal(value, code), place) for place, code in enumerate(bins.codes, len(bins.bands))]
         bands = [(f.below(amount, edge), place) for place, edge in enumerate(bins.edges)]
         return f.case([*codes, (f.is_blank(amount), BLANK), *bands], len(bins.edges))
+
+
+def _single_spaced(text: Formula) -> Formula:
+    """Each pass halves a run of spaces, so up to eight become one."""
+    for _ in range(3):
+        text = exp.Replace(this=text.copy(), expression=f.formula("  "), replacement=f.formula(" "))
+    return text
 
 
 def _level_place(levels: Levels, column: Typed) -> Formula:

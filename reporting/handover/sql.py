@@ -13,7 +13,6 @@ from reporting.handover.formula import Formula
 from reporting.handover.steps import Definition, Input, Recipe, Step, Type
 
 _LONGEST_LINE = 110
-_SPACE_RUNS = 3  # Each halves a run of spaces within a level, so up to eight become one.
 _SQLITE_DATE_PARTS = {"YEAR": "%Y", "MONTH": "%m", "DAY": "%d"}
 _JSON_TYPES: dict[Type, str] = {
     "number": "DOUBLE",
@@ -144,7 +143,7 @@ class _Writer:
         if one.type != "text":
             return (self.dialect.number if one.type == "number" else self.dialect.date).format(column)
         text = self.dialect.exact_text.format(f"LOWER(TRIM({self.dialect.text.format(column)}))")
-        for old, new in [*self.recipe.respellings.items(), *[("  ", " ")] * _SPACE_RUNS]:
+        for old, new in self.recipe.respellings.items():
             text = f"REPLACE({text}, {self._text(exp.Literal.string(old))}, {self._text(exp.Literal.string(new))})"
         return text
 

@@ -23,6 +23,8 @@ def cutoff_sentence(analysis: Analysis, words: Vocabulary) -> str:
     )
     if not 0 < cutoff.accepted < 1:
         return f"{opening} {'accepts' if cutoff.accepted else 'declines'} all the {words.cases}."
+    if not cutoff.overall_event_rate:
+        return f"{opening} accepts {formats.percent(cutoff.accepted)} of {words.cases}. That sample has no events."
     among, overall = formats.percent_pair(cutoff.event_rate, cutoff.overall_event_rate)
     return (
         f"{opening} accepts {formats.percent(cutoff.accepted)} of {words.cases}. Their event rate is {among}, against "

@@ -6,7 +6,7 @@ from reporting.assess.analysis import Analysis
 from reporting.assess.decisions.gaps import ROWS_OF_A_KIND, STANDS_IN, Gap
 from reporting.assess.scores.fairness import FEWEST_TO_TELL, Accuracy, Impact, Standing
 from reporting.config.schema import Scorecard
-from reporting.core.names import MISSING, OTHER
+from reporting.core.names import MISSING, OTHER, fold
 from reporting.interpret import formats
 from reporting.interpret.decisions import measured_on
 from reporting.interpret.vocabulary import Vocabulary
@@ -127,14 +127,16 @@ def _gap_sentences(gap: Gap, analysis: Analysis, words: Vocabulary) -> Iterator[
     ]
     if against:
         yield f"They lose the most points to {formats.listed(against)}."
-    if stand_ins := [words.label(part.term[0]) for part in gap.parts if (part.tells_apart or 0) >= STANDS_IN]:
+    others = [part for part in gap.parts if fold(part.term[0]) != fold(gap.attribute)]
+    if stand_ins := [words.label(part.term[0]) for part in others if (part.tells_apart or 0) >= STANDS_IN]:
         yield (
             f"The two groups can be told apart fairly well by {formats.listed(stand_ins)}, which may therefore stand in"
             f" for {words.label(gap.attribute)}."
         )
     else:
         yield (
-            f"No single predictor tells the two groups apart well enough to stand in for {words.label(gap.attribute)}."
+            f"No {'single' if others == gap.parts else 'other'} predictor tells the two groups apart well enough to"
+            f" stand in for {words.label(gap.attribute)}."
         )
     for part in gap.parts:
         if part.without:

@@ -88,7 +88,7 @@ def no_drivers(analysis: Analysis, words: Vocabulary) -> str:
     text = f"No predictor clearly changes the odds of {words.outcome}"
     text += ", once their number is allowed for." if len(analysis.profiles) > 1 else "."
     if analysis.has_signal:
-        text += " Together they do rank better than chance."
+        text += " The model as a whole does rank better than chance."
     return text
 
 

@@ -44,6 +44,7 @@ class Candidates:
     names: tuple[str, ...] = ()
     unreadable: dict[str, str] = field(default_factory=dict)  # With the reader's message, which may quote a cell.
     banded: frozenset[str] = frozenset()  # Read as levels, since they hold values such as 3+ among numbers.
+    found_cluster: str | None = None  # The one taken as the cluster, where the config names none.
 
 
 @dataclass(kw_only=True)

@@ -15,6 +15,9 @@ def chosen_text(config: Config[ModelSettings], own: Fitted) -> str:
     for key in ("select", "predictors", "interactions"):
         values.pop(key, None)
     values["model"] = (values.get("model") or {}) | {"chosen_among": str(settings.model.chosen_among)}
+    if own.analysis.study.dataset.candidates.found_cluster:
+        values["model"] = {key: one for key, one in values["model"].items() if key != "intervals"}
+        values["model"]["cluster"] = settings.model.cluster
     if settings.validation.holdout:
         values["validation"] = values["validation"] | {"drawn_by": list(settings.validation.drawn_by)}
     comments = wording.config_comments(own.selection)

@@ -21,7 +21,7 @@ from reporting.load.outcome import EventRule
 from reporting.load.splitting import Part
 from reporting.load.study import Study, study_of
 from reporting.pipeline.learning import added_by, challenged, learned, relearned, with_trends
-from reporting.pipeline.searching import Searched, narrowed, with_fixed_split
+from reporting.pipeline.searching import Searched, narrowed, with_fixed_split, with_repeats_clustered
 from reporting.select.selection import Selection
 
 
@@ -50,6 +50,7 @@ def fitted(
 ) -> Fitted:
     if config.settings.select:
         config = with_fixed_split(config, datasets[0])
+        config, datasets = with_repeats_clustered(config, datasets)
     main = _estimated(config.settings, study_of(config, datasets, rule), whole_book)
     overdispersion = _overdispersion(main.settings, main.study, main.fit)
     if overdispersion:

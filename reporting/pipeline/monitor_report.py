@@ -6,7 +6,7 @@ import numpy as np
 
 from reporting.assess.data.stand_ins import stand_ins
 from reporting.assess.scores.fairness import Grouping
-from reporting.assess.scores.periods import Monitoring, Policy, has_ended, period_results
+from reporting.assess.scores.periods import Monitoring, PeriodResult, Policy, has_ended, period_results
 from reporting.core.errors import InputError
 from reporting.core.names import fold
 from reporting.load.dataset import Dataset
@@ -74,12 +74,13 @@ def measured(inputs: MonitorInputs, monitored: Monitored) -> Monitoring:
     cluster = config.settings.model.cluster or model.cluster
     absent = tuple(name for name in (weights and weights.column, cluster) if name and fold(name) in dataset.absent)
     scope_blanks = dataset.left_out.get("scope_blank", 0)
+    periods = period_results(
+        sample, log_odds, scored, model.encoding, baseline, monitor, dataset.files, seen_until, policy
+    )
     return Monitoring(
         monitor=monitor,
         baseline=baseline,
-        periods=period_results(
-            sample, log_odds, scored, model.encoding, baseline, monitor, dataset.files, seen_until, policy
-        ),
+        periods=periods,
         seen_until=seen_until,
         expects_outcomes=bool(config.settings.outcome or monitor.window),
         absent_outcome=model.outcome.column if fold(model.outcome.column) in dataset.absent else None,
@@ -94,10 +95,20 @@ def measured(inputs: MonitorInputs, monitored: Monitored) -> Monitoring:
         weights=weights.column if weights and weights.column not in absent else None,
         cluster=cluster if cluster not in absent else None,
         absent_columns=absent,
+        lost_references={
+            grouping.attribute: reference
+            for grouping in policy.groupings
+            if (reference := attributes[grouping.attribute].reference)
+            and not _is_in_latest(reference, periods[-1], grouping.attribute)
+        },
         has_master_scale=bool(model.grades),
         absent_attributes=absent_attributes,
         ended=latest if latest and has_ended(latest, config.as_of, monitor) else None,
     )
+
+
+def _is_in_latest(group: str, latest: PeriodResult, attribute: str) -> bool:
+    return any((one.attribute, fold(one.group)) == (attribute, fold(group)) for one in latest.impacts)
 
 
 def _event_rule(inputs: MonitorInputs, dataset: Dataset) -> EventRule:

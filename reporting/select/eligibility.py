@@ -14,7 +14,12 @@ def eligible(study: Study, settings: ModelSettings) -> tuple[list[Screened], Tim
     assert settings.select
     candidates = study.dataset.candidates
     given = settings.select.among | settings.predictors
-    jobs = [study.rule.column, study.rule.trials, settings.weights and settings.weights.column, settings.model.cluster]
+    jobs = [
+        study.rule.column,
+        study.rule.trials,
+        settings.weights and settings.weights.column,
+        None if candidates.found_cluster else settings.model.cluster,
+    ]
     busy = {letters(name) for name in jobs if name}
     names = [name for name in candidates.names if name in settings.predictors or letters(name) not in busy]
     barred = {

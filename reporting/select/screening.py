@@ -99,6 +99,11 @@ def _fault_in_values(name: str, column: pd.Series, *, has_plan: bool) -> Verdict
     return Verdict("many_levels", levels=distinct) if distinct > _MOST_LEVELS and not has_plan else None
 
 
+def names_cases(name: str, column: pd.Series) -> bool:
+    """Whether it is an identifier, by its name or its digits, even though its values repeat."""
+    return bool(_IDENTIFIER.search(name)) or (column.dtype.kind == "f" and _are_account_numbers(column))
+
+
 def _are_account_numbers(values: pd.Series) -> bool:
     """Long whole numbers of one length. Amounts that large vary in length, or are round."""
     if values.nunique() <= 20 or values.min() <= 0 or (values % 1 > 0).any() or (values % 10 == 0).mean() > 0.5:

@@ -48,6 +48,14 @@ def test_the_cutoff_and_every_row_of_the_strategy_match_the_scored_file(is_round
     assert "The cutoff is 515 points" in page_text(own.html()).partition("Contents")[0]
 
 
+def test_no_row_of_the_strategy_reveals_one_cases_money():
+    frame = FRAME.iloc[:70].assign(balance=2.0 ** (np.arange(70) % 50))
+    rows = results(frame, scorecard={}, amount="balance")["decisions"]["strategy"]["cutoffs"]
+    for key in ("amount", "amount_in_events"):
+        totals = [0, *(row[key] for row in rows if row[key] is not None)]
+        assert len(totals) > 2 and not {one - other for one in totals for other in totals} & set(frame.balance)
+
+
 def test_points_just_short_of_the_cutoff_do_not_read_as_the_cutoff():
     own = report(FRAME, predictors=["income"], scorecard={"cutoff": 515})
     scored = reporting.score(own, pd.DataFrame({"income": np.linspace(10_000, 90_000, 100_000)}))
@@ -200,6 +208,7 @@ def test_a_monitor_tracks_the_ratio_against_the_same_reference(tmp_path):
     ratios = [group(period, "sex: female")["impact_ratio"]["estimate"] for period in own.results["monitoring"]]
     assert min(ratios[:3]) > 0.85 and ratios[3] < 0.6
     assert "In 2024-Q4" in findings(own.results)["adverse_impact"]["seen"] and "Impact ratios" in page_text(own.html())
+    assert "no “male”" in findings(reporting.run(monitor, frame.assign(sex="Z")).results)["absent_levels"]["seen"]
     assert "“sex”" in findings(reporting.run(monitor, frame.drop(columns="sex")).results)["absent_columns"]["seen"]
 
 

@@ -34,9 +34,12 @@ DERIVED = [
         "case when \"the job\" = 'SÜD' or kids is null then ln(age - 30) when not kids between 1 and 2 then 1 else"
         " sqrt(age) end"
     ),
-    "round(age / 7, 1) * sign(age - 44) + floor(age / 10) + abs(kids - 2) + log(income) + pow(age - 45, 2) / 100",
+    (
+        "round(age) + floor(log10(1000 * (kids + 1))) + floor(log2(8 + kids)) + length(owner) * sign(age - 44) +"
+        " floor(age / 10) + abs(kids - 2) + log(income) + pow(age - 45, 2) / 100"
+    ),
     "if(\"the job\" in ('007', 'straße'), 1, 0) + (\"the job\" like 's%')::int + exp(-age / 50) + nullif(kids, 2)",
-    "age > 44 and kids <> 1",
+    "age > 44 and kids <> 1 or not owner",
     "case kids when 0 then 'None' when 1 then upper(left(owner, 1)) else 'more' end",
 ]
 
@@ -164,6 +167,7 @@ def test_empty_text_in_a_sqlite_number_is_blank_and_not_zero():
     ("expression", "to", "named"),
     [
         ("regexp_matches(region, '^N')", "sql", "REGEXP_MATCHES"),
+        ("round(income, 1)", "sql", "ROUND"),
         ("age % 7", "sql", "age % 7"),
         ("region < 'P'", "pmml", "region < 'P'"),
         ("dayofweek(opened)", "sql", "DAYOFWEEK"),

@@ -75,7 +75,7 @@ def test_the_worst_comes_first():
 def test_small_whole_numbers_that_zigzag_are_called_categories():
     code = FRAME.age % 4 + 1
     finding = findings(results(redrawn(-1.5 + (code == 2), x=code), predictors=["x"]))["nonlinear"]
-    assert "more like categories" in finding["seen"] and finding["action"] == "Set type: categorical."
+    assert "more like categories" in finding["seen"] and finding["action"].endswith("x: {type: categorical}")
 
 
 @pytest.mark.parametrize("blank_in", ["total", "age"])

@@ -125,6 +125,21 @@ def test_noise_is_called_noise_even_when_the_choice_is_replayed(seed):
     assert "was not repeated here" in page_text(again.html())
 
 
+@pytest.mark.parametrize("has_identifier", [False, True])
+def test_repeated_cases_do_not_turn_noise_into_a_model(has_identifier):
+    once = with_outcome(FRAME.filter(like="noise").iloc[:200], np.zeros(200), np.random.default_rng(0))
+    rows = [once.assign(customer_id=range(200), month=month) if has_identifier else once for month in range(6)]
+    own = auto(pd.concat(rows), validation={"seed": 2})
+    assert {"repeated_cases", "no_signal"} <= findings(own.results).keys()
+    again = reporting.run(yaml.safe_load(own.chosen_yaml), pd.concat(rows))
+    assert again.sentences == own.sentences
+
+
+@pytest.mark.parametrize("name", ["Annual\nincome", "long " * 40 + "name"])
+def test_chosen_yaml_takes_any_heading(name):
+    assert name in yaml.safe_load(auto(FRAME.rename(columns={"straight": name})).chosen_yaml)["predictors"]
+
+
 def test_the_search_never_sees_the_validation_sample():
     frame = FRAME.assign(opened=np.datetime64("2024-01-01") + np.arange(len(FRAME)) // 5)
     later = frame.opened >= "2025-03-01"

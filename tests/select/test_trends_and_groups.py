@@ -40,8 +40,9 @@ def test_a_turn_is_found_and_made_once(sign, trend):
     assert signs == sorted(signs, reverse=sign > 0) and set(signs) == {-1, 1}
 
 
-def test_a_predictor_that_cannot_follow_its_trend_is_named():
-    found = results(overlapping(0), predictors={"a": {"bins": [0], "trend": "falling"}, "b": {}})
+@pytest.mark.parametrize("bins", [[0], "auto"])
+def test_a_predictor_that_cannot_follow_its_trend_is_named(bins):
+    found = results(overlapping(0), predictors={"a": {"bins": bins, "trend": "falling"}, "b": {}})
     assert "“a”" in findings(found)["against_trend"]["seen"]
     assert "`trend` is for bins" in refusal(overlapping(0), predictors={"a": {"trend": "rising"}})
 

@@ -46,7 +46,8 @@ class Grouping:
         if options.reference and not asked and is_strict:
             advice = suggestion(options.reference, present, listed=True)
             raise InputError(
-                f"'{name}' has no group '{options.reference}' to be the reference. {advice}",
+                f"'{name}' has no group '{options.reference}' of {SMALLEST_LEVEL} cases or more to be the reference."
+                f" {advice}",
                 ("fairness", name, "reference"),
             )
         largest = max(present, key=lambda one: (one not in (MISSING, OTHER), sizes[names.index(one)]))

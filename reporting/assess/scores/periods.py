@@ -78,6 +78,7 @@ class Monitoring:
     absent_columns: tuple[str, ...]  # The model's weights or clusters, where the data lack them.
     cluster: str | None
     has_master_scale: bool
+    lost_references: dict[str, str]  # By attribute: the group that the others were compared with, and that has gone.
     absent_attributes: tuple[str, ...]  # Those under the model's `fairness` that the data lack.
     ended: date | None  # The latest date in the data, if that is long before the report's.
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reporting.encode.distribution import band_positions, round_step
+from reporting.encode.learn_levels import SMALLEST_LEVEL
 from reporting.load.sample import Sample
 
 _ABOUT_SO_MANY = 12
@@ -38,11 +39,18 @@ def strategy_of(
 
     mass = accepted(sample.mass)
     events = accepted(sample.event_mass)
-    money = (
-        None
-        if amounts is None
-        else [accepted(np.nan_to_num(amounts) * one) for one in (sample.mass, sample.event_mass)]
-    )
+    first = [cutoffs.index(chosen)] if chosen in cutoffs else []
+
+    def money(weights: np.ndarray, counts: np.ndarray) -> list[float | None]:
+        if amounts is None:
+            return [None] * len(cutoffs)
+        shown = _telling_no_case(accepted(counts), first)
+        return [
+            total if place in shown else None for place, total in enumerate(accepted(np.nan_to_num(amounts) * weights))
+        ]
+
+    in_all = money(sample.mass, sample.cases)
+    in_events = money(sample.event_mass, sample.events)
     total_events = sample.event_mass.sum()
     return [
         Acceptance(
@@ -50,9 +58,19 @@ def strategy_of(
             accepted=mass[place] / sample.mass.sum(),
             event_rate=events[place] / mass[place] if mass[place] else np.nan,
             events_declined=max(1 - events[place] / total_events, 0) if total_events else np.nan,
-            amount=money[0][place] if money else None,
-            amount_in_events=money[1][place] if money else None,
+            amount=in_all[place],
+            amount_in_events=in_events[place],
         )
         for place, cutoff in enumerate(cutoffs)
         if cutoff == chosen or mass[place]
     ]
+
+
+def _telling_no_case(counts: np.ndarray, first: list[int]) -> list[int]:
+    """The places whose totals can be shown: none, and no difference between two, is the money of a few cases."""
+    shown: list[int] = []
+    for place in [*first, *reversed(range(len(counts)))]:
+        gaps = np.abs(counts[place] - np.append(counts[shown], 0))
+        if not ((gaps > 0) & (gaps < SMALLEST_LEVEL)).any():
+            shown.append(place)
+    return shown

@@ -96,12 +96,16 @@ def _strategy(strategy: Strategy) -> Table:
         [one.points, one.probability, one.accepted, one.accepted_event_rate, one.events_declined]
         for one in strategy.cutoffs
     ]
-    if strategy.cutoffs[0].amount is None:
+    if all(one.amount is None for one in strategy.cutoffs):
         return Table("What each cutoff would do", columns, rows)
     columns += [Column("Amount accepted", "count"), Column("Of which had the event", "count")]
     rows = [[*row, one.amount, one.amount_in_events] for row, one in zip(rows, strategy.cutoffs, strict=True)]
     return Table(
-        "What each cutoff would do", columns, rows, "The last column is the money exposed, not the money lost."
+        "What each cutoff would do",
+        columns,
+        rows,
+        "The last column is the money exposed, not the money lost. A dash hides what would reveal a few cases'"
+        " amounts.",
     )
 
 

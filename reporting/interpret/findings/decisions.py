@@ -49,6 +49,15 @@ def adverse_impact_by_period(monitoring: Monitoring, words: Vocabulary) -> Itera
     }
     for impact, period in latest.values():
         yield _adverse(impact, f"In {period}", words)
+    for name, reference in monitoring.lost_references.items():
+        yield Finding(
+            "absent_levels",
+            "warning",
+            f"In {monitoring.periods[-1].name}, “{name}” has no “{reference}”, its reference group under fairness.",
+            "Its impact ratios cannot be compared with the model's own, and the column's feed may be broken.",
+            "Check how the column is filled.",
+            subject=name,
+        )
     for name in monitoring.absent_attributes:
         yield Finding(
             "absent_columns",

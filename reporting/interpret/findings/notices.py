@@ -24,10 +24,19 @@ _WORDING: dict[Code, Finding] = {
     ),
     "against_trend": Finding(
         "against_trend",
-        "info",
-        "With the other predictors held constant, no cut of “{subject}” follows its trend, so it has no bins.",
-        "Its points would have run the wrong way. The others already tell what it does.",
-        "Remove it from the config, or give it cuts of your own and no trend.",
+        "warning",
+        "No cut of “{subject}” follows its trend in this model, so its amount plays no part.",
+        "Either it runs the other way, or the other predictors already tell what it does.",
+        "Check its trend or expect. Otherwise remove it, or give it cuts of your own and no trend.",
+    ),
+    "repeated_cases": Finding(
+        "repeated_cases",
+        "warning",
+        "The same cases seem to stand in several rows, so rows that share a value of “{subject}” were taken as a"
+        " cluster.",
+        "A search would otherwise learn each case from one row, and look good on its others.",
+        "Remove any rows that are mere copies. If another column tells the cases apart, name it as cluster under"
+        " model.",
     ),
     "blank_words": Finding(
         "blank_words",
