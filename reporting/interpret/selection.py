@@ -1,6 +1,9 @@
 """How the predictors were chosen, and why each column is in or out."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from reporting.assess.analysis import Analysis
 from reporting.encode.bins import Bins
@@ -8,10 +11,11 @@ from reporting.encode.encoding import AnyEncoder, Encoding
 from reporting.encode.levels import Levels
 from reporting.interpret import formats
 from reporting.interpret.vocabulary import Vocabulary
-from reporting.select.screening import Screened
-from reporting.select.selection import Selection
 from reporting.select.verdicts import Reason, Verdict
 
+if TYPE_CHECKING:
+    from reporting.select.screening import Screened
+    from reporting.select.selection import Selection
 CONFIG_PREAMBLE = (
     "The model that the search chose. This config gives it again with no search, so copy it, edit it and schedule it.",
     "Check that each predictor is known before the outcome is, and that you may use it.",

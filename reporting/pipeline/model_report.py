@@ -1,7 +1,9 @@
 """From samples to a fitted, assessed and worded model."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from reporting.assess.analysis import Analysis, analyse
 from reporting.assess.checks.overdispersion import Overdispersion, overdispersion_in
@@ -22,7 +24,9 @@ from reporting.load.splitting import Part
 from reporting.load.study import Study, study_of
 from reporting.pipeline.learning import added_by, challenged, learned, relearned, with_trends
 from reporting.pipeline.searching import Searched, narrowed, with_fixed_split, with_repeats_clustered
-from reporting.select.selection import Selection
+
+if TYPE_CHECKING:
+    from reporting.select.selection import Selection
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,10 @@
-"""Turns a config that searches into one that names its predictors."""
+"""Turns a config that searches into one that names its predictors. Imports are late, as most configs do not."""
+
+from __future__ import annotations
 
 import hashlib
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,10 +22,11 @@ from reporting.load.outcome import event_is_listed, learn_rule, sample_of
 from reporting.load.splitting import Part, telling_columns
 from reporting.load.study import Study
 from reporting.pipeline.learning import learned, with_trends
-from reporting.select.chooser import Choice, Chooser
-from reporting.select.repeats import repeating_column
-from reporting.select.selection import Selection
 from reporting.select.verdicts import Verdict
+
+if TYPE_CHECKING:
+    from reporting.select.chooser import Choice, Chooser
+    from reporting.select.selection import Selection
 
 
 def with_fixed_split(config: Config[ModelSettings], dataset: Dataset) -> Config[ModelSettings]:
@@ -41,6 +45,8 @@ def with_fixed_split(config: Config[ModelSettings], dataset: Dataset) -> Config[
 def with_repeats_clustered(
     config: Config[ModelSettings], datasets: list[Dataset]
 ) -> tuple[Config[ModelSettings], list[Dataset]]:
+    from reporting.select.repeats import repeating_column
+
     settings = config.settings
     main, *separate = datasets
     if settings.model.cluster:
@@ -63,6 +69,8 @@ def with_repeats_clustered(
 
 
 def chooser_for(study: Study, settings: ModelSettings) -> Chooser:
+    from reporting.select.chooser import Chooser
+
     chooser = Chooser(study, settings)
     if not chooser.candidates:
         raise InputError(nothing_to_choose(chooser.screened), ("select",))
@@ -79,7 +87,7 @@ class Searched:
     _by_part: dict[bytes, ModelSettings] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, study: Study, settings: ModelSettings) -> "Searched":
+    def of(cls, study: Study, settings: ModelSettings) -> Searched:
         chooser = chooser_for(study, settings)
         return cls(study, chooser, chooser.choose())
 
@@ -112,6 +120,8 @@ class Searched:
 
     def selection(self, encoding: Encoding) -> Selection:
         """`encoding` is that of the fitted model, which may have left out a predictor that the search chose."""
+        from reporting.select.selection import Selection
+
         chooser = self.chooser
         verdicts = {one.name: one.fault or Verdict(self.choice.reasons[one.name]) for one in chooser.screened}
         verdicts |= {name: Verdict("nothing_new") for name in self.choice.predictors if name not in encoding.by_name}

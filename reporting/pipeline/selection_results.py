@@ -1,9 +1,15 @@
 """A search, as results.json holds it."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from reporting.interpret import selection as wording
 from reporting.pipeline.model_report import Fitted
 from reporting.results.selection import Candidate, Search, Step
-from reporting.select.screening import Screened
+
+if TYPE_CHECKING:
+    from reporting.select.screening import Screened
 
 
 def candidates(own: Fitted) -> list[Candidate]:

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 from reporting.document.chart import Chart
 from reporting.document.document import Document
 from reporting.render.canvas import svg_of
-from reporting.render.house import House, built_in, data_url
+from reporting.render.house import House, built_in, data_url, section_templates
 from reporting.render.templates import environment, filled
 from reporting.results.file import plain_results
 
@@ -33,5 +33,5 @@ def html_of(document: Document, house: House, medium: Literal["screen", "print"]
 
 def warm_up(house: House) -> None:
     svg_of(Chart("", "", 10, 10, lambda canvas: canvas.text(0, 0, "a")), "#000000")
-    for name in built_in():
+    for name in [*built_in(), *section_templates()]:
         environment(tuple(house.files.items())).get_template(name)
