@@ -59,10 +59,6 @@ OPTIONS = {
     "`population_rate`": {"model": {"population_rate": 0.01}},
     "holdout and out-of-time": {"validation": {"holdout": 0.3, "date": "opened", "from": "2025-07-01"}},
     "two challengers": {"challengers": {"a": {"drop": ["score"]}, "b": {"add": ["branch"]}}},
-    "`grades` and `fairness`": {
-        "grades": {"A": 0.01, "B": 0.03, "C": 0.1, "D": 1},
-        "fairness": {"channel": {}, "age": {"bins": [30]}},
-    },
     "rare events (0.16%)": {"outcome": "rare"},
     "separated data": {"predictors": [*PREDICTORS, "closed"]},
     "`method: firth`": {"model": {"method": "firth"}},

@@ -77,6 +77,13 @@ def reports():
     compare("rendering alone, 10k rows; against the whole script", rendering_seconds(), baseline(10_000), 5)
     compare("full report, 1M rows", report("loans", loans(MILLION)), baseline(MILLION), 3)
     first = report("loans", loans(MILLION))
+    policy = {"grades": {"A": 0.01, "B": 0.03, "C": 0.1, "D": 1}, "fairness": {"channel": {}, "age": {"bins": [30]}}}
+    compare(
+        "the same with `grades` and two `fairness` columns; against none",
+        report("policy", loans(MILLION), **policy),
+        first,
+        3,
+    )
     compare("run again, nothing changed, 1M rows; against the first run", first[:-1], first, 3)
     score = [*ODDSREPORT, "score", "output/loans/model.json"]
     copy = f"import pandas; pandas.read_csv('{loans(MILLION)}').to_csv('copy.csv', index=False)"

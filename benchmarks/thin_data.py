@@ -21,7 +21,7 @@ def share(flags):
     return f"{np.mean(list(flags)):.1%}"
 
 
-def noise(runs=300):
+def noise(runs=100):
     random = np.random.default_rng(4)
     heading(
         f"pure noise, {runs} runs", "development AUC", "headline AUC", "no `no_signal`", "a driver", "effects clear"
@@ -41,7 +41,7 @@ def noise(runs=300):
         )
 
 
-def traps(runs=300):
+def traps(runs=100):
     random = np.random.default_rng(5)
     heading(f"data, {runs} runs", "measure", "result")
 

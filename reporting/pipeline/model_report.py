@@ -92,6 +92,11 @@ def _estimated(settings: ModelSettings, study: Study, whole_book: Encoding | Non
         )
     encoding, notices = learned(settings, study, whole_book)
     merged, merges = with_trends(encoding, study)
+    against = [notice.subject for notice in notices + merges if notice.code == "against_trend"]
+    if against and not merged.predictors:
+        raise InputError(
+            f"no cut of '{against[0]}' follows its trend, which leaves no predictor.", ("predictors", against[0])
+        )
     return _Estimated(settings, study, _fit(settings, study, merged), notices + merges, search, encoding)
 
 

@@ -44,6 +44,7 @@ def test_a_turn_is_found_and_made_once(sign, trend):
 def test_a_predictor_that_cannot_follow_its_trend_is_named(bins):
     found = results(overlapping(0), predictors={"a": {"bins": bins, "trend": "falling"}, "b": {}})
     assert "“a”" in findings(found)["against_trend"]["seen"]
+    assert "follows its trend" in refusal(overlapping(0), predictors={"a": {"bins": bins, "trend": "falling"}})
     assert "`trend` is for bins" in refusal(overlapping(0), predictors={"a": {"trend": "rising"}})
 
 
