@@ -47,6 +47,7 @@ def effect(own: Effect, narrator: Narrator) -> stored.Effect:
         standard_error=own.estimate.error,
         step=own.step,
         stated_odds_ratio=interval(own.stated_ratio),
+        is_aside=comparison.is_aside,
         stated_risk=stored.Risk(
             before=own.stated_risk.before,
             after=own.stated_risk.after,

@@ -46,6 +46,8 @@ class Effect(Part):
     stated_odds_ratio: Interval
     stated_risk: Risk
     unadjusted_odds_ratio: Interval | None
+    is_aside: bool = False
+    """It repeats another effect, with one partner changed from its usual value."""
 
 
 class Counts(Part):

@@ -74,7 +74,9 @@ def _forest_rows(predictor: Predictor, effects: list[Effect]) -> list[_Row]:
                 is_heading=True,
             )
         ]
-    strongest = sorted(effects, key=lambda effect: effect.p_value)[:_MOST_EFFECTS]
+    # The charts of interactions show what the asides would.
+    usual = [effect for effect in effects if not effect.is_aside] or effects
+    strongest = sorted(usual, key=lambda effect: effect.p_value)[:_MOST_EFFECTS]
     heading = predictor.label
     if len(strongest) < len(effects):
         heading += f" ({len(strongest)} of {len(effects)})"
