@@ -175,11 +175,11 @@ def export(
 
 
 def _model_file(model: PathLike | Report) -> ModelFile:
-    from reporting.model.file import ModelFile, parsed_model, read_model
+    from reporting.model.file import ModelFile, model_in, parsed_model, read_model
 
     if isinstance(model, Report):
         return ModelFile(parsed_model(model.model_json, "the model"), model.model_json)
-    return read_model(Path(model) / "model.json" if Path(model).is_dir() else Path(model))
+    return read_model(model_in(Path(model)))
 
 
 def _day(value: date | str | None) -> date | None:

@@ -103,10 +103,10 @@ def _init(arguments: argparse.Namespace) -> int:
 def _score(arguments: argparse.Namespace) -> int:
     from reporting.config.reading import source_config
     from reporting.interpret.reasons import scoring_tally
-    from reporting.model.file import read_model
+    from reporting.model.file import model_in, read_model
     from reporting.scoring.to_file import score_to_file
 
-    model, _ = read_model(arguments.model / "model.json" if arguments.model.is_dir() else arguments.model)
+    model = read_model(model_in(arguments.model)).model
     source = source_config(arguments.data, arguments.as_of, **_source_keys(arguments))
     tally = score_to_file(model, source, None, arguments.output, arguments.unknown)
     counts = scoring_tally(tally.rows, tally.unscored, tally.noted)

@@ -33,7 +33,7 @@ def _check_model(settings: ModelSettings, problems: Problems) -> None:
     _check_estimation(settings, problems)
     _check_validation(settings, problems)
     _check_search(settings, problems)
-    if settings.threshold and settings.scorecard and settings.scorecard.cutoff is not None:
+    if settings.threshold and settings.cutoff is not None:
         problems.add("`cutoff` and `threshold` both say which cases are declined. Remove one.", "scorecard", "cutoff")
     for name, predictor in settings.predictors.items():
         _check_predictor(name, predictor, problems, "predictors", name)

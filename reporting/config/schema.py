@@ -420,6 +420,10 @@ class ModelSettings(Settings):
         sampled = self.weights is not None and self.weights.kind == "sampling"
         return sampled or self.model.errors == "robust" or self.model.cluster is not None
 
+    @property
+    def cutoff(self) -> float | None:
+        return self.scorecard.cutoff if self.scorecard else None
+
     def drops_blanks(self, name: str) -> bool:
         return (self.predictors[name].missing or self.missing) == "drop"
 

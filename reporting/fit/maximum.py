@@ -10,6 +10,7 @@ from reporting.core.errors import FitError
 from reporting.encode.design import Design
 from reporting.fit.likelihood import Likelihood, Sums, maximised
 from reporting.fit.penalty import pulled_contrasts
+from reporting.fit.redundancy import gram_of, redundancy_of
 from reporting.fit.separation import Separation, rows_in_pure_levels, separated_rows
 from reporting.load.sample import Sample
 
@@ -50,6 +51,12 @@ def best_fit(design: Design, sample: Sample, kept: np.ndarray, method: str, star
     if top is None:
         raise FitError("The fit did not converge. Remove near-copies among the predictors, or cap extreme values.")
     return Maximum(likelihood, top, separation)
+
+
+def coefficients_for(design: Design, sample: Sample) -> np.ndarray:
+    """For a refit that needs no intervals. A column that repeats others gets 0."""
+    likelihood, top, _ = best_fit(design, sample, redundancy_of(design, gram_of(design, sample.mass)).kept, "auto")
+    return likelihood.expanded(top.coefficients)
 
 
 def _starting_point(likelihood: Likelihood, sample: Sample) -> np.ndarray:

@@ -6,8 +6,7 @@ from reporting.encode.binning import steps_against
 from reporting.encode.bins import Bins
 from reporting.encode.design import Design, rows_at
 from reporting.encode.encoding import Encoding
-from reporting.fit.maximum import best_fit
-from reporting.fit.redundancy import gram_of, redundancy_of
+from reporting.fit.maximum import coefficients_for
 from reporting.load.sample import Sample
 
 
@@ -18,9 +17,7 @@ def following_trends(encoding: Encoding, sample: Sample) -> Encoding:
     """
     while trending := [one for one in encoding.predictors if isinstance(one, Bins) and one.trend and one.edges]:
         mains = Encoding(predictors=encoding.predictors)
-        design = Design.of(mains, sample.frame)
-        likelihood, top, _ = best_fit(design, sample, redundancy_of(design, gram_of(design, sample.mass)).kept, "auto")
-        coefficients = likelihood.expanded(top.coefficients)
+        coefficients = coefficients_for(Design.of(mains, sample.frame), sample)
         merged = [fewer for bins in trending if (fewer := _merged(bins, mains, coefficients))]
         if not merged:
             break

@@ -56,9 +56,12 @@ def boundary_cases(model: StoredModel) -> pa.Table:
 
 
 def _source_names(model: StoredModel) -> list[str]:
-    derive = model.needs(with_scope=False).derive
-    named = [*model.encoding.by_name, *(name for expression in derive.values() for name in columns_in(expression))]
-    read = model.needs(with_scope=False).in_source(Problems())
+    needs = model.needs(with_scope=False)
+    named = [
+        *model.encoding.by_name,
+        *(name for expression in needs.derive.values() for name in columns_in(expression)),
+    ]
+    read = needs.in_source(Problems())
     return list({fold(name): name for name in reversed(named) if fold(name) in read}.values())[::-1]
 
 

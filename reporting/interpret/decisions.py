@@ -34,9 +34,8 @@ def cutoff_sentence(analysis: Analysis, words: Vocabulary) -> str:
 
 def strategy_sentences(analysis: Analysis, words: Vocabulary) -> Iterator[str]:
     decisions = analysis.decisions
-    card = analysis.settings.scorecard
     assert decisions
-    has_cutoff = card and card.cutoff is not None
+    has_cutoff = analysis.settings.cutoff is not None
     if has_cutoff:
         yield cutoff_sentence(analysis, words)
     if not has_cutoff or decisions.sample == "development":
@@ -45,7 +44,7 @@ def strategy_sentences(analysis: Analysis, words: Vocabulary) -> Iterator[str]:
         "Only cases whose outcome is known are covered. Any that were declined at the time may be riskier than they"
         " score."
     )
-    if not card:
+    if not analysis.settings.scorecard:
         yield "Points are on the default scale: 600 at odds of 50 to 1, and 20 more for each halving of the odds."
     if decisions.blank_amounts:
         yield f"The amount is blank for {words.cases_of(decisions.blank_amounts)}, which add nothing to the money."

@@ -41,10 +41,9 @@ def where(attribute: str, group: str, words: Vocabulary) -> str:
 
 def opening(analysis: Analysis, words: Vocabulary) -> Iterator[str]:
     decisions = analysis.decisions
-    card = analysis.settings.scorecard
     assert decisions
     cutoff = decisions.cutoff
-    if card and card.cutoff is not None:
+    if analysis.settings.cutoff is not None:
         yield f"A case counts as accepted from {formats.amount(cutoff.points)} points up."
     else:
         yield f"A case counts as accepted below a probability of {formats.percent(cutoff.probability)}."

@@ -196,7 +196,7 @@ def _probabilities(analysis: Analysis) -> Iterator[str]:
 def _performance(analysis: Analysis) -> Iterator[str]:
     threshold = analysis.settings.threshold
     origin = "is the development event rate" if threshold is None else "was set in the config"
-    if analysis.settings.scorecard and analysis.settings.scorecard.cutoff is not None:
+    if analysis.settings.cutoff is not None:
         origin = "is the probability at the cutoff"
     if isinstance(threshold, Costs):
         origin = (

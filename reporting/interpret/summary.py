@@ -123,8 +123,7 @@ def quality(analysis: Analysis, words: Vocabulary) -> list[str]:
             f" The search that chose the predictors was not repeated here, so if it saw these {words.cases}, even the"
             " first figure is optimistic."
         )
-    card = analysis.settings.scorecard
-    has_cutoff = card and card.cutoff is not None
+    has_cutoff = analysis.settings.cutoff is not None
     return [ranking, cutoff_sentence(analysis, words) if has_cutoff else _flagging(result, words)]
 
 

@@ -24,6 +24,11 @@ def model_text(model: StoredModel) -> str:
     return json_text({"format": model.format} | values | {"checksum": _checksum(values)})
 
 
+def model_in(path: Path) -> Path:
+    """A report's folder stands for its model.json."""
+    return path / "model.json" if path.is_dir() else path
+
+
 def read_model(path: Path, sha256: str | None = None, key: tuple[str, ...] = ()) -> ModelFile:
     try:
         raw = path.read_bytes()

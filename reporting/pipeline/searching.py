@@ -126,13 +126,11 @@ class Searched:
         verdicts = {one.name: one.fault or Verdict(self.choice.reasons[one.name]) for one in chooser.screened}
         verdicts |= {name: Verdict("nothing_new") for name in self.choice.predictors if name not in encoding.by_name}
         kept_back = {name: one for name, one in self.study.samples.items() if name != "development" and one.rarer_count}
-        assert chooser.settings.select
         return Selection(
             screened=chooser.screened,
             verdicts=verdicts,
             steps=chooser.steps(self.choice, encoding.by_name, kept_back),
             dated_by=chooser.timeline.column if chooser.timeline else None,
-            most=chooser.settings.select.most,
         )
 
     def _settings_for(self, choice: Choice) -> ModelSettings:

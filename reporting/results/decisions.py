@@ -2,6 +2,8 @@
 
 from reporting.results.base import Figure, Interval, Light, Part
 
+FOUR_FIFTHS = 0.8  # The impact ratio below which a gap is called adverse.
+
 
 class Cutoff(Part):
     probability: Figure

@@ -13,4 +13,3 @@ class Selection:
     verdicts: dict[str, Verdict]  # For every candidate.
     steps: list[Step]  # One for each predictor in the model.
     dated_by: str | None  # The column over which drift was measured.
-    most: int

@@ -10,8 +10,7 @@ from reporting.assess.scores.fairness import Grouping
 from reporting.core.errors import ReportError
 from reporting.encode.design import Design
 from reporting.fit.fit import Fit
-from reporting.fit.maximum import best_fit
-from reporting.fit.redundancy import gram_of, redundancy_of
+from reporting.fit.maximum import coefficients_for
 from reporting.load.sample import Sample
 
 ROWS_OF_A_KIND = 10_000  # Of one group and outcome. More are thinned evenly along the score.
@@ -128,10 +127,8 @@ def _refitted(fit: Fit, name: str, training: Scored, tested: Scored) -> np.ndarr
     encoding = fit.encoding.without([name])
     if not encoding.predictors:
         return None
-    design = training.design.under(encoding)
     try:
-        kept = redundancy_of(design, gram_of(design, training.sample.mass)).kept
-        likelihood, top, _ = best_fit(design, training.sample, kept, "auto")
+        coefficients = coefficients_for(training.design.under(encoding), training.sample)
     except ReportError:
         return None
-    return tested.design.under(encoding).log_odds(likelihood.expanded(top.coefficients))
+    return tested.design.under(encoding).log_odds(coefficients)

@@ -21,8 +21,8 @@ from reporting.encode.learn_levels import SMALLEST_LEVEL
 from reporting.encode.values import bands_between, key_of
 from reporting.load.levels import as_levels, level_counts
 from reporting.load.sample import Sample
+from reporting.results.decisions import FOUR_FIFTHS
 
-FOUR_FIFTHS = 0.8
 FEWEST_TO_TELL = 30  # Cases in a group.
 _EVENTS_FOR_AN_AUC = 10
 _UNKNOWN = Interval(np.nan, np.nan, np.nan)

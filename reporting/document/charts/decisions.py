@@ -9,12 +9,11 @@ from reporting.document.charts.scale import Scale
 from reporting.document.charts.trends import period_scale
 from reporting.document.labels import shortened
 from reporting.interpret import formats
-from reporting.results.decisions import Acceptance, Cutoff, Group
+from reporting.results.decisions import FOUR_FIFTHS, Acceptance, Cutoff, Group
 from reporting.results.effects import CardBand
 from reporting.results.model_report import ModelResults
 from reporting.results.monitor_report import MonitorResults
 
-_FOUR_FIFTHS = 0.8
 _LABEL_WIDTH = 150
 _LINE_HEIGHT = 11.5
 _MOST_BANDS = 12
@@ -99,7 +98,7 @@ def _draw_ratios(groups: list[Group], canvas: Canvas) -> None:
     x = Scale.linear(min(0.7, *(one.low for one in ratios)), max(1.1, *(one.high for one in ratios)))
     canvas.frame(x, Scale(0, len(groups), []), "Impact ratio", left=_LABEL_WIDTH + 6)
     heights = [len(groups) - place - 0.5 for place in range(len(groups))]
-    for limit in (_FOUR_FIFTHS, 1):
+    for limit in (FOUR_FIFTHS, 1):
         canvas.guide(limit, 0, limit, len(groups))
     for one, height in zip(groups, heights, strict=True):
         canvas.text(1, canvas.y(height) - 2.6, shortened(one.name, _LABEL_WIDTH))
@@ -111,7 +110,7 @@ def _draw_trends(results: MonitorResults, lines: dict[str, list[float | None]], 
     ratios = [ratio for line in lines.values() for ratio in line if ratio is not None]
     y = Scale.linear(min(0.7, *ratios), max(1.1, *ratios))
     canvas.frame(period_scale(results), y, "Period", "Impact ratio", list(lines), markers=True)
-    for limit in (_FOUR_FIFTHS, 1):
+    for limit in (FOUR_FIFTHS, 1):
         canvas.guide(canvas.x.low, limit, canvas.x.high, limit)
     for series, line in enumerate(lines.values()):
         canvas.line(range(len(line)), line, series, markers=True)

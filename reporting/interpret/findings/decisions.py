@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from reporting.assess.analysis import Analysis
-from reporting.assess.scores.fairness import FOUR_FIFTHS, Impact
+from reporting.assess.scores.fairness import Impact
 from reporting.assess.scores.periods import Monitoring
 from reporting.interpret import formats
 from reporting.interpret.fairness import group_name, ratio_texts, where
 from reporting.interpret.findings.finding import Finding, check, monitor_check
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.load.syntax import source_columns_of
+from reporting.results.decisions import FOUR_FIFTHS
 
 _FIRST_AMONG_WARNINGS = 5  # A size: what may be unlawful comes before what is imprecise.
 
