@@ -39,6 +39,8 @@ class Report:
 
     @property
     def model_json(self) -> str:
+        if self._outputs.model is None:
+            raise InputError("A monitor of a score has no model.json.")
         return self._outputs.model
 
     @property
@@ -65,7 +67,7 @@ class Report:
     @property
     def segments(self) -> dict[str, Report]:
         results = self._outputs.results
-        fitted = results.segments.fitted if results.kind == "model" and results.segments else []
+        fitted = results.segments.reported if results.segments else []
         return {segment.name: replace(self, _outputs=self._outputs.segments[segment.slug]) for segment in fitted}
 
     def html(self) -> str:

@@ -62,6 +62,11 @@ def findings(found):
     return {finding["code"]: finding for finding in found["findings"]}
 
 
+def auc_of(scores, outcomes):
+    events = np.asarray(outcomes) == 1
+    return (pd.Series(np.asarray(scores)).rank()[events].mean() - (events.sum() + 1) / 2) / (~events).sum()
+
+
 def figures(found, *, read=True):
     """The numbers that two ways of giving the same data must share."""
     numbers = [found["rows"]["used"], found["rows"]["read"] * read, found["model"]["log_likelihood"]]

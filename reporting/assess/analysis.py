@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
@@ -10,7 +11,8 @@ from reporting.assess.checks.challengers import Challenge, challenge
 from reporting.assess.checks.diagnostics import Diagnostics, diagnostics_of
 from reporting.assess.checks.headline import has_signal, is_optimism_negligible
 from reporting.assess.checks.overdispersion import Overdispersion
-from reporting.assess.checks.testing import Candidate, ranking_on, tested
+from reporting.assess.checks.refit import Refit, refit_of
+from reporting.assess.checks.testing import Candidate, plain_headline, ranking_on, tested
 from reporting.assess.data.oversampling import event_tilts
 from reporting.assess.data.profiles import Profile, profile_of
 from reporting.assess.data.stand_ins import stand_ins
@@ -24,16 +26,20 @@ from reporting.assess.effects.odds_ratios import Effect, effects_of
 from reporting.assess.effects.scenarios import Prediction, Scenario, predictions_at
 from reporting.assess.effects.scorecard import PointsTable, points_table
 from reporting.assess.effects.terms import Coefficient, OverallFit, TermTest, coefficients_of, overall_fit, term_tests
-from reporting.assess.scores.drift import Drift, baseline_of, drift_of
+from reporting.assess.scores.baseline import bands_of, baseline_of
+from reporting.assess.scores.drift import Drift, drift_of
 from reporting.assess.scores.performance import Fall, Performance, performance_of
 from reporting.config.schema import Costs, Limits, ModelSettings
 from reporting.core.notice import Notice
 from reporting.core.threads import side_by_side
+from reporting.encode.encoding import AnyEncoder
+from reporting.fit.applied import Applied
 from reporting.fit.fit import Fit
 from reporting.load.sample import Sample
 from reporting.load.study import Study
-from reporting.model.baseline import Baseline
+from reporting.model.baseline import Bands, Baseline
 from reporting.model.points import PointsScale
+from reporting.results.model_report import sample_name
 
 _MOST_CURVES = 60
 
@@ -42,8 +48,9 @@ _MOST_CURVES = 60
 class Analysis:
     settings: ModelSettings
     study: Study
-    fit: Fit
-    overall: OverallFit
+    fit: Applied
+    overall: OverallFit | None  # None for a supplied model, as `refit` is for a fitted one.
+    refit: Refit | None
     terms: list[TermTest]
     coefficients: list[Coefficient]
     effects: list[Effect]
@@ -72,11 +79,23 @@ class Analysis:
     decisions: Decisions | None
     notices: list[Notice]
 
+    @property
+    def is_supplied(self) -> bool:
+        return self.settings.is_supplied
+
+    def sample_name(self, name: str) -> str:
+        return sample_name(name, self.fit.method)
+
+
+class Supplied(NamedTuple):
+    fit: Applied
+    refit: Fit | None  # None where these data cannot fit the same terms.
+
 
 def analyse(
     settings: ModelSettings,
     study: Study,
-    main: Candidate,
+    main: Candidate | Supplied,
     challengers: dict[str, Candidate],
     scenarios: list[Scenario],
     notices: list[Notice],
@@ -89,6 +108,7 @@ def analyse(
     take the rows as they were drawn.
     """
     fit = main.fit
+    refit = main.refit if isinstance(main, Supplied) else None
     encoding = fit.encoding
     tilts = event_tilts(study, settings)
     samples = {name: replace(one, event_tilt=tilts[name]) for name, one in study.samples.items() if len(one)}
@@ -99,10 +119,22 @@ def analyse(
     }
     diagnostics = diagnostics_of(fit, study.development, profiles)
     rankings = {name: ranking_on(fit, name, sample) for name, sample in samples.items()}
-    headline, rivals = tested(main, challengers, rankings, study.development, settings)
+    if isinstance(main, Candidate):
+        headline, rivals = tested(main, challengers, rankings, study.development, settings)
+    else:
+        headline, rivals = plain_headline(rankings), {}
     rankings[headline.sample] = headline.ranking
     baseline = baseline_of(
-        rankings["development"], headline, with_blanks["development"], encoding, profiles, settings.where
+        rankings["development"],
+        sample_name(headline.sample, fit.method),
+        headline.ranking,
+        {
+            one.name: _bands(one, profiles[one.name], development, with_blanks["development"])
+            for one in encoding.predictors
+        },
+        where=settings.where,
+        term_means=fit.model.term_means(fit.design, development.mass),
+        level_variance=None if isinstance(main, Candidate) else 0,
     )
     stability = {}
     for name in (name for name in samples if name != "development"):
@@ -112,14 +144,28 @@ def analyse(
     costs = settings.threshold if isinstance(settings.threshold, Costs) else None
     threshold = _threshold(settings, development)
     performance = {
-        name: performance_of(one, rankings["development"], threshold, costs, fit.z) for name, one in rankings.items()
+        name: performance_of(
+            one,
+            rankings["development"],
+            threshold,
+            costs,
+            fit.z,
+            fitted_here=name == "development" and isinstance(fit, Fit),
+        )
+        for name, one in rankings.items()
     }
-    challenges = [challenge(name, fit, challengers[name].fit, *headline, theirs) for name, theirs in rivals.items()]
+    challenges = []
+    is_untested = False
+    may_be_seen = False
+    if isinstance(main, Candidate):
+        challenges = [challenge(name, main.fit, challengers[name].fit, *headline, one) for name, one in rivals.items()]
+        is_untested = headline.sample == "development" and not is_optimism_negligible(main.fit, [], development)
+        is_kept_back = headline.sample == "validation" or (
+            headline.sample == "holdout" and not study.dataset.is_segment
+        )
+        may_be_seen = bool(settings.model.chosen_among) and not main.repeats_search and not is_kept_back
     # Where nothing could be kept back, a flattering development figure is no evidence of a signal.
-    is_untested = headline.sample == "development" and not is_optimism_negligible(fit, [], development)
     signal = has_signal(performance[headline.sample], fit.z) and not is_untested
-    is_kept_back = headline.sample == "validation" or (headline.sample == "holdout" and not study.dataset.is_segment)
-    may_be_seen = bool(settings.model.chosen_among) and not main.repeats_search and not is_kept_back
     decisions = decisions_of(
         fit, settings, rankings, study.development, threshold, baseline, profiles, is_segment=study.dataset.is_segment
     )
@@ -139,7 +185,8 @@ def analyse(
         settings=settings,
         study=study,
         fit=fit,
-        overall=overall_fit(fit, study.development),
+        overall=overall_fit(fit, study.development) if isinstance(fit, Fit) else None,
+        refit=refit_of(fit, refit, effects, samples, study.development, settings) if refit else None,
         terms=terms,
         coefficients=coefficients_of(fit),
         effects=effects,
@@ -164,10 +211,16 @@ def analyse(
         baseline=baseline,
         stability=stability,
         challenges=challenges,
-        scorecard=points_table(fit, settings.scorecard, profiles) if settings.scorecard else None,
+        scorecard=points_table(fit.model, settings.scorecard, profiles) if settings.scorecard else None,
         decisions=decisions,
         notices=notices,
     )
+
+
+def _bands(predictor: AnyEncoder, profile: Profile, development: Sample, with_blanks: Sample) -> Bands:
+    if development.clusters is None and len(with_blanks) == len(development):
+        return Bands(edges=tuple(profile.edges), counts=profile.mass.tolist())
+    return bands_of(predictor, profile.edges, with_blanks)
 
 
 def _falls(performance: dict[str, Performance]) -> dict[str, Fall]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from reporting.config.schema import ModelSettings, MonitorSettings, Settings
+from reporting.config.schema import ModelSettings, MonitorSettings, RecalibrationSettings, Settings
 from reporting.core.errors import Key, Problem
 from reporting.core.names import suggestion
 
@@ -19,6 +19,10 @@ _EXPECTED = {
     "model_type": "a mapping, such as {key: value}",
     "date_from_datetime_parsing": "a date, such as 2025-07-01",
     "too_long": "a list of two",
+}
+_AS_IT_IS: dict[type[Settings], str] = {
+    MonitorSettings: "a monitor tests the stored model as it is",
+    RecalibrationSettings: "a recalibration keeps the stored model's terms",
 }
 _PATTERNS = {
     "separator": "one character, `tab` or `space`",
@@ -54,15 +58,19 @@ def _written_key(location: Key, values: Any, *, keep_last: bool) -> Key:
 def _message(detail: dict[str, Any], key: Key, report: type[Settings]) -> str:
     path = ".".join(part for part in key if isinstance(part, str))
     kind = detail["type"]
-    if kind == "extra_forbidden" and report is MonitorSettings and key[-1] in _keys_beside(key, ModelSettings):
-        return f"a monitor tests the stored model as it is, so remove `{path}`."
+    if kind == "extra_forbidden" and key == ("recalibrate",):
+        return "a config takes `monitor` or `recalibrate`, not both."
+    if kind == "extra_forbidden" and report in _AS_IT_IS and key[-1] in _keys_beside(key, ModelSettings):
+        return f"{_AS_IT_IS[report]}, so remove `{path}`."
     if kind == "extra_forbidden":
-        choices = _keys_beside(key, report) + (["monitor"] if len(key) == 1 else [])
+        choices = _keys_beside(key, report) + (["monitor", "recalibrate"] if len(key) == 1 else [])
         return f"unknown key '{key[-1]}'. {suggestion(str(key[-1]), choices)}"
     if kind == "missing":
         return f"`{path}` must be a list of two." if isinstance(key[-1], int) else f"`{path}` is required."
     if kind == "value_error":
         return f"`{path}`: {detail['ctx']['error']}."
+    if key[:2] == ("model", "coefficients"):
+        return f"`{path}` must be a number, a mapping of levels to numbers, or a list with a number for each bin."
     expected = _PATTERNS[str(key[-1])] if kind == "string_pattern_mismatch" else _EXPECTED.get(kind)
     rule = f" must be {expected}" if expected else detail["msg"].replace("Input should", " must")
     given = f", not '{detail['input'][:60]}'" if isinstance(detail["input"], str) and "data" not in key[-1:] else ""

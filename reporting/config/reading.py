@@ -15,7 +15,16 @@ from pydantic import ValidationError
 from reporting.config.dated_sql import AS_OF, dated_condition, spelled
 from reporting.config.messages import problems_in
 from reporting.config.rules import problems_across
-from reporting.config.schema import NOTHING, AnySettings, Clustering, Data, ModelSettings, MonitorSettings, Settings
+from reporting.config.schema import (
+    NOTHING,
+    AnySettings,
+    Clustering,
+    Data,
+    ModelSettings,
+    MonitorSettings,
+    RecalibrationSettings,
+    Settings,
+)
 from reporting.config.secrets import public_values
 from reporting.config.tree import PLACEHOLDER, Tree, from_file, from_mapping
 from reporting.core import limits
@@ -23,6 +32,7 @@ from reporting.core.errors import InputError, Key, Problems
 
 ConfigLike = str | os.PathLike[str] | Mapping[str, Any]
 Kind = TypeVar("Kind", bound=Settings, covariant=True)
+_REPLAYS = (MonitorSettings, RecalibrationSettings)
 _MODEL_DEFAULTS = ("select", "grades", "amount", "missing", "threshold", "scorecard", "validation")
 
 
@@ -86,11 +96,11 @@ def draft_config(
     own = copy.deepcopy(tree.values)
     tree = _extended(tree, as_of or today)
     problems = Problems(tree.problems)
-    is_monitor = tree.values.get("monitor") not in NOTHING
-    values = _for_a_monitor(tree.values, own) if is_monitor else tree.values
-    settings = _validated(values, MonitorSettings if is_monitor else ModelSettings, problems)
+    replay = next((kind for kind in _REPLAYS if tree.values.get(kind.section) not in NOTHING), None)
+    values = _for_a_replay(tree.values, own, replay) if replay else tree.values
+    settings = _validated(values, replay or ModelSettings, problems)
     written = set(tree.values)
-    needed = tuple(key for key in required if key == "data" or not is_monitor)
+    needed = tuple(key for key in required if key == "data" or not replay)
     problems += problems_across(settings, written, needed)
     if settings.where:
         settings = settings.model_copy(update={"where": dated_condition(settings.where, as_of or today)})
@@ -128,9 +138,10 @@ def _extended(tree: Tree, as_of: date, depth: int = 0) -> Tree:
     return tree.over(inherited)
 
 
-def _for_a_monitor(values: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
-    """Without the defaults for models that it only inherits, since one house file serves both kinds of report."""
-    kept = {key: value for key, value in values.items() if key in own or key not in _MODEL_DEFAULTS}
+def _for_a_replay(values: dict[str, Any], own: dict[str, Any], kind: type[Settings]) -> dict[str, Any]:
+    """Without the defaults for models that it only inherits, since one house file serves every kind of report."""
+    unused = (*_MODEL_DEFAULTS, *(("fairness", "segment_by") if kind is RecalibrationSettings else ()))
+    kept = {key: value for key, value in values.items() if key in own or key not in unused}
     if isinstance(estimation := kept.get("model"), dict):
         written = own.get("model") or {}
         kept["model"] = {

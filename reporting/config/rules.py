@@ -1,7 +1,18 @@
 """Rules that span several keys."""
 
 from reporting.config.dated_sql import AS_OF
-from reporting.config.schema import AnySettings, Data, ModelSettings, Monitor, MonitorSettings, Predictor, Settings
+from reporting.config.schema import (
+    AnySettings,
+    Data,
+    ModelSettings,
+    MonitorSettings,
+    Predictor,
+    RecalibrationSettings,
+    ReplaySettings,
+    Score,
+    Settings,
+    Validation,
+)
 from reporting.core.errors import Key, Problems
 from reporting.core.names import fold, suggestion
 
@@ -9,30 +20,29 @@ from reporting.core.names import fold, suggestion
 def problems_across(settings: AnySettings, written: set[str], required: tuple[str, ...]) -> Problems:
     problems = Problems()
     for key in required:
-        is_searched_for = key == "predictors" and isinstance(settings, ModelSettings) and settings.select
-        if (
-            not is_searched_for
-            and not getattr(settings, key)
-            and (key not in written or key in settings.model_fields_set)
-        ):
+        is_implied = key == "predictors" and isinstance(settings, ModelSettings) and settings.finds_predictors
+        if not is_implied and not getattr(settings, key) and (key not in written or key in settings.model_fields_set):
             problems.add(f"`{key}` is required.")
     for place, data in settings.sources().items():
         _check_source(data, problems, *place)
     _check_derive(settings, problems)
     if settings.outcome and settings.outcome.trials and settings.outcome.event:
         problems.add("with `trials`, the outcome column counts events, so remove `event`.", "outcome", "event")
-    if isinstance(settings, MonitorSettings):
-        _check_monitor(settings.monitor, problems)
-    else:
+    if isinstance(settings, ModelSettings):
         _check_model(settings, problems)
+    elif isinstance(settings, MonitorSettings):
+        _check_monitor(settings, problems)
+    else:
+        _check_recalibration(settings, problems)
     return problems
 
 
 def _check_model(settings: ModelSettings, problems: Problems) -> None:
     _check_names(settings, problems)
     _check_estimation(settings, problems)
-    _check_validation(settings, problems)
+    _check_validation(settings.validation, problems)
     _check_search(settings, problems)
+    _check_supplied(settings, problems)
     if settings.threshold and settings.cutoff is not None:
         problems.add("`cutoff` and `threshold` both say which cases are declined. Remove one.", "scorecard", "cutoff")
     for name, predictor in settings.predictors.items():
@@ -83,7 +93,7 @@ def _check_names(settings: ModelSettings, problems: Problems) -> None:
                 problems.add(
                     f"'{name}' must be listed under `predictors`, or the search might leave it out.", *key, name
                 )
-            elif known and fold(name) not in known:
+            elif known and fold(name) not in known and not settings.is_supplied:
                 problems.add(
                     f"'{name}' is not one of the predictors. {suggestion(name, settings.predictors)}", *key, name
                 )
@@ -109,7 +119,7 @@ def _check_predictor(name: str, predictor: Predictor, problems: Problems, *key: 
             problems.add(f"'{name}' cannot have both `{first}` and `{second}`.", *key, second)
     if predictor.trend and not predictor.bins:
         problems.add(f"`trend` is for bins, so give '{name}' `bins: auto`.", *key, "trend")
-    if predictor.compare and (not predictor.spline or len(set(predictor.compare)) == 1):
+    if predictor.compare and (not (predictor.spline or predictor.knots) or len(set(predictor.compare)) == 1):
         problems.add("`compare` needs `spline`, and two different values.", *key, "compare")
     if predictor.transform and min((*predictor.at, *(predictor.compare or ())), default=1) <= 0:
         problems.add(f"'{name}' is logged, so `at` and `compare` must be above zero.", *key)
@@ -137,6 +147,25 @@ def _check_search(settings: ModelSettings, problems: Problems) -> None:
         _check_predictor(name, predictor, problems, "select", "from", name)
 
 
+def _check_supplied(settings: ModelSettings, problems: Problems) -> None:
+    if not settings.is_supplied:
+        for name, predictor in settings.predictors.items():
+            for key in (key for key in ("fill", "knots") if getattr(predictor, key)):
+                problems.add(f"`{key}` is for a supplied model, with `coefficients`.", "predictors", name, key)
+        return
+    for key in (key for key in ("select", "challengers") if getattr(settings, key)):
+        problems.add(f"a supplied model is not fitted, so remove `{key}`.", key)
+    if settings.segment_by:
+        problems.add("to judge a supplied model in each segment, give `segment_by` to its monitor.", "segment_by")
+    for name, predictor in settings.predictors.items():
+        for key in ("trend", "pool", *(key for key in ("bins", "groups") if getattr(predictor, key) == "auto")):
+            if getattr(predictor, key):
+                message = f"the data cannot shape a supplied model, so list what `{key}` would choose, or remove it."
+                problems.add(message, "predictors", name, key)
+        if (predictor.spline or predictor.knots) and len(predictor.knots) < 3:
+            problems.add(f"a supplied spline needs its own 3 to 7 `knots` under '{name}'.", "predictors", name)
+
+
 def _check_estimation(settings: ModelSettings, problems: Problems) -> None:
     if settings.model.intervals == "profile" and settings.robust:
         message = (
@@ -145,8 +174,7 @@ def _check_estimation(settings: ModelSettings, problems: Problems) -> None:
         problems.add(message, "model", "intervals")
 
 
-def _check_validation(settings: ModelSettings, problems: Problems) -> None:
-    validation = settings.validation
+def _check_validation(validation: Validation, problems: Problems) -> None:
     if bool(validation.date) != bool(validation.start) or (validation.end and not validation.start):
         problems.add("an out-of-time sample needs both `date` and `from`.", "validation")
     if validation.start and validation.end and validation.end < validation.start:
@@ -155,8 +183,50 @@ def _check_validation(settings: ModelSettings, problems: Problems) -> None:
         problems.add("`validation` takes `date` or `data`, not both.", "validation")
 
 
-def _check_monitor(monitor: Monitor, problems: Problems) -> None:
-    if monitor.window and not monitor.period:
-        problems.add("`window` needs `period: {date: COLUMN}`, to tell each case's age.", "monitor", "window")
+def _check_window(settings: ReplaySettings, problems: Problems) -> None:
+    if settings.watch.window and not settings.watch.period:
+        problems.add("`window` needs `period: {date: COLUMN}`, to tell each case's age.", settings.section, "window")
+
+
+def _check_monitor(settings: MonitorSettings, problems: Problems) -> None:
+    monitor = settings.watch
+    _check_window(settings, problems)
     if monitor.limits.jeffreys[0] < monitor.limits.jeffreys[1]:
         problems.add("`jeffreys` is amber then red, so the larger p-value comes first.", "monitor", "limits")
+    if bool(monitor.model) == bool(monitor.score):
+        problems.add("`monitor` needs either `model` or `score`.", "monitor")
+    elif monitor.score:
+        _check_score(settings, monitor.score, problems)
+    else:
+        for key in (key for key, given in (("predictors", monitor.predictors), ("grades", settings.grades)) if given):
+            problems.add(f"a monitor tests the stored model as it is, so remove `{key}`.", key)
+    for name, predictor in monitor.predictors.items():
+        _check_predictor(name, predictor, problems, "monitor", "predictors", name)
+        if "auto" in (predictor.bins, predictor.groups):
+            problems.add(f"'{name}' is only watched, so it cannot have `auto`.", "monitor", "predictors", name)
+
+
+def _check_score(settings: MonitorSettings, score: Score, problems: Problems) -> None:
+    if settings.monitor.sha256:
+        problems.add("`sha256` pins a `model`, and a score has none.", "monitor", "sha256")
+    if settings.grades and score.higher:
+        problems.add("`grades` are bounds on probabilities. For points, name a column as `monitor.grade`.", "grades")
+    if settings.fairness and score.cutoff is None:
+        problems.add("`fairness` compares who is accepted, so give the `score` its `cutoff`.", "fairness")
+    if score.cutoff is not None and not score.higher and not 0 < score.cutoff < 1:
+        message = "the `cutoff` of probabilities must be between 0 and 1. For points, set `higher`."
+        problems.add(message, "monitor", "score", "cutoff")
+
+
+def _check_recalibration(settings: RecalibrationSettings, problems: Problems) -> None:
+    own = settings.recalibrate
+    _check_window(settings, problems)
+    _check_validation(settings.validation, problems)
+    if not own.model:
+        problems.add("`recalibrate.model` is required.", "recalibrate")
+    if own.rate and own.method == "slope":
+        problems.add("`rate` moves only the intercept, so remove `method`.", "recalibrate", "method")
+    if settings.validation.data:
+        problems.add("a recalibration is judged on a `holdout`, or by `date` and `from`.", "validation", "data")
+    for key in (key for key in ("segment_by", "fairness", "amount") if getattr(settings, key)):
+        problems.add(f"a recalibration takes no `{key}`. Give it to a monitor of the new model.", key)

@@ -1,8 +1,11 @@
 """Every config key, with its type, default and the description that editors show."""
 
+import unicodedata
+from abc import abstractmethod
 from collections.abc import Callable
 from datetime import date as Day
-from typing import Annotated, Any, Literal, TypeVar
+from functools import cached_property
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, WithJsonSchema, model_validator
 
@@ -165,6 +168,10 @@ class Predictor(Section):
     """How risk must run across the bins in the fitted model. Bins that go against it are merged."""
     at: Annotated[tuple[float, ...], BeforeValidator(_as_list)] = ()
     """The values at which effects that interact with this number are stated."""
+    fill: Level | None = None
+    """In a supplied model, the value that a blank counts as."""
+    knots: Annotated[tuple[float, ...], Field(max_length=7), AfterValidator(_rising)] = ()
+    """In a supplied model, the knots of a restricted cubic spline, after any logarithm."""
 
     @property
     def named_groups(self) -> dict[str, tuple[str, ...]]:
@@ -172,7 +179,7 @@ class Predictor(Section):
 
     @property
     def number_keys(self) -> list[str]:
-        keys = ("per", "special", "cap", "transform", "spline", "compare", "bins", "at")
+        keys = ("per", "special", "cap", "transform", "spline", "compare", "bins", "at", "knots")
         return [key for key in keys if getattr(self, key)]
 
     @property
@@ -213,7 +220,18 @@ class Clustering(Section):
     """A column, such as the customer, within which cases are not independent."""
 
 
+def plain_number(text: str) -> str:
+    """A report prints a true minus sign, and powers of ten in superscript."""
+    return unicodedata.normalize("NFKC", text).replace("−", "-").replace("×10", "e").strip()
+
+
+Coefficient = Annotated[float, _text(plain_number)]
+Coefficients = dict[str, Coefficient | dict[str, Coefficient] | tuple[Coefficient, ...]]
+
+
 class Estimation(Clustering):
+    coefficients: Coefficients | str | None = None
+    """A model that is supplied and not fitted: its terms with their coefficients, or a two-column file of them."""
     method: Word[Literal["auto", "ml", "firth"]] = "auto"
     """`auto` is maximum likelihood, with a penalty where the data are separated."""
     errors: Word[Literal["standard", "robust"]] = "standard"
@@ -295,6 +313,7 @@ class Period(Section):
     every: Word[Literal["month", "quarter", "year"]] = "quarter"
 
 
+Dated = Annotated[Period, _short_for("date", Period)]
 AmberRed = Annotated[tuple[Positive, Positive], AfterValidator(_rising)]
 
 
@@ -305,6 +324,8 @@ class Limits(Section):
     """Amber and red for the fall in AUC from development."""
     calibration: AmberRed = (0.2, 0.5)
     """Amber and red for the gap between observed and predicted events, as a share of the smaller."""
+    slope: AmberRed = (0.2, 0.4)
+    """Amber and red for how far the calibration slope is from 1."""
     jeffreys: tuple[Share, Share] = (0.01, 0.001)
     """Amber and red for a grade's Jeffreys p-value, times the number of grades."""
 
@@ -327,20 +348,48 @@ class Checks(Section):
     fresh: Freshness | None = None
 
 
-class Monitor(Section):
-    model: str
+class Score(Section):
+    column: str
+    higher: Word[Literal["safer", "riskier"]] | None = None
+    """For points: what a higher score means. Without it, the column holds probabilities."""
+    cutoff: float | None = None
+    """Cases are accepted from here towards safety; for probabilities, below it."""
+
+
+class Replay(Section):
+    """How a stored model is applied to later data."""
+
+    model: str | None = None
     """The approved model.json."""
     sha256: Annotated[str, Field(pattern="^[0-9a-f]{64}$"), _text(str.lower)] | None = None
     """The approved file's hash. Any other file is refused."""
-    period: Period | None = None
+    period: Dated | None = None
     """Without this, each file is a period."""
-    grade: str | None = None
-    """The column of rating grades. Without it, grades are bands of the score."""
     window: Duration | None = None
     """How long an outcome takes to show, such as `12 months`."""
     scope: Word[Literal["model", "all"]] = "model"
     """`model` keeps to the cases that the model was built for; `all` takes every row."""
+
+
+class Monitor(Replay):
+    score: Annotated[Score, _short_for("column", Score)] | None = None
+    """In place of `model`: a column that already holds probabilities or points."""
+    baseline: Source | None = None
+    """The data to compare with. The default is the model's development, or a score's first period."""
+    predictors: Predictors = {}
+    """Beside a score, the columns to watch for drift."""
+    grade: str | None = None
+    """The column of rating grades. Without it, grades are bands of the score."""
+    key: str | None = None
+    """The column that identifies a case from period to period."""
     limits: Limits = Field(default_factory=Limits)
+
+
+class Recalibrate(Replay):
+    method: Word[Literal["intercept", "slope"]] = "intercept"
+    """`slope` fits both a new intercept and a slope."""
+    rate: Share | None = None
+    """Moves the intercept until the mean probability is this."""
 
 
 class Style(Section):
@@ -376,6 +425,14 @@ class Settings(Section):
     model: Clustering = Field(default_factory=Clustering)
     fairness: Attributes = {}
     """Columns, such as sex or age, whose groups are compared."""
+    grades: Grades = {}
+    """The master scale. Each grade holds the probabilities below its bound, down to the grade before."""
+    period: Dated | None = None
+    """The date column, and the length of a period, for the trend."""
+    amount: str | None = None
+    """The column of money at stake, for the trend and the table of cutoffs."""
+    segment_by: str | None = None
+    """A column whose every value gets a report of its own."""
     fail_on: Word[Literal["never", "critical", "warning"]] = "never"
     """The least severity of finding that gives exit code 3."""
     report: Style = Field(default_factory=Style)
@@ -400,13 +457,7 @@ class ModelSettings(Settings):
     """Cases at or above this probability are flagged. The default is the event rate."""
     scenarios: dict[str, dict[str, Level | None]] = {}
     challengers: dict[str, Challenger] = {}
-    segment_by: str | None = None
-    """A column whose every value gets a report of its own."""
     scorecard: Scorecard | None = None
-    grades: Grades = {}
-    """The master scale. Each grade holds the probabilities below its bound, down to the grade before."""
-    amount: str | None = None
-    """The column of money at stake, for the table of cutoffs."""
 
     @model_validator(mode="before")
     @classmethod
@@ -419,6 +470,15 @@ class ModelSettings(Settings):
     def robust(self) -> bool:
         sampled = self.weights is not None and self.weights.kind == "sampling"
         return sampled or self.model.errors == "robust" or self.model.cluster is not None
+
+    @property
+    def finds_predictors(self) -> bool:
+        """Whether they need not be listed."""
+        return bool(self.select) or self.is_supplied
+
+    @property
+    def is_supplied(self) -> bool:
+        return self.model.coefficients is not None
 
     @property
     def cutoff(self) -> float | None:
@@ -435,14 +495,56 @@ class ModelSettings(Settings):
         return next((known for known in self.predictors if fold(known) == fold(name)), name)
 
 
-class MonitorSettings(Settings):
-    """A config that tests a stored model on later data."""
+class ReplaySettings(Settings):
+    """A config that applies a model, or a score, that already exists."""
 
+    section: ClassVar[str]
+
+    @property
+    @abstractmethod
+    def watch(self) -> Monitor:
+        """Its own section, with the keys that may also stand at the top level."""
+
+    def sources(self) -> dict[tuple[str, ...], Data]:
+        return super().sources() | ({("monitor", "baseline"): self.watch.baseline} if self.watch.baseline else {})
+
+
+class MonitorSettings(ReplaySettings):
+    """A config that tests a stored model, or a score, on later data."""
+
+    section: ClassVar[str] = "monitor"
     # The default serves only a draft whose `monitor` was left out for being faulty.
-    monitor: Monitor = Field(default_factory=lambda: Monitor(model=""))
+    monitor: Monitor = Field(default_factory=Monitor)
+    predictors: Predictors = {}
+    """The same as under `monitor`."""
+
+    @cached_property
+    def watch(self) -> Monitor:
+        own = self.monitor
+        return own.model_copy(
+            update={"period": own.period or self.period, "predictors": own.predictors or self.predictors}
+        )
 
 
-AnySettings = ModelSettings | MonitorSettings
+class RecalibrationSettings(ReplaySettings):
+    """A config that gives a stored model a new level."""
+
+    section: ClassVar[str] = "recalibrate"
+    recalibrate: Recalibrate = Field(default_factory=Recalibrate)
+    validation: Validation = Field(default_factory=Validation)
+    """Cases to keep back, and judge the new model on."""
+    scorecard: Scorecard | None = None
+    """Replaces the model's own scale and cutoff."""
+
+    @cached_property
+    def watch(self) -> Monitor:
+        own = self.recalibrate
+        dated = Period(date=self.validation.date) if self.validation.date else None
+        period = own.period or self.period or dated
+        return Monitor(model=own.model, sha256=own.sha256, period=period, window=own.window, scope=own.scope)
+
+
+AnySettings = ModelSettings | MonitorSettings | RecalibrationSettings
 
 
 def config_schema() -> dict[str, Any]:

@@ -38,6 +38,7 @@ Code = Literal[
     "unseen_codes",
     "unseen_level",
     "unseen_rare_level",
+    "unwatched",
 ]
 
 

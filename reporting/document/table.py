@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 from typing import Any, ClassVar, NamedTuple
@@ -23,6 +23,7 @@ KINDS: dict[str, tuple[Callable[[Any], str], str]] = {
     "ratio": (formats.ratio, "#,##0.0000"),
     "impact": (partial(formats.fixed, decimals=3), "0.0000"),
     "auc": (formats.auc, "0.0000"),
+    "gini": (formats.gini, "0.0000"),
     "p": (formats.p_value, "[<0.0001]0.0E+00;0.0000"),
     "figure": (formats.significant, "General"),
     "exact": (lambda cell: formats.significant(*cell), "General"),
@@ -62,6 +63,8 @@ class Column:
             return write(value)
         if value is None or (self.kind != "ratio" and math.isnan(value.estimate)):
             return formats.UNDEFINED
+        if math.isnan(value.low) and math.isnan(value.high):
+            return write(value.estimate)
         estimate, low, high = formats.ratio_interval(*value.ends) if self.kind == "ratio" else map(write, value.ends)
         return f"{estimate} ({low}\u00a0to\u00a0{high})"
 
@@ -76,6 +79,11 @@ class Table:
     grouped: bool = False  # The first column repeats, and a page shows it once as a heading.
     most_printed: int | None = None  # Rows of one group. The spreadsheet has them all.
     is_excerpt: bool = False  # It repeats part of other tables, so only pages show it.
+
+    def without(self, *headings: str) -> "Table":
+        kept = [place for place, column in enumerate(self.columns) if column.heading not in headings]
+        rows = [[row[place] for place in kept] for row in self.rows]
+        return replace(self, columns=[self.columns[place] for place in kept], rows=rows)
 
     def printed(self) -> list["PrintedGroup"]:
         most = self.most_printed or (_MOST_PRINTED_IN_A_GROUP if self.grouped else len(self.rows))

@@ -8,6 +8,7 @@ from reporting.core.notice import Notice
 from reporting.encode.encoder import Encoder, Stepped
 from reporting.encode.values import key_of
 from reporting.load.sample import Sample
+from reporting.load.study import Study
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +24,22 @@ class Brief:
     is_segment: bool  # A segment may lack levels that the config names.
     in_whole_book: Encoder | None  # A segment shares the whole book's reference, codes and bins.
     notices: list[Notice]
+
+    @classmethod
+    def of(
+        cls, name: str, options: Predictor, study: Study, named: Sequence[str], in_whole_book: Encoder | None = None
+    ) -> "Brief":
+        return cls(
+            name=name,
+            options=options,
+            sample=study.development,
+            code_labels=study.dataset.code_labels.get(fold(name), {}),
+            stored_order=study.dataset.level_orders.get(fold(name), ()),
+            named_elsewhere=named,
+            is_segment=study.dataset.is_segment,
+            in_whole_book=in_whole_book,
+            notices=[],
+        )
 
     def labelled(self, levels: Sequence[str]) -> list[str]:
         return [self.code_labels.get(level, level) for level in levels]

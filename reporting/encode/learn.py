@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from reporting.config.schema import Predictor
 from reporting.core import limits
 from reporting.core.errors import InputError
-from reporting.core.names import fold
 from reporting.core.notice import Notice
 from reporting.core.threads import each_checked
 from reporting.encode.brief import Brief
@@ -24,31 +23,25 @@ def learn_encoding(
     whole_book: Encoding | None = None,
     named_levels: Mapping[str, Sequence[str]] | None = None,
 ) -> tuple[Encoding, list[Notice]]:
+    shared = whole_book.by_name if whole_book else {}
     briefs = [
-        Brief(
-            name=name,
-            options=options,
-            sample=study.development,
-            code_labels=study.dataset.code_labels.get(fold(name), {}),
-            stored_order=study.dataset.level_orders.get(fold(name), ()),
-            named_elsewhere=(named_levels or {}).get(name, ()),
-            is_segment=study.dataset.is_segment,
-            in_whole_book=whole_book.by_name.get(name) if whole_book else None,
-            notices=[],
-        )
+        Brief.of(name, options, study, (named_levels or {}).get(name, ()), shared.get(name))
         for name, options in predictors.items()
     ]
     learned = {one.name: one for one in each_checked(_predictor, briefs) if one and one.width}
     notices = [notice for brief in briefs for notice in (brief.notices if brief.name in learned else _left_out(brief))]
     pairs = tuple(pair for pair in interactions if set(pair) <= set(learned))
-    encoding = Encoding(predictors=tuple(learned.values()), interactions=pairs)
+    return within_limits(Encoding(predictors=tuple(learned.values()), interactions=pairs)), notices
+
+
+def within_limits(encoding: Encoding) -> Encoding:
     if encoding.width > limits.MODEL_COLUMNS:
         raise InputError(
             f"the model would have {encoding.width:,} columns, past the limit of {limits.MODEL_COLUMNS:,}. "
             "Use `pool` or `groups`, or fewer interactions.",
             ("predictors",),
         )
-    return encoding, notices
+    return encoding
 
 
 def _left_out(brief: Brief) -> list[Notice]:

@@ -34,7 +34,7 @@ def learn_levels(brief: Brief) -> Levels | None:
     strays = _pool(counts, brief, fewest)
     _refuse_too_many(brief, len(counts))
     for key, named in (("order", brief.options.order), ("levels", list(brief.options.levels))):
-        _check_named(brief, key, brief.labelled(named), found | counts)
+        check_named(brief, key, brief.labelled(named), found | counts)
     levels, has_order = _ordered(brief, list(counts))
     most_frequent = min(counts, key=lambda level: (-counts[level], natural_order(level)))
     reference = brief.reference_among(levels, default=levels[0] if has_order else most_frequent)
@@ -94,7 +94,7 @@ def _groups(brief: Brief, found: dict[str, float]) -> tuple[Mapping[str, Sequenc
 def _members(brief: Brief, groups: Mapping[str, Sequence[str]], found: dict[str, float]) -> dict[str, str]:
     """Each folded value that belongs to a group, with its group."""
     listed = {level: group for group, levels in groups.items() for level in brief.labelled(levels)}
-    _check_named(brief, "groups", list(listed), found)
+    check_named(brief, "groups", list(listed), found)
     return {fold(group): group for group in groups} | {fold(level): group for level, group in listed.items()}
 
 
@@ -136,7 +136,7 @@ def _ordered(brief: Brief, levels: list[str]) -> tuple[list[str], bool]:
     return levels, has_order
 
 
-def _check_named(brief: Brief, key: str, named: list[str], present: dict[str, float]) -> None:
+def check_named(brief: Brief, key: str, named: list[str], present: dict[str, float]) -> None:
     """A level may be absent this month. One that looks like a slip for a level left unnamed is an error."""
     if not named or brief.is_segment:
         return

@@ -46,7 +46,7 @@ def learn_number(brief: Brief, spread: Distribution) -> Number | Bins | None:
     }
     if brief.options.bins:
         return _binned(brief, spread, capped(without_codes(values, codes["codes"]), cap), shared)
-    return _continuous(brief, spread, shared)
+    return continuous(brief, spread, shared)
 
 
 def _codes(brief: Brief, spread: Distribution) -> dict[str, tuple[float, ...]]:
@@ -80,7 +80,7 @@ def _has_a_bin(code: float, brief: Brief, spread: Distribution) -> bool:
     return np.searchsorted(edges, code, "right") not in np.searchsorted(edges, amounts[[0, -1]], "right")
 
 
-def _continuous(brief: Brief, spread: Distribution, shared: dict[str, Any]) -> Number:
+def continuous(brief: Brief, spread: Distribution, shared: dict[str, Any]) -> Number:
     lower, median, upper = spread.quantiles([0.25, 0.5, 0.75]).tolist()
     if brief.options.transform:
         if faulty := np.count_nonzero(spread.values <= 0):
@@ -93,7 +93,7 @@ def _continuous(brief: Brief, spread: Distribution, shared: dict[str, Any]) -> N
         quartiles=(lower, upper),
         scale=float(np.sqrt(np.average(centred * centred, weights=spread.counts))) or 1.0,
         log=bool(brief.options.transform),
-        knots=_knots(brief, spread, brief.options.spline) if brief.options.spline else (),
+        knots=brief.options.knots or (_knots(brief, spread, brief.options.spline) if brief.options.spline else ()),
         **shared,
     )
 

@@ -27,6 +27,11 @@ class Number(Amounts):
     scale: float
     log: bool = False
     knots: tuple[float, ...] = ()  # After the logarithm.
+    fill: float | None = None  # What a supplied model takes a blank or a code for, in place of the median.
+
+    @property
+    def stand_in(self) -> float:
+        return self.median if self.fill is None else self.fill
 
     @property
     def width(self) -> int:
@@ -76,7 +81,8 @@ class Number(Amounts):
         return self.columns_at(self.transformed(self.amounts(column)))
 
     def stated(self, values: Sequence[Stated]) -> Numbers:
-        numbers = np.array([value if isinstance(value, int | float) else self.median for value in values], dtype=float)
+        known = [self.median if value is None or isinstance(value, Shift) else value for value in values]
+        numbers = np.array([value if isinstance(value, int | float) else np.nan for value in known], dtype=float)
         shifts = np.array([value.by if isinstance(value, Shift) else 0.0 for value in values])
         return Numbers(self.columns_at(self.transformed(numbers)).values + shifts / self.scale)
 
@@ -95,13 +101,14 @@ class Number(Amounts):
         return next((marker for marker in self.markers if fold(key_of(marker)) == fold(text)), None)
 
     def recorded_means(self, means: np.ndarray, marker_means: np.ndarray) -> np.ndarray:
-        return means / (1 - marker_means.sum())
+        filled = self.stated([MISSING]).values[:, 0] * marker_means.sum()
+        return (means - filled) / (1 - marker_means.sum())
 
     def transformed(self, amounts: np.ndarray) -> np.ndarray:
         """Capped, filled and, if need be, logged."""
         amounts = capped(amounts, self.cap)
         if np.isnan(amounts).any():
-            amounts = np.where(np.isnan(amounts), self.median, amounts)
+            amounts = np.where(np.isnan(amounts), self.stand_in, amounts)
         return np.log(np.where(amounts > 0, amounts, self.span[0])) if self.log else amounts
 
     def columns_at(self, transformed: np.ndarray) -> Numbers:

@@ -1,17 +1,15 @@
 """Fits the model: leaves out what is redundant, chooses the method, and gives intervals for any contrast."""
 
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtrc, logit, ndtr, ndtri
+from scipy.special import chdtrc, logit
 
 from reporting.config.schema import Estimation
 from reporting.core.errors import InputError
 from reporting.core.notice import Notice
 from reporting.encode.design import Design
-from reporting.encode.encoding import Encoding
+from reporting.fit.applied import Applied, Estimate
 from reporting.fit.likelihood import Likelihood, Sums, inverted
 from reporting.fit.maximum import best_fit
 from reporting.fit.profile import likelihood_ratio, profile_bound
@@ -19,83 +17,29 @@ from reporting.fit.redundancy import Redundancy, gram_of, redundancy_of, repeats
 from reporting.fit.sandwich import sandwich
 from reporting.fit.separation import Separation
 from reporting.load.sample import Sample
-from reporting.model.model import Model
 
 # Past either size, a Firth fit profiles only the separated terms: for the others the two intervals agree.
 PROFILE_ALL_ROWS = 50_000
 PROFILE_ALL_COLUMNS = 150
 
 
-class Estimate(NamedTuple):
-    """A contrast on the log-odds scale."""
-
-    value: float
-    error: float
-    low: float
-    high: float
-    p_value: float
-
-    def widened(self, z: float) -> "Estimate":
-        return self._replace(
-            low=min(self.low, self.value - z * self.error), high=max(self.high, self.value + z * self.error)
-        )
-
-
 @dataclass(frozen=True)
-class Fit:
-    """One way to get a model: estimated from rows, which it keeps, so that it can give an interval for any contrast."""
+class Fit(Applied):
+    """One way to get a model: estimated from its rows, so that it can give an interval for any contrast."""
 
     likelihood: Likelihood
     top: Sums
-    coefficients: np.ndarray  # With any correction for the population rate.
-    covariance: np.ndarray
-    options: Estimation
     robust: bool
-    gram: np.ndarray
-    redundancy: Redundancy
     separation: Separation | None
     notices: list[Notice]
-
-    @property
-    def design(self) -> Design:
-        return self.likelihood.design
-
-    @property
-    def encoding(self) -> Encoding:
-        return self.design.encoding
-
-    @cached_property
-    def model(self) -> Model:
-        """All that scoring needs, and none of the rows."""
-        return Model(
-            encoding=self.encoding,
-            coefficients=tuple(self.coefficients.tolist()),
-            column_means=tuple(self.column_means.tolist()),
-        )
 
     @property
     def method(self) -> str:
         return "firth" if self.likelihood.firth else "ml" if self.separation is None else "penalised"
 
     @property
-    def parameters(self) -> int:
-        return len(self.likelihood.kept)
-
-    @property
     def aic(self) -> float:
         return 2 * (self.parameters - self.top.log_likelihood)
-
-    @property
-    def column_means(self) -> np.ndarray:
-        return self.gram[0] / self.gram[0, 0]
-
-    @cached_property
-    def z(self) -> float:
-        return float(ndtri(0.5 + self.options.confidence / 2))
-
-    @cached_property
-    def is_kept(self) -> np.ndarray:
-        return self.likelihood.expanded(np.ones(len(self.likelihood.kept))) > 0
 
     @property
     def profiles_all(self) -> bool:
@@ -111,22 +55,11 @@ class Fit:
         """For the rows as they were sampled, so without that correction."""
         return self.design.log_odds(self.likelihood.expanded(self.top.coefficients))
 
-    def has_slope(self, name: str) -> bool:
-        """Whether the predictor is a number whose own line could be estimated."""
-        return name in self.encoding.numbers and bool(self.is_kept[self.encoding.main_term(name).columns.start])
-
     def is_separated(self, contrast: np.ndarray) -> bool:
         return self.separation is not None and self.separation.affects(contrast)
 
     def is_profiled(self, contrast: np.ndarray) -> bool:
         return self.profiles_all or self.is_separated(contrast)
-
-    def wald(self, contrast: np.ndarray) -> Estimate:
-        at = np.flatnonzero(contrast)
-        value = float(contrast @ self.coefficients)
-        error = float(np.sqrt(max(contrast[at] @ self.covariance[np.ix_(at, at)] @ contrast[at], 0)))
-        p_value = float(2 * ndtr(-abs(value) / error)) if error else 1.0
-        return Estimate(value, error, value - self.z * error, value + self.z * error, p_value)
 
     def estimate(self, contrast: np.ndarray) -> Estimate:
         wald = self.wald(contrast)
@@ -159,7 +92,9 @@ def fitted_to(design: Design, sample: Sample, options: Estimation, *, robust: bo
         covariance = sandwich(design, sample, coefficients, covariance)
     if options.population_rate:
         coefficients[0] += logit(options.population_rate) - logit(sample.event_rate)
-    return Fit(likelihood, top, coefficients, covariance, options, robust, gram, redundancy, separation, notices)
+    return Fit(
+        design, coefficients, covariance, options, gram, redundancy, likelihood, top, robust, separation, notices
+    )
 
 
 def _without_redundant_predictors(

@@ -157,11 +157,11 @@ class _Number(Prepared):
         self._value = value
         self._amount_read = self._amount(predictor, value, steps)
         lifted = [(f.joined(exp.LTE, self._amount_read, 0), predictor.span[0])] if predictor.log else []
-        filled = f.case([(f.is_blank(self._amount_read), predictor.median), *lifted], self._amount_read)
+        filled = f.case([(f.is_blank(self._amount_read), predictor.stand_in), *lifted], self._amount_read)
         self._entered = steps.placed.define(
             self.named("x"),
             f.call(exp.Ln, filled) if predictor.log else filled,
-            f"{predictor.name}: a blank or a code takes the median",
+            f"{predictor.name}: a blank or a code takes {'the median' if predictor.fill is None else 'its fill'}",
         )
         raw = [self._entered, *self._spline_terms(3)]
         self._columns = [

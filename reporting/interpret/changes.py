@@ -21,6 +21,7 @@ _MOST_LISTED = 10
 class Standing:
     """The parts of a report that the next one is compared with."""
 
+    kind: str
     as_of: str
     rows: Rows
     findings: list[Finding]
@@ -31,12 +32,13 @@ class Standing:
     @classmethod
     def of(cls, results: Results) -> "Standing":
         return cls(
+            kind=results.kind,
             as_of=results.as_of,
             rows=results.rows,
             findings=results.findings,
             provenance=results.provenance,
             performance=results.performance if isinstance(results, ModelResults) else {},
-            periods=[] if isinstance(results, ModelResults) else [period.name for period in results.monitoring],
+            periods=[period.name for period in results.monitoring] if results.kind == "monitor" else [],
         )
 
 

@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 
 from reporting.assess.analysis import Analysis
-from reporting.assess.decisions.decisions import Decisions, Scale
+from reporting.assess.decisions.decisions import Scale
 from reporting.interpret import formats
 from reporting.interpret.vocabulary import Vocabulary
 
 
-def measured_on(decisions: Decisions, words: Vocabulary) -> str:
-    if decisions.sample == "development":
+def measured_on(analysis: Analysis, words: Vocabulary) -> str:
+    assert analysis.decisions
+    sample = analysis.sample_name(analysis.decisions.sample)
+    if sample == "development":
         return f"These figures are for the {words.cases} that the model was fitted to, so they flatter it."
-    return f"These figures are for {formats.sample_phrase(decisions.sample)}."
+    return f"These figures are for {formats.sample_phrase(sample)}."
 
 
 def cutoff_sentence(analysis: Analysis, words: Vocabulary) -> str:
@@ -19,7 +21,7 @@ def cutoff_sentence(analysis: Analysis, words: Vocabulary) -> str:
     cutoff = analysis.decisions.cutoff
     opening = (
         f"The cutoff is {formats.amount(cutoff.points)} points, a probability of {formats.percent(cutoff.probability)}."
-        f" In {formats.sample_phrase(analysis.decisions.sample)} it"
+        f" In {formats.sample_phrase(analysis.sample_name(analysis.decisions.sample))} it"
     )
     if not 0 < cutoff.accepted < 1:
         return f"{opening} {'accepts' if cutoff.accepted else 'declines'} all the {words.cases}."
@@ -39,7 +41,7 @@ def strategy_sentences(analysis: Analysis, words: Vocabulary) -> Iterator[str]:
     if has_cutoff:
         yield cutoff_sentence(analysis, words)
     if not has_cutoff or decisions.sample == "development":
-        yield measured_on(decisions, words)
+        yield measured_on(analysis, words)
     yield (
         "Only cases whose outcome is known are covered. Any that were declined at the time may be riskier than they"
         " score."
@@ -52,7 +54,7 @@ def strategy_sentences(analysis: Analysis, words: Vocabulary) -> Iterator[str]:
         yield "The money is weighted as the cases are, to a book of as many cases as the sample has."
 
 
-def grade_sentences(scale: Scale, decisions: Decisions, words: Vocabulary) -> Iterator[str]:
+def grade_sentences(scale: Scale, analysis: Analysis, words: Vocabulary) -> Iterator[str]:
     largest = max(scale.shares, key=scale.shares.__getitem__)
     yield (
         f"The largest grade, {largest}, holds {formats.percent(scale.shares[largest])} of the {words.cases}. The "
@@ -65,4 +67,4 @@ def grade_sentences(scale: Scale, decisions: Decisions, words: Vocabulary) -> It
         yield f"By the Jeffreys test, the model understates the risk of {formats.listed(understated, 10)}."
     else:
         yield "No grade has clearly more events than predicted, though a small grade could hide them."
-    yield measured_on(decisions, words)
+    yield measured_on(analysis, words)

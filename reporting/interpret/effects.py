@@ -112,6 +112,10 @@ class Narrator:
 
     def sentences(self, effect: Effect) -> list[str]:
         """The first stands alone. The rest add probabilities and cautions."""
+        if effect.is_supplied and not effect.is_clear:
+            return [
+                f"The supplied model gives the same odds for {subject(effect.comparison, effect.step, self.words)}."
+            ]
         if not effect.is_clear:
             return [self._no_evidence(effect), *self._cautions(effect)]
         other_way = [self._other_way(effect)] if effect.estimate.value < 0 else []
@@ -272,6 +276,8 @@ class Narrator:
         return f", holding {names} constant" if held else ""
 
     def _interval(self, interval: Interval) -> str:
+        if self.analysis.is_supplied:
+            return "by the supplied model"
         _, low, high = _texts(interval)
         return f"{formats.confidence(self.analysis.settings.model.confidence)} {low} to {high}"
 

@@ -67,7 +67,8 @@ def _amounts(predictor: Bins | Number, words: Vocabulary) -> Iterator[str]:
             else "A blank"
         )
         besides = ", besides any term of its own" if predictor.markers else ""
-        yield f"{what} counts as the median, {formats.exact(predictor.median)}{besides}."
+        median = "the median, " if predictor.fill is None else ""
+        yield f"{what} counts as {median}{formats.exact(predictor.stand_in)}{besides}."
     if predictor.knots:
         scale = "its natural log" if predictor.log else "its value"
         yield f"In the spline terms x is {scale}, and the knots are {_exactly(predictor.knots, 'and')}."

@@ -53,7 +53,7 @@ def opening(analysis: Analysis, words: Vocabulary) -> Iterator[str]:
                 " on it."
             )
     yield "A group's impact ratio is its accepted share over the reference group's."
-    yield measured_on(decisions, words)
+    yield measured_on(analysis, words)
     yield "They are not a legal finding: a gap may be lawful, and having none does not show that the model is."
 
 

@@ -122,6 +122,11 @@ def auc(value: float | None) -> str:
     return fixed(value, 3)
 
 
+def gini(value: float | None) -> str:
+    """Short of 1, it never rounds to 1."""
+    return fixed(min(value, 0.99) if value is not None and value < 1 else value)
+
+
 def p_value(value: float | None) -> str:
     return UNDEFINED if value is None or _undefined(value) else "<0.001" if value < 0.001 else f"{value:.3f}"
 

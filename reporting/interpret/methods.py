@@ -13,8 +13,10 @@ from reporting.encode.encoder import BLANKS_FOR_AN_EFFECT
 from reporting.encode.encoding import AnyEncoder
 from reporting.encode.levels import Levels
 from reporting.encode.number import Number
+from reporting.fit.fit import Fit
 from reporting.interpret import formats
 from reporting.interpret.fairness import fairness_methods
+from reporting.interpret.supplied import supplied_methods
 from reporting.interpret.vocabulary import Vocabulary
 
 _TRENDS = {
@@ -81,7 +83,7 @@ def _rows(analysis: Analysis, words: Vocabulary) -> Iterator[str]:
             f" {'clusters' if analysis.study.development.clusters is not None else words.cases}"
         )
         yield f"A random {share} was held out, stratified by outcome, with seed {validation.seed}."
-    if len(analysis.study.samples) > 1:
+    if len(analysis.study.samples) > 1 and not analysis.is_supplied:
         yield "Levels, medians, knots and bins were learned on the development rows alone."
 
 
@@ -90,7 +92,7 @@ def _predictors(analysis: Analysis, words: Vocabulary) -> Iterator[str]:
     for predictor in encoding.predictors:
         if steps := list(_shaping(predictor, analysis.settings.predictors[predictor.name])):
             yield f"“{words.label(predictor.name)}” {formats.listed(steps, 20)}."
-    if any(profile.blanks for profile in analysis.profiles.values()):
+    if any(profile.blanks for profile in analysis.profiles.values()) and not analysis.is_supplied:
         yield f"A predictor with {BLANKS_FOR_AN_EFFECT} or more blanks has an effect for them."
         yield "A blank number takes its median, and a blank with no effect of its own takes the most frequent level."
     if pairs := [" with ".join(map(words.label, pair)) for pair in encoding.interactions]:
@@ -139,6 +141,9 @@ def _shaping(predictor: AnyEncoder, options: Predictor) -> Iterator[str]:
 
 def _estimation(analysis: Analysis) -> Iterator[str]:
     fit = analysis.fit
+    if not isinstance(fit, Fit):
+        yield from supplied_methods(analysis)
+        return
     options = analysis.settings.model
     method = {
         "ml": "maximum likelihood",
@@ -175,15 +180,17 @@ def _estimation(analysis: Analysis) -> Iterator[str]:
 
 
 def _probabilities(analysis: Analysis) -> Iterator[str]:
-    yield "An effect's probabilities are averaged over the fitted rows with the predictor set to each value."
+    yield "An effect's probabilities are averaged over the rows with the predictor set to each value."
     yield "For a straight line, the risk ratio and difference compare the values as observed with those plus the step."
-    yield "Their intervals are by the delta method, or by Zou and Donner's where that would give impossible limits."
+    if not analysis.is_supplied:
+        yield "Their intervals are by the delta method, or by Zou and Donner's where that would give impossible limits."
     if analysis.fit.design.rows > THINNED_ROWS:
         yield f"Plotted curves average over {THINNED_ROWS:,} rows spaced evenly along the score."
     if analysis.fit.encoding.interactions and analysis.fit.design.rows > THINNED_ROWS_FOR_PAIRS:
         yield f"Charts of interactions average over {THINNED_ROWS_FOR_PAIRS:,} rows spaced evenly along the score."
     if rate := analysis.settings.model.population_rate:
-        yield f"The intercept was corrected to an event rate of {formats.percent(rate)}, which changes no odds ratio."
+        corrected = "The refit's intercept" if analysis.is_supplied else "The intercept"
+        yield f"{corrected} was corrected to an event rate of {formats.percent(rate)}, which changes no odds ratio."
         yield "Averages, event rates and performance, counts of flags included, weight the cases to that rate."
         if analysis.settings.validation.data:
             yield (
@@ -195,7 +202,9 @@ def _probabilities(analysis: Analysis) -> Iterator[str]:
 
 def _performance(analysis: Analysis) -> Iterator[str]:
     threshold = analysis.settings.threshold
-    origin = "is the development event rate" if threshold is None else "was set in the config"
+    origin = (
+        f"is the {analysis.sample_name('development')} event rate" if threshold is None else "was set in the config"
+    )
     if analysis.settings.cutoff is not None:
         origin = "is the probability at the cutoff"
     if isinstance(threshold, Costs):

@@ -1,37 +1,151 @@
 """The sentences and methods of a monitoring report."""
 
+import math
 from collections.abc import Iterator
 
 from reporting.assess.scores.backtest import BackTest
-from reporting.assess.scores.periods import Monitoring, PeriodResult
+from reporting.assess.scores.calendar import last_mature_day
+from reporting.assess.scores.grading import PeriodMigration
+from reporting.assess.scores.monitoring import Monitoring
+from reporting.assess.scores.periods import PeriodResult, Pooled
 from reporting.interpret import formats
 from reporting.interpret.drift import drift_label, score_band
 from reporting.interpret.vocabulary import Vocabulary
+from reporting.model.column import ScoreColumn
+from reporting.model.stored import StoredModel
+from reporting.results.base import LIT
+
+_SMALL_NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_NOTABLE_MOVE = 0.02  # In mean log-odds.
 
 
-def monitor_title(model_title: str) -> str:
-    return f"Monitoring: {model_title}"
+def monitor_title(model: StoredModel | ScoreColumn) -> str:
+    return f"Monitoring: {model.score.column if isinstance(model, ScoreColumn) else model.title}"
 
 
-def scope(monitoring: Monitoring, words: Vocabulary, title: str, files: list[str]) -> Iterator[str]:
+def span(names: list[str], monitoring: Monitoring) -> str:
+    """Such as `over eight quarters`, to open a clause."""
+    period = monitoring.monitor.period
+    if len(names) == 1:
+        return f"in {names[0]}" if period or len(monitoring.periods) > 1 else "in these data"
+    number = _SMALL_NUMBERS[len(names) - 2] if len(names) - 2 < len(_SMALL_NUMBERS) else str(len(names))
+    return f"over the {number} {period.every if period else 'file'}s to {names[-1]}"
+
+
+def baseline_name(monitoring: Monitoring) -> str:
+    sample = monitoring.baseline.auc_sample
+    if not monitoring.has_own_baseline:
+        return "development"
+    return "the baseline" if monitoring.monitor.baseline else sample
+
+
+def tested_in(monitoring: Monitoring) -> str:
+    """Where the baseline's AUC comes from."""
+    if monitoring.has_own_baseline:
+        return baseline_name(monitoring)
+    return formats.sample_noun(monitoring.baseline.auc_sample)
+
+
+def scope(
+    monitoring: Monitoring, words: Vocabulary, model: StoredModel | ScoreColumn, files: list[str]
+) -> Iterator[str]:
     periods = monitoring.periods
     baseline = monitoring.baseline
-    span = periods[0].name
-    if len(periods) > 1:
-        span = f"{len(periods)} periods from {span} to {periods[-1].name}"
     cases = f"{words.cases_of(sum(period.rows for period in periods))} from {formats.listed(files, 3)}"
-    yield f"The approved model “{title}” was applied, without refitting, to {cases}, in {span}."
-    figures = f"an event rate of {formats.percent(baseline.event_rate)}, and had an AUC of {baseline_auc(monitoring)}"
-    yield f"It was developed on {words.cases_of(baseline.rows)}, with {figures}."
+    if len(periods) > 1 or monitoring.monitor.period:
+        cases += f", from {periods[0].name} to {periods[-1].name}" if len(periods) > 1 else f", in {periods[0].name}"
+    if isinstance(model, ScoreColumn):
+        kind = f"points, higher being {model.score.higher}" if model.score.higher else "probabilities"
+        yield f"“{model.score.column}” holds {kind}, for {cases}."
+    else:
+        origin = "approved" if model.origin == "fitted" else model.origin
+        yield f"The {origin} model “{model.title}” was applied, without refitting, to {cases}."
+    figures = words.cases_of(baseline.rows)
+    if baseline.events:
+        figures += f", with an event rate of {formats.percent(baseline.event_rate)}"
+    if baseline.auc is not None:
+        figures += (
+            f" and an AUC of {formats.auc(baseline.auc) if monitoring.has_own_baseline else baseline_auc(monitoring)}"
+        )
+    yield f"They are compared with {baseline_name(monitoring)}: {figures}."
+    yield from conditions(monitoring, words)
+
+
+def conditions(monitoring: Monitoring, words: Vocabulary) -> Iterator[str]:
     if monitoring.scope:
-        yield f"Only the model's own scope is monitored: {' and '.join(monitoring.scope)}."
+        yield f"Only the model's own scope is taken: {' and '.join(monitoring.scope)}."
     if monitoring.weights:
         yield f"The {words.cases} are weighted by “{monitoring.weights}”."
-    elif baseline.is_weighted:
+    elif monitoring.baseline.is_weighted:
         yield "Development was weighted, so the data here should be the whole population, or be weighted to it."
-    if young := sum(period.too_young for period in periods):
-        age = f"less than {monitoring.monitor.window} old on {monitoring.seen_until}"
-        yield f"The back-test leaves out {words.cases_of(young)} {age}."
+    if last := last_mature_day(monitoring.monitor, monitoring.seen_until):
+        origin = "the report's date" if monitoring.is_as_of_given else "the latest date in the data"
+        young = words.cases_of(sum(period.too_young for period in monitoring.periods))
+        yield (
+            f"Maturity is counted from {monitoring.seen_until}, {origin}: with a window of {monitoring.monitor.window},"
+            f" the outcomes of {young} dated after {last} are not used."
+        )
+
+
+def acceptance_rule(model: StoredModel | ScoreColumn) -> str | None:
+    if isinstance(model, ScoreColumn):
+        if model.score.cutoff is None:
+            return None
+        cutoff = formats.amount(model.score.cutoff)
+        rules = {"safer": f"from {cutoff} points up", "riskier": f"up to {cutoff} points"}
+        return rules.get(model.score.higher or "", f"below a probability of {formats.percent(model.score.cutoff)}")
+    if model.scorecard.cutoff is not None:
+        return f"from {formats.amount(model.scorecard.cutoff)} points up"
+    return f"below the model's threshold, a probability of {formats.percent(model.flagged_from)}"
+
+
+def pooled_sentences(pooled: Pooled, monitoring: Monitoring, words: Vocabulary) -> Iterator[str]:
+    test = pooled.test
+    opening = f"{formats.capital(span(pooled.periods, monitoring))}, {words.cases_of(test.rows)} can be tested."
+    yield f"{opening} {formats.capital(rates_clause(test))}."
+    if test.can_rank:
+        yield f"{formats.capital(auc_clause(test, monitoring))}."
+    if slope := pooled.slope:
+        estimate, low, high = map(formats.fixed, (slope.estimate, slope.low, slope.high))
+        yield (
+            f"The calibration slope is {estimate} (95% CI {low} to {high}): below 1 the probabilities are too spread "
+            "out, and above 1 too alike."
+        )
+
+
+def move_sentences(monitoring: Monitoring, words: Vocabulary, factor: float) -> Iterator[str]:
+    """`factor` turns log-odds into points."""
+    newest = monitoring.periods[-1]
+    if not newest.moves or newest.is_baseline:
+        return
+    total = sum(newest.moves.values())
+    since = baseline_name(monitoring)
+    if newest.drift[0].light == "grey":
+        yield f"With {words.cases_of(newest.rows)} in {newest.name}, these moves may be chance."
+    if abs(total) < _NOTABLE_MOVE:
+        yield f"In {newest.name} the average score is about where it was in {since}."
+    else:
+        yield (
+            f"In {newest.name} the average score is {formats.fixed(abs(factor * total), 1)} points "
+            f"{'riskier' if total > 0 else 'safer'} than in {since}, or {formats.fixed(abs(total))} in log-odds."
+        )
+    largest = sorted(newest.moves.items(), key=lambda move: -abs(move[1]))[:4]
+    for sign, direction in sorted([(1, "riskier"), (-1, "safer")], key=lambda side: -side[0] * total):
+        if named := [
+            f"{words.term_label(term)} ({formats.fixed(abs(factor * move), 1)} points)"
+            for term, move in largest
+            if sign * move >= _NOTABLE_MOVE
+        ]:
+            yield f"It is made {direction} by {formats.listed(named)}."
+
+
+def migration_sentence(found: PeriodMigration, words: Vocabulary) -> str:
+    safer, same, riskier = map(formats.percent, found.migration.shares)
+    return (
+        f"Of the {words.cases_of(found.migration.counts.sum())} in both {found.start} and {found.end}, {same} kept"
+        f" their grade, {riskier} moved to a riskier one and {safer} to a safer. Another {formats.count(found.left)}"
+        f" left, and {formats.count(found.joined)} joined."
+    )
 
 
 def latest(monitoring: Monitoring, words: Vocabulary) -> Iterator[str]:
@@ -48,32 +162,36 @@ def period_sentence(period: PeriodResult, monitoring: Monitoring, words: Vocabul
         sentences.append(f"Another {formats.count(period.unscored)} cannot be scored, for blanks.")
     if test := period.test:
         among = f"among the {formats.count(test.rows)} that can be tested, " if test.rows < period.rows else ""
-        ranking = (
-            "there are too few outcomes to judge the AUC" if test.auc_light == "none" else auc_clause(test, monitoring)
-        )
+        ranking = auc_clause(test, monitoring) if test.can_rank else "there are too few outcomes to judge the AUC"
         sentences += [f"{formats.capital(clause)}." for clause in (among + rates_clause(test), ranking)]
     else:
         sentences.append("No case can be back-tested yet, so only drift is measured.")
     if period.name in monitoring.immature:
         sentences.append("Its outcomes may not have had time to show, which would flatter these figures.")
     by_size = sorted(period.drift, key=lambda drift: -drift.psi)
-    moved = formats.listed([drift_label(drift, words) for drift in by_size if drift.light != "green"], 8)
-    sentences.append(f"There is drift in {moved}." if moved else "No drift is both past the limits and beyond chance.")
+    moved = formats.listed([drift_label(drift, words) for drift in by_size if drift.light in LIT], 8)
+    if period.is_baseline:
+        sentences.append("It is the baseline.")
+    else:
+        sentences.append(f"There is drift in {moved}." if moved else "No drift is both past a limit and beyond chance.")
     return " ".join(sentences)
 
 
 def rates_clause(test: BackTest) -> str:
+    if math.isnan(test.predicted):
+        return f"the event rate is {formats.percent(test.observed.estimate)}"
     predicted, observed = formats.percent_pair(test.predicted, test.observed.estimate)
     return f"the model predicted an event rate of {predicted}, and {observed} was observed"
 
 
 def auc_clause(test: BackTest, monitoring: Monitoring) -> str:
     estimate, low, high = map(formats.auc, (test.auc.estimate, test.auc.low, test.auc.high))
-    return f"the AUC is {estimate} (95% CI {low} to {high}), against {baseline_auc(monitoring)}"
+    against = "" if test.auc_light == "none" else f", against {baseline_auc(monitoring)}"
+    return f"the AUC is {estimate} (95% CI {low} to {high}){against}"
 
 
 def baseline_auc(monitoring: Monitoring) -> str:
-    return f"{formats.auc(monitoring.baseline.auc)} in {formats.sample_noun(monitoring.baseline.auc_sample)}"
+    return f"{formats.auc(monitoring.baseline.auc)} in {tested_in(monitoring)}"
 
 
 def grade_name(name: str | int, monitoring: Monitoring) -> str:
@@ -82,30 +200,42 @@ def grade_name(name: str | int, monitoring: Monitoring) -> str:
 
 def monitor_methods(monitoring: Monitoring) -> dict[str, str]:
     monitor = monitoring.monitor
-    limits = monitoring.monitor.limits
-    window = "No case with a known outcome is left out of the back-test."
-    if monitor.window:
-        window = f"Cases less than {monitor.window} old on {monitoring.seen_until} count towards drift only."
-    grades = f"the values of “{monitor.grade}”" if monitor.grade else "the bands of the score in development"
+    limits = monitor.limits
+    since = baseline_name(monitoring)
+    scoring = "Derived columns, caps, blanks and levels were replayed from the stored model."
+    if monitor.score:
+        scoring = "The score was read from its column. Cases with no score count only towards the predictors' drift."
+    grades = f"the values of “{monitor.grade}”" if monitor.grade else f"the bands of the score in {since}"
     if monitoring.has_master_scale and not monitor.grade:
-        grades = "those of the model's master scale"
-    psi, auc, jeffreys = (f"{amber:g} and {red:g}" for amber, red in (limits.psi, limits.auc_drop, limits.jeffreys))
+        grades = "those of the master scale"
+    psi, auc, slope, jeffreys = (
+        f"{amber:g} and {red:g}" for amber, red in (limits.psi, limits.auc_drop, limits.slope, limits.jeffreys)
+    )
+    calibration = (
+        f" For the gap between observed and predicted events they start at {limits.calibration[0]:.0%} and "
+        f"{limits.calibration[1]:.0%}, and for the calibration slope at {slope} away from 1."
+    )
+    jeffreys_test = (
+        " The Jeffreys test is one-sided: a small p-value means that the model understates the risk. Amber and red "
+        f"start where p times the number of grades is under {jeffreys}, if events also exceed the prediction by both "
+        f"{limits.calibration[0] / 2:.0%} and twice the model's own standard error."
+    )
+    has_probabilities = not monitoring.baseline.higher
     return {
-        "Scoring": f"Derived columns, caps, blanks and levels were replayed from the stored model. {window}",
+        "Scoring": scoring,
+        "Verdict": (
+            "It rests on all the back-tested periods together, and on the latest. To say that the model works, the "
+            "intervals must rule out a red fault."
+        ),
         "Drift": (
-            "PSI compares each period with development, over levels or about ten bands of equal size. "
+            f"PSI compares each period with {since}, over levels or about ten bands of equal size. "
             "Blanks and new levels have bands of their own."
             + (f" Every test allows for the clusters of “{monitoring.cluster}”." if monitoring.cluster else "")
         ),
         "Lights": (
-            f"Amber and red start at {psi} for PSI, at {auc} for a fall in AUC, and at {limits.calibration[0]:.0%} "
-            f"and {limits.calibration[1]:.0%} for the gap between observed and predicted events. A light stays green "
-            "unless the change is also beyond chance at the 1% level, so green in a small period is weak assurance. "
+            f"Amber and red start at {psi} for PSI, and at {auc} for a fall in AUC.{calibration * has_probabilities} "
+            "A light is grey where a limit is passed but chance could explain it, at the 1% level. "
             "AUC has DeLong's 95% interval and needs 10 events to be judged."
         ),
-        "Grades": (
-            f"Grades are {grades}. The Jeffreys test is one-sided: a small p-value means that the model understates "
-            f"the risk. Amber and red start where p times the number of grades is under {jeffreys}, if events also "
-            f"exceed the prediction by both {limits.calibration[0] / 2:.0%} and twice the model's own standard error."
-        ),
+        "Grades": f"Grades are {grades}.{jeffreys_test * has_probabilities}",
     }

@@ -4,7 +4,18 @@ from collections.abc import Iterator
 
 from reporting.encode.learn_levels import SMALLEST_LEVEL
 from reporting.interpret import formats
+from reporting.results.monitor_report import MonitoredSegment
 from reporting.results.segments import FittedSegment, SegmentEffect
+
+_BY_SEGMENT = {
+    "ranks_worse": "Ranking is poor or has fallen in {where}.",
+    "understates": "Risk is understated in {where}.",
+    "overstates": "Risk is overstated in {where}.",
+    "uneven": "Risk is misstated at some scores in {where}.",
+    "moved": "The population has moved in {where}.",
+    "cannot_tell": "The data cannot tell for {where}.",
+    "works": "No fault was found in {where}.",
+}
 
 
 def segment_sentences(
@@ -49,3 +60,12 @@ def too_small(events: int, cases: int, least: int) -> str:
         f"Too small: {formats.counted(events, 'events')} in {formats.counted(cases, 'cases')}, where a fit needs"
         f" {least} with the event and {least} without."
     )
+
+
+def monitored_segment_sentences(segments: list[MonitoredSegment], *, has_baseline: bool) -> Iterator[str]:
+    for status, clause in _BY_SEGMENT.items():
+        if names := [f"“{segment.name}”" for segment in segments if segment.status == status]:
+            where = "every segment" if len(names) == len(segments) > 1 else formats.listed(names)
+            yield clause.format(where=where)
+    if not has_baseline:
+        yield "For drift and ranking, each segment is compared with its own first period."

@@ -26,6 +26,10 @@ _ACCOUNT = {
     "after_validation": "Left out: dated after the validation period",
     "after_as_of": "Left out: dated after the report's date",
     "development": "Development",
+    "assessment": "Assessment",
+    "recalibration": "Recalibration",
+    "too_young": "Left out: too young for an outcome (window)",
+    "blank_score": "Left out: no score",
     "holdout": "Holdout",
     "split": "Development and holdout, split case by case",
     "validation": "Validation",
@@ -48,10 +52,15 @@ def scope(analysis: Analysis, words: Vocabulary) -> str:
     dataset = study.dataset
     names = list(analysis.fit.encoding.by_name)
     predictors = words.labels(names) if len(names) <= 6 else f"{len(names)} predictors"
+    origin = (
+        "Its coefficients were supplied, not fitted, and are assessed on"
+        if analysis.is_supplied
+        else "It was fitted to"
+    )
     sentences = [
         f"A logistic regression relates {words.outcome} to {predictors}.",
         (
-            f"It was fitted to {words.cases_of(sample.case_count)} from {formats.listed(dataset.files, 3)}, of which"
+            f"{origin} {words.cases_of(sample.case_count)} from {formats.listed(dataset.files, 3)}, of which"
             f" {formats.count(sample.event_count)} ({formats.percent(sample.event_count / sample.case_count)}) had the"
             " event."
         ),
@@ -101,11 +110,13 @@ def quality(analysis: Analysis, words: Vocabulary) -> list[str]:
     )
     spread = "" if math.isnan(auc.low) else f" ({interval})"
     ranking = (
-        f"In {formats.sample_phrase(name)} the AUC is {formats.auc(auc.estimate)}{spread}: of two {words.cases}, one"
-        f" with the event and one without, the model ranks the first higher {formats.percent(auc.estimate)} of the"
-        " time, against 50% by chance."
+        f"In {formats.sample_phrase(analysis.sample_name(name))} the AUC is {formats.auc(auc.estimate)}{spread}: of two"
+        f" {words.cases}, one with the event and one without, the model ranks the first higher"
+        f" {formats.percent(auc.estimate)} of the time, against 50% by chance."
     )
-    if name != "development":
+    if analysis.is_supplied:
+        ranking += f" That flatters it if it was built on these same {words.cases}."
+    elif name != "development":
         ranking += (
             f" On the {words.cases} that it was fitted to, it is"
             f" {formats.auc(analysis.performance['development'].auc.estimate)}."
@@ -163,7 +174,7 @@ def challenger_sentence(challenge: Challenge, analysis: Analysis) -> str:
         f" {formats.p_clause(challenge.delong_p_value)})."
     )
     if test := challenge.likelihood_ratio:
-        larger = "the challenger" if challenge.parameters > analysis.overall.parameters else "the main model"
+        larger = "the challenger" if challenge.parameters > analysis.fit.parameters else "the main model"
         evidence = "evidence" if test.p_value < 1 - analysis.settings.model.confidence else "no clear evidence"
         sentence += (
             f" The models are nested, and there is {evidence} that the extra terms of {larger} improve the fit"

@@ -1,6 +1,8 @@
 """The one sentence that a report opens with."""
 
 from reporting.assess.analysis import Analysis
+from reporting.assess.scores.calibration import POOR_GAP
+from reporting.assess.scores.performance import Performance
 from reporting.interpret import formats
 from reporting.interpret.vocabulary import Vocabulary
 
@@ -10,6 +12,7 @@ _TESTED_ON = {
     "validation": "in the validation sample",
     "holdout": "in the holdout",
     "cross_validated": "in cross-validation",
+    "assessment": "on these {cases}",
     "development": "on the {cases} that it was fitted to",
 }
 
@@ -20,17 +23,28 @@ def tested_on(sample: str, words: Vocabulary) -> str:
 
 def verdict(analysis: Analysis, words: Vocabulary) -> str:
     result = analysis.performance[analysis.headline]
-    figure = (
-        f"Gini {formats.fixed(min(result.gini, 0.99) if result.gini < 1 else 1)} {tested_on(analysis.headline, words)}"
-    )
+    figure = f"Gini {formats.gini(result.gini)} {tested_on(analysis.sample_name(analysis.headline), words)}"
+    model = "supplied model" if analysis.is_supplied else "model"
     if analysis.may_be_seen:
         figure += ", without repeating the search"
     if leaks := words.labels([name for name, found in analysis.diagnostics.items() if found.giveaway.is_copy]):
         return f"The model cannot be trusted as it stands, since {leaks} may give the outcome away."
+    if result.auc.high < 0.5:
+        return f"The {model} ranks {words.cases} worse than chance ({figure})."
     if not analysis.has_signal:
-        return f"There is no clear evidence that the model ranks {words.cases} better than chance ({figure})."
+        return f"There is no clear evidence that the {model} ranks {words.cases} better than chance ({figure})."
     how_well = next(text for limit, text in _HOW_WELL.items() if result.gini < limit)
-    ranking = f"The model ranks {words.cases} {how_well} ({figure})"
+    ranking = f"The {model} ranks {words.cases} {how_well} ({figure})"
     if result.calibration.is_poor:
-        return f"{ranking}, but its probabilities are off."
+        return f"{ranking}, but {_miss(result)}."
     return f"{ranking}, and its probabilities are about right." if result.calibration.is_close else f"{ranking}."
+
+
+def _miss(result: Performance) -> str:
+    """Where the whole level is off, that says more than that some bands are."""
+    rate = result.event_rate
+    if abs(result.mean_probability - rate) < POOR_GAP * min(rate, 1 - rate):
+        return "its probabilities are off"
+    predicted, observed = formats.percent_pair(result.mean_probability, rate)
+    verb = "understates" if result.mean_probability < rate else "overstates"
+    return f"it {verb} risk: it predicts {predicted}, and {observed} had the event"

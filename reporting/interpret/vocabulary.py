@@ -5,7 +5,7 @@ import math
 import re
 from collections import Counter
 
-from reporting.config.schema import ModelSettings, Predictor
+from reporting.config.schema import ModelSettings, Predictor, Settings
 from reporting.core.names import MISSING, OTHER, fold
 from reporting.encode.encoding import Encoding
 from reporting.encode.levels import Levels
@@ -37,6 +37,10 @@ class Vocabulary(Names):
 
     def labels(self, names: list[str] | tuple[str, ...], most: int = 6) -> str:
         return formats.listed([self.label(name) for name in names], most)
+
+    def term_label(self, term: str) -> str:
+        """An interaction is named "a:b"."""
+        return self.label(term) if term in self.predictors else " × ".join(map(self.label, term.split(":")))
 
     def cases_of(self, number: float) -> str:
         return formats.counted(number, self.cases)
@@ -148,6 +152,17 @@ def vocabulary_of(
         cases=settings.cases or (readable(rule.trials) if rule.trials and rule.trials.endswith("s") else "cases"),
         predictors={name: naming(name, options) for name, options in predictors.items()},
         calendar=tuple(days) if len(days) == 1 else (),  # With two, "on Mondays" would not say which is meant.
+    )
+
+
+def column_vocabulary(settings: Settings, rule: EventRule | None, predictors: dict[str, Predictor]) -> Vocabulary:
+    """For a score that has no model to bring its own."""
+    labels = _distinct_labels(predictors)
+    return Vocabulary(
+        outcome=(settings.outcome and settings.outcome.label)
+        or (_outcome_name(rule) if rule and (rule.events or rule.trials) else "the event"),
+        cases=settings.cases or "cases",
+        predictors={name: Naming(label=labels[name], unit=options.unit) for name, options in predictors.items()},
     )
 
 

@@ -121,8 +121,8 @@ def read_dataset(tables: list[SourceTable], needs: Needs, data: Data, checks: So
     if not keep.any():
         raise InputError(
             f"none of the {wanted.sum():,} rows is in the model's scope: {' and '.join(needs.scope)}. "
-            "To take them all the same, set `scope: all` under `monitor`.",
-            ("monitor",),
+            "To take them all the same, set `scope: all` beside `model`.",
+            ("data",),
         )
     left_out = {
         "where": ~wanted & ~undecided,

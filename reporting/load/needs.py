@@ -73,6 +73,10 @@ def needs_of(settings: Settings, *, for_development: bool = True) -> Needs:
         needs.add(Need(settings.model.cluster, ("model", "cluster"), as_levels=True, optional=not for_development))
     for need in attribute_needs(settings.fairness):
         needs.add(need)
+    if settings.amount:
+        needs.add(Need(settings.amount, ("amount",), "number"))
+    if settings.segment_by:
+        needs.add(Need(settings.segment_by, ("segment_by",), as_levels=True))
     if isinstance(settings, ModelSettings):
         for name in settings.validation.drawn_by if for_development else ():
             needs.add(Need(name, ("validation", "drawn_by")))
@@ -96,22 +100,22 @@ def outcome_needs(column: str, trials: str | None) -> list[Need]:
     return [Need(column, ("outcome", "column"), as_levels=True)]
 
 
+def predictor_needs(predictors: Predictors, key: Key) -> Iterator[Need]:
+    for name, predictor in predictors.items():
+        numeric = predictor.declared_type == "numeric" or bool(predictor.bins)
+        as_levels = predictor.declared_type == "categorical" and not numeric
+        yield Need(name, (*key, name), "number" if numeric else None, as_levels)
+
+
 def _model_needs(settings: ModelSettings) -> Iterator[Need]:
     """Of two needs for one column, the later holds."""
-    if settings.amount:
-        yield Need(settings.amount, ("amount",), "number")
-    if settings.segment_by:
-        yield Need(settings.segment_by, ("segment_by",), as_levels=True)
     listed: list[tuple[Key, Predictors]] = [
         (("challengers", title, "add"), challenger.add) for title, challenger in settings.challengers.items()
     ]
     if settings.select:
         listed.insert(0, (("select", "from"), settings.select.among))
     for key, predictors in [*listed, (("predictors",), settings.predictors)]:
-        for name, predictor in predictors.items():
-            numeric = predictor.declared_type == "numeric" or bool(predictor.bins)
-            as_levels = predictor.declared_type == "categorical" and not numeric
-            yield Need(name, (*key, name), "number" if numeric else None, as_levels)
+        yield from predictor_needs(predictors, key)
     if settings.validation.date:
         yield Need(settings.validation.date, ("validation", "date"), "date")
 

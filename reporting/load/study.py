@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from reporting.config.reading import Config
-from reporting.config.schema import Checks, Data, ModelSettings
+from reporting.config.schema import Checks, Data, ModelSettings, Validation
 from reporting.core.errors import InputError
+from reporting.core.notice import Notice
 from reporting.load.candidates import candidate_names, read_with_candidates
 from reporting.load.checks import SourceChecks
 from reporting.load.dataset import Dataset, read_dataset
@@ -39,6 +40,10 @@ class Study:
     @property
     def development(self) -> Sample:
         return self.samples["development"]
+
+    @property
+    def notices(self) -> list[Notice]:
+        return self.dataset.notices + (self.validation_dataset.notices if self.validation_dataset else [])
 
 
 def load_dataset(
@@ -84,7 +89,7 @@ def study_of(
     main, *separate = (dataset.copy() for dataset in datasets)
     rule = rule or learn_rule(main, settings.outcome, listed=event_is_listed(config))
     sample, lost_to_filter = _with_outcomes(main, rule, settings, by_row=by_row)
-    samples = _split_by_date(sample, settings, main) if settings.validation.date else {"development": sample}
+    samples = split_by_date(sample, settings.validation, main)
     dropping = [name for name in settings.predictors if settings.drops_blanks(name)]
     lost_to_blanks = loss_to_blanks(sample, dropping)
     if lost_to_blanks and not lost_to_blanks.cases_kept:
@@ -94,14 +99,10 @@ def study_of(
     for dataset in separate:
         samples["validation"] = _with_outcomes(dataset, rule, settings, by_row=by_row)[0]
         dataset.count_out(has_blank(samples["validation"], dropping), "blank_predictor")
-    _require_both_outcomes(samples["development"], rule)
-    if share := settings.validation.holdout:
-        whole = samples["development"]
-        held, rest = random_parts(whole, [share, 1 - share], settings)
-        samples["development"] = whole.with_counts(*rest)
-        samples["holdout"] = whole.with_counts(*held)
+    require_both_outcomes(samples["development"], rule)
+    samples = with_holdout(samples, settings)
     complete = {name: part.without(has_blank(part, dropping)) for name, part in samples.items()}
-    _require_both_outcomes(complete["development"], rule)
+    require_both_outcomes(complete["development"], rule)
     return Study(main, rule, complete, samples, lost_to_blanks, lost_to_filter, next(iter(separate), None))
 
 
@@ -114,9 +115,18 @@ def _with_outcomes(
     return sample.clustered_by_row() if by_row else sample, loss
 
 
-def _split_by_date(sample: Sample, settings: ModelSettings, dataset: Dataset) -> dict[str, Sample]:
-    validation = settings.validation
-    assert validation.date
+def with_holdout(samples: dict[str, Sample], settings: ModelSettings) -> dict[str, Sample]:
+    share = settings.validation.holdout
+    if not share:
+        return samples
+    whole = samples["development"]
+    held, rest = random_parts(whole, [share, 1 - share], settings)
+    return samples | {"development": whole.with_counts(*rest), "holdout": whole.with_counts(*held)}
+
+
+def split_by_date(sample: Sample, validation: Validation, dataset: Dataset) -> dict[str, Sample]:
+    if not validation.date:
+        return {"development": sample}
     sample = with_real_dates(dataset, sample, validation.date)
     days = days_of(sample, validation.date)
     later = days >= np.datetime64(validation.start)
@@ -129,7 +139,7 @@ def _split_by_date(sample: Sample, settings: ModelSettings, dataset: Dataset) ->
     return {"development": sample.rows(~later), "validation": sample.rows(later & ~too_late)}
 
 
-def _require_both_outcomes(sample: Sample, rule: EventRule) -> None:
+def require_both_outcomes(sample: Sample, rule: EventRule) -> None:
     if not 0 < sample.event_count < sample.case_count:
         extent = "none" if sample.event_count == 0 else "all"
         raise InputError(

@@ -1,7 +1,10 @@
 """Brings the values of an older model.json up to today's format."""
 
+import numpy as np
+
 from reporting.core.migration import Migrations, Values
 from reporting.core.names import MISSING
+from reporting.encode.encoding import Encoding
 from reporting.load.outcome import EventRule
 from reporting.load.scope import scope_of
 
@@ -40,4 +43,16 @@ def _predictor_from_format_1(old: Values, counts: list[float]) -> Values:
     return {key: old[key] for key in ("name", "edges", "cap", "range")} | saw_blanks | places | {"kind": "bins"}
 
 
-MIGRATIONS: Migrations = {1: _from_format_1}
+def _from_format_2(old: Values) -> Values:
+    """The columns' means give each term's, unless they were of a sample whose events may have been oversampled."""
+    baseline = old["development"]
+    if baseline["is_weighted"]:
+        return old
+    added = np.array(old["coefficients"]) * old["column_means"]
+    means: dict[str, float] = {}
+    for term in Encoding.model_validate(old["encoding"]).terms[1:]:
+        means[term.name] = means.get(term.name, 0) + float(added[term.columns].sum())
+    return old | {"development": baseline | {"term_means": means}}
+
+
+MIGRATIONS: Migrations = {1: _from_format_1, 2: _from_format_2}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
@@ -32,6 +33,14 @@ class Model(Record):
 
     def log_odds(self, design: Design, terms: Sequence[Term] | None = None) -> np.ndarray:
         return design.log_odds(self._coefficients, terms)
+
+    def by_term(self, design: Design) -> Iterator[tuple[str, np.ndarray]]:
+        """What each predictor, with its blanks and codes, and each interaction adds to each row's log-odds."""
+        for name, terms in groupby(self.encoding.terms[1:], lambda term: term.name):
+            yield name, self.log_odds(design, list(terms))
+
+    def term_means(self, design: Design, mass: np.ndarray) -> dict[str, float]:
+        return {name: float(mass @ added / mass.sum()) for name, added in self.by_term(design)}
 
     def recorded_means(self, name: str) -> np.ndarray:
         """The means of a predictor's main columns among its recorded values."""

@@ -1,21 +1,37 @@
 """model.json: all that scoring and monitoring need, and no row of data."""
 
 from collections.abc import Collection
+from functools import partial
+from typing import Literal
 
 from pydantic import Field, field_validator, model_validator
 
 from reporting.config.schema import Attribute, Scorecard, Weights
 from reporting.core.migration import current_format
 from reporting.core.names import fold
+from reporting.core.record import Record
 from reporting.load.columns import Kind
 from reporting.load.expressions import columns_in
+from reporting.load.losses import has_blank
 from reporting.load.needs import Need, Needs
 from reporting.load.outcome import EventRule
+from reporting.load.sample import Sample
 from reporting.load.syntax import source_columns, source_columns_of
 from reporting.model.baseline import Baseline
 from reporting.model.migrations import MIGRATIONS
 from reporting.model.model import Model
 from reporting.model.names import Names
+from reporting.model.policy import accepted
+from reporting.model.scores import Scores
+
+
+class Parent(Record):
+    """New log-odds are `intercept` plus `slope` times the parent's."""
+
+    sha256: str
+    title: str
+    intercept: float
+    slope: float
 
 
 class StoredModel(Model):
@@ -23,6 +39,8 @@ class StoredModel(Model):
 
     format: int = current_format(MIGRATIONS)
     title: str
+    origin: Literal["fitted", "supplied", "recalibrated"] = "fitted"
+    parent: Parent | None = None
     outcome: EventRule
     words: Names
     missing: list[str]
@@ -53,6 +71,24 @@ class StoredModel(Model):
         if not set(self.encoding.by_name) <= set(self.words.predictors) & set(self.development.predictors):
             raise ValueError("a predictor has no name or no baseline")
         return self
+
+    @property
+    def watched(self) -> list[str]:
+        return list(self.encoding.by_name)
+
+    @property
+    def flagged_from(self) -> float:
+        return self.threshold or self.development.event_rate
+
+    def scores(self, sample: Sample) -> Scores:
+        design = self.design(sample.frame)
+        log_odds = self.log_odds(design)
+        return Scores(
+            risk=log_odds,
+            is_scored=~has_blank(sample, list(self.drops_blanks)),
+            accepted=accepted(self, design, log_odds, self.scorecard, self.flagged_from),
+            by_term=partial(self.by_term, design),
+        )
 
     def needs(self, also: Collection[str] = (), *, with_scope: bool = True) -> Needs:
         """The predictors, the scope's columns, and the derived columns that those or the other names rest on."""

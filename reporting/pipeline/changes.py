@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reporting.assess.effects.movement import estimates_in, has_moved
 from reporting.assess.effects.odds_ratios import odds_ratio
-from reporting.fit.fit import Fit
+from reporting.fit.applied import Applied
 from reporting.interpret import changes as wording
 from reporting.interpret.changes import Standing
 from reporting.interpret.vocabulary import Vocabulary
@@ -14,9 +14,9 @@ from reporting.results.file import Results
 from reporting.results.model_report import ModelResults
 
 
-def changes_since(old: Results | None, now: Standing, words: Vocabulary, fit: Fit | None = None) -> Changes | None:
+def changes_since(old: Results | None, now: Standing, words: Vocabulary, fit: Applied | None = None) -> Changes | None:
     """`fit` is the new one, for a model report."""
-    if old is None or isinstance(old, ModelResults) != (fit is not None):
+    if old is None or old.kind != now.kind:
         return None
     # Running the same inputs again gives the same report, down to its account of the run before.
     if (old.provenance, old.as_of) == (now.provenance, now.as_of):
@@ -29,7 +29,7 @@ def changes_since(old: Results | None, now: Standing, words: Vocabulary, fit: Fi
     return Changes(since=old.as_of, sentences=sentences)
 
 
-def _changes_in_effects(old: ModelResults, now: Standing, fit: Fit) -> Iterator[str]:
+def _changes_in_effects(old: ModelResults, now: Standing, fit: Applied) -> Iterator[str]:
     estimates = estimates_in(fit, list(map(comparison_of, old.effects)))
     shared = [(effect, estimate) for effect, estimate in zip(old.effects, estimates, strict=True) if estimate]
     has_same_counts = (old.rows.read, old.rows.used, old.rows.events) == (now.rows.read, now.rows.used, now.rows.events)

@@ -95,7 +95,7 @@ def decisions(analysis: Analysis, words: Vocabulary) -> stored.Decisions | None:
     return stored.Decisions(
         sample=own.sample,
         strategy=_strategy(own, analysis, words) if own.strategy else None,
-        grade_sentences=list(wording.grade_sentences(own.scale, own, words)) if own.scale else [],
+        grade_sentences=list(wording.grade_sentences(own.scale, analysis, words)) if own.scale else [],
         concentration=own.scale.concentration if own.scale else None,
         fairness_sentences=list(fairness.opening(analysis, words)) if own.groups else [],
         attributes=[_attribute(name, own, analysis, words) for name in analysis.settings.fairness],

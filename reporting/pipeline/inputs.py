@@ -5,14 +5,16 @@ from __future__ import annotations
 import hashlib
 import json
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from reporting.config.reading import Config
-from reporting.config.schema import AnySettings, ModelSettings, MonitorSettings, Settings
+from reporting.config.schema import AnySettings, ModelSettings, MonitorSettings, ReplaySettings, Settings
 from reporting.config.secrets import public_url
+from reporting.config.supplied import KEY as COEFFICIENTS_KEY
+from reporting.config.supplied import SuppliedTerm, supplied_terms, with_supplied
 from reporting.core.errors import ReportError
 from reporting.core.threads import arrow_within_limits
 from reporting.load.files import file_hash, label_catalogues, source_files
@@ -23,10 +25,13 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from reporting.load.dataset import Dataset
+    from reporting.model.column import ScoreColumn
     from reporting.model.file import ModelFile
+    from reporting.model.stored import StoredModel
 
-_VALIDATION = "validation: "
+_ROLES = {"validation": "validation: ", "monitor": "baseline: "}  # Of a second source, by the section that names it.
 _APPROVED = "approved model"
+_COEFFICIENTS = "supplied coefficients"
 
 
 @dataclass
@@ -62,7 +67,7 @@ class Inputs(ABC):
         before = self._first_states
         hashes = {} if self.frame is None else {"data frame": self.datasets[0].content_hash()}
         for key, data in self.config.sources().items():
-            role, position = (_VALIDATION, 1) if key[0] == "validation" else ("", 0)
+            role, position = (_ROLES[key[0]], 1) if key[0] in _ROLES else ("", 0)
             if self.frame is not None and not position:
                 continue
             if data.url:
@@ -99,15 +104,39 @@ class Inputs(ABC):
 class ModelInputs(Inputs):
     config: Config[ModelSettings]
 
+    @cached_property
+    def terms(self) -> list[SuppliedTerm]:
+        """Those of a supplied model."""
+        coefficients = self.config.settings.model.coefficients
+        if isinstance(coefficients, str):
+            from reporting.load.coefficient_file import coefficients_in
+
+            coefficients = coefficients_in(self.config.path(coefficients, *COEFFICIENTS_KEY))
+        return [] if coefficients is None else supplied_terms(coefficients, self.config.settings.predictors)
+
+    @cached_property
+    def settled(self) -> Config[ModelSettings]:
+        """With whatever supplied terms imply."""
+        if not self.terms:
+            return self.config
+        return replace(self.config, settings=with_supplied(self.config.settings, self.terms))
+
+    def _other_hashes(self) -> dict[str, str]:
+        written = self.config.settings.model.coefficients
+        if not isinstance(written, str):
+            return {}
+        path = self.config.path(written, *COEFFICIENTS_KEY)
+        return {_COEFFICIENTS: file_hash(path) if path.is_file() else text_hash(self.terms)}
+
     def _read(self) -> list[Dataset]:
         from reporting.load.study import load_datasets
 
-        return load_datasets(self.config, self.frame)
+        return load_datasets(self.settled, self.frame)
 
     def _described(self) -> Extract:
         from reporting.pipeline.extracts import extract_of
 
-        settings = self.config.settings
+        settings = self.settled.settings
         assert settings.outcome
         dataset = self.datasets[0]
         candidates = [name for name in dataset.candidates.names if name not in dataset.candidates.unreadable]
@@ -115,52 +144,75 @@ class ModelInputs(Inputs):
 
 
 @dataclass
-class MonitorInputs(Inputs):
-    config: Config[MonitorSettings]
+class ReplayInputs(Inputs):
+    """Of a monitor or a recalibration."""
+
+    config: Config[ReplaySettings]
 
     @cached_property
-    def approved(self) -> ModelFile:
+    def approved(self) -> ModelFile | None:
         from reporting.model.file import read_model
 
-        return read_model(self._model_path, self.config.settings.monitor.sha256, ("monitor",))
+        settings = self.config.settings
+        return read_model(self._model_path, settings.watch.sha256, (settings.section,)) if self._model_path else None
+
+    @cached_property
+    def scorer(self) -> StoredModel | ScoreColumn:
+        from reporting.model.column import ScoreColumn
+
+        return self.approved.model if self.approved else ScoreColumn.of(cast(MonitorSettings, self.config.settings))
+
+    @cached_property
+    def model_hash(self) -> str:
+        """Reading a model that is not there gives the message that names the key."""
+        assert self._model_path
+        return file_hash(self._model_path) if self._model_path.is_file() else text_hash(str(self.approved))
 
     @property
-    def _model_path(self) -> Path:
-        return self.config.path(self.config.settings.monitor.model, "monitor", "model")
+    def _model_path(self) -> Path | None:
+        settings = self.config.settings
+        return self.config.path(settings.watch.model, settings.section, "model") if settings.watch.model else None
 
     def _read(self) -> list[Dataset]:
         from reporting.load.study import load_dataset
-        from reporting.pipeline.monitor_needs import monitor_needs
+        from reporting.pipeline.monitor_needs import baseline_needs, monitor_needs
 
-        return [load_dataset(self.config, monitor_needs(self.approved.model, self.config.settings), self.frame)]
+        settings = self.config.settings
+        main = load_dataset(self.config, monitor_needs(self.scorer, settings), self.frame)
+        if not settings.watch.baseline:
+            return [main]
+        return [
+            main,
+            load_dataset(self.config, baseline_needs(self.scorer, settings, main), key=("monitor", "baseline")),
+        ]
 
     def _described(self) -> Extract:
         """Its newest outcomes are blank as a matter of course, and it leaves out what follows --as-of."""
         from reporting.pipeline.extracts import extract_of
 
-        period = self.config.settings.monitor.period
+        period = self.config.settings.watch.period
         as_of = self.config.given_as_of
         until = (period.date, as_of) if period and as_of else None
-        return extract_of(self.datasets[0], list(self.approved.model.encoding.by_name), until)
+        return extract_of(self.datasets[0], self.scorer.watched, until)
 
     def _other_hashes(self) -> dict[str, str]:
-        # Reading a model that is not there gives the message that names the key.
-        return {_APPROVED: file_hash(self._model_path) if self._model_path.is_file() else text_hash(self.approved.text)}
+        return {_APPROVED: self.model_hash} if self._model_path else {}
 
 
-AnyInputs = ModelInputs | MonitorInputs
+AnyInputs = ModelInputs | ReplayInputs
 
 
 def inputs_for(config: Config[AnySettings], frame: pd.DataFrame | None = None) -> AnyInputs:
-    if isinstance(config.settings, MonitorSettings):
-        return MonitorInputs(cast(Config[MonitorSettings], config), frame)
+    if isinstance(config.settings, ReplaySettings):
+        return ReplayInputs(cast(Config[ReplaySettings], config), frame)
     return ModelInputs(cast(Config[ModelSettings], config), frame)
 
 
 def main_source(data_hashes: list[DataHash]) -> dict[str, str]:
     """The hashes of `data` alone, by name."""
-    named = {one.name: one.sha256 for one in data_hashes}
-    return {name: digest for name, digest in named.items() if name != _APPROVED and not name.startswith(_VALIDATION)}
+    others = (_APPROVED, _COEFFICIENTS)
+    roles = tuple(_ROLES.values())
+    return {one.name: one.sha256 for one in data_hashes if one.name not in others and not one.name.startswith(roles)}
 
 
 def text_hash(value: Any) -> str:

@@ -5,16 +5,18 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from reporting.assess.analysis import Analysis, analyse
+from reporting.assess.analysis import Analysis, Supplied, analyse
 from reporting.assess.checks.overdispersion import Overdispersion, overdispersion_in
 from reporting.assess.checks.testing import Candidate
 from reporting.assess.effects.scenarios import scenarios_in
 from reporting.config.reading import Config
 from reporting.config.schema import Challenger, ModelSettings
-from reporting.core.errors import InputError, Problem
+from reporting.config.supplied import SuppliedTerm
+from reporting.core.errors import InputError, Problem, ReportError
 from reporting.core.notice import Notice
 from reporting.encode.design import Design
 from reporting.encode.encoding import Encoding
+from reporting.fit.applied import Applied
 from reporting.fit.fit import Fit, fitted_to
 from reporting.interpret.summary import default_title
 from reporting.interpret.vocabulary import Vocabulary, vocabulary_of
@@ -24,6 +26,7 @@ from reporting.load.splitting import Part
 from reporting.load.study import Study, study_of
 from reporting.pipeline.learning import added_by, challenged, learned, relearned, with_trends
 from reporting.pipeline.searching import Searched, narrowed, with_fixed_split, with_repeats_clustered
+from reporting.pipeline.supplying import equation_of, without_unscorable
 
 if TYPE_CHECKING:
     from reporting.select.selection import Selection
@@ -63,9 +66,7 @@ def fitted(
     settings, study, fit, notices, search, _ = main
     encoding = fit.encoding
     scenarios = scenarios_in(settings, main.learned, study.development, skip_impossible=study.dataset.is_segment)
-    notices += study.dataset.notices + fit.notices
-    if study.validation_dataset:
-        notices += study.validation_dataset.notices
+    notices += study.notices + fit.notices
     analysis = analyse(
         settings,
         study,
@@ -75,11 +76,40 @@ def fitted(
         list(map(encoding.discreet, notices)),
         overdispersion,
     )
+    return _worded(analysis, search.selection(encoding) if search else None)
+
+
+def supplied(config: Config[ModelSettings], datasets: list[Dataset], terms: list[SuppliedTerm]) -> Fitted:
+    config = without_unscorable(config, terms, datasets[0])
+    settings = config.settings
+    study = study_of(config, datasets)
+    equation = equation_of(settings, study, terms)
+    refit = _refit(settings, study, equation.encoding)
+    overdispersion = _overdispersion(settings, study, refit) if refit else None
+    if overdispersion:
+        study = study_of(config, datasets, by_row=True)
+        refit = _refit(settings, study, equation.encoding)
+    sample = study.development
+    model = Applied.supplied(Design.of(equation.encoding, sample.frame), sample, equation.coefficients, settings.model)
+    notices = [*equation.notices, *study.notices]
+    scenarios = scenarios_in(settings, equation.encoding, sample, skip_impossible=False)
+    discreet = list(map(equation.encoding.discreet, notices))
+    return _worded(analyse(settings, study, Supplied(model, refit), {}, scenarios, discreet, overdispersion), None)
+
+
+def _refit(settings: ModelSettings, study: Study, encoding: Encoding) -> Fit | None:
+    try:
+        return _fit(settings, study, encoding)
+    except ReportError:
+        return None
+
+
+def _worded(analysis: Analysis, selection: Selection | None) -> Fitted:
+    settings = analysis.settings
+    study = analysis.study
     lowest_whole = {name: one.lowest for name, one in analysis.profiles.items() if one.is_whole}
-    words = vocabulary_of(settings, study.rule, encoding, study.dataset.code_labels, lowest_whole)
-    return Fitted(
-        analysis, words, settings.title or default_title(words), search.selection(encoding) if search else None
-    )
+    words = vocabulary_of(settings, study.rule, analysis.fit.encoding, study.dataset.code_labels, lowest_whole)
+    return Fitted(analysis, words, settings.title or default_title(words), selection)
 
 
 def _estimated(settings: ModelSettings, study: Study, whole_book: Encoding | None) -> _Estimated:

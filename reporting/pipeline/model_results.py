@@ -1,15 +1,20 @@
 """A fitted model as results.json and model.json."""
 
+import math
+
 import numpy as np
 
 from reporting.assess.analysis import Analysis
+from reporting.assess.effects.terms import Coefficient
 from reporting.config.schema import Scorecard
+from reporting.encode.encoding import Encoding
 from reporting.interpret import summary
 from reporting.interpret.changes import Standing
-from reporting.interpret.effects import Narrator
+from reporting.interpret.effects import Narrator, subject
 from reporting.interpret.equation import coefficient_name, how_it_enters
 from reporting.interpret.findings import Finding, check
 from reporting.interpret.methods import methods, optimism_note
+from reporting.interpret.supplied import refit_sentences
 from reporting.interpret.verdict import verdict
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.load.losses import has_blank
@@ -20,6 +25,7 @@ from reporting.pipeline import decision_results, effect_results, performance_res
 from reporting.pipeline.changes import changes_since
 from reporting.pipeline.inputs import Inputs
 from reporting.pipeline.model_report import Fitted
+from reporting.pipeline.performance_results import chi_square
 from reporting.results import model_report as stored
 from reporting.results.base import Rows
 from reporting.results.file import Results
@@ -41,6 +47,7 @@ def model_results(
     words = own.words
     narrator = Narrator(analysis, words)
     now = Standing(
+        kind="model",
         as_of=inputs.config.as_of.isoformat(),
         rows=_rows(analysis),
         findings=shared_results.findings(check.findings(analysis, words) + more_findings),
@@ -86,6 +93,7 @@ def model_results(
         fairness=decision_results.groups(analysis),
         decisions=decision_results.decisions(analysis, words),
         search=selection_results.search(own),
+        refit=_refit(analysis, words),
     )
 
 
@@ -102,6 +110,7 @@ def stored_text(own: Fitted) -> str:
             coefficients=model.coefficients,
             column_means=model.column_means,
             title=own.title,
+            origin="supplied" if analysis.is_supplied else "fitted",
             outcome=study.rule,
             words=own.words,
             missing=list(settings.data.missing if settings.data else ()),
@@ -149,41 +158,69 @@ def _rows(analysis: Analysis) -> Rows:
     unsplit = study.dataset.rows_read - sum(study.dataset.left_out.values()) - kept.get("validation", 0)
     if kept["development"] + kept.get("holdout", 0) != unsplit:  # A counted row may have cases on both sides.
         kept = {"split": unsplit, "validation": kept.get("validation", 0)}
-    account = shared_results.row_account(study.dataset, {name: rows for name, rows in kept.items() if rows})
+    named = {analysis.sample_name(name): rows for name, rows in kept.items() if rows}
+    account = shared_results.row_account(study.dataset, named)
     if other := study.validation_dataset:
         account += shared_results.row_account(other, {"validation": separate}, is_separate=True)
     sample = study.development
     return Rows(read=study.dataset.rows_read, used=sample.case_count, events=sample.event_count, account=account)
 
 
-def _equation(analysis: Analysis, words: Vocabulary) -> stored.Equation:
-    encoding = analysis.fit.encoding
-    overall = analysis.overall
-    coefficients = [
+def coefficients(found: list[Coefficient], encoding: Encoding, words: Vocabulary) -> list[stored.Coefficient]:
+    return [
         stored.Coefficient(
             name=coefficient_name(one, encoding, words),
             estimate=one.estimate.value,
-            digits=one.digits_among(len(analysis.coefficients)),
+            digits=one.digits_among(len(found)),
             standard_error=one.estimate.error,
             low=one.estimate.low,
             high=one.estimate.high,
             p_value=one.estimate.p_value,
         )
-        for one in analysis.coefficients
+        for one in found
     ]
+
+
+def _refit(analysis: Analysis, words: Vocabulary) -> stored.Refit | None:
+    refit = analysis.refit
+    if refit is None:
+        return None
+    effects = [
+        stored.RetestedEffect(
+            subject=subject(one.effect.comparison, one.effect.step, words),
+            supplied=one.effect.stated_ratio.estimate,
+            refitted=shared_results.interval(one.effect.in_stated_steps(one.refitted)) if one.refitted else None,
+            standing=one.standing,
+        )
+        for one in refit.effects
+    ]
+    return stored.Refit(
+        sentences=list(refit_sentences(refit, analysis, words)),
+        sample=analysis.sample_name(refit.sample),
+        auc=shared_results.interval(refit.auc),
+        effects=effects,
+        coefficients=coefficients(refit.coefficients, analysis.fit.encoding, words),
+    )
+
+
+def _equation(analysis: Analysis, words: Vocabulary) -> stored.Equation:
+    encoding = analysis.fit.encoding
+    overall = analysis.overall
+    terms = coefficients(analysis.coefficients, encoding, words)
+    measured = analysis.performance["development"]
     rules = {one.name: how_it_enters(one, analysis.settings, words) for one in encoding.predictors}
     return stored.Equation(
         method=analysis.fit.method,
         confidence=analysis.settings.model.confidence,
-        log_likelihood=overall.log_likelihood,
-        null_log_likelihood=overall.null_log_likelihood,
-        parameters=overall.parameters,
-        aic=overall.aic,
-        mcfadden_r2=overall.mcfadden_r2,
-        likelihood_ratio=performance_results.chi_square(overall.likelihood_ratio) if overall.likelihood_ratio else None,
-        wald=performance_results.chi_square(overall.wald),
-        intercept=coefficients[0].estimate,
-        coefficients=coefficients,
+        log_likelihood=overall.log_likelihood if overall else -measured.log_loss * measured.rows,
+        null_log_likelihood=overall.null_log_likelihood if overall else math.nan,
+        parameters=analysis.fit.parameters,
+        aic=overall.aic if overall else math.nan,
+        mcfadden_r2=overall.mcfadden_r2 if overall else math.nan,
+        likelihood_ratio=chi_square(overall.likelihood_ratio) if overall and overall.likelihood_ratio else None,
+        wald=chi_square(overall.wald) if overall else None,
+        intercept=terms[0].estimate,
+        coefficients=terms,
         inputs=[stored.Input(label=words.label(name), rule=rule) for name, rule in rules.items() if rule],
         has_splines=any(number.knots for number in encoding.numbers.values()),
     )

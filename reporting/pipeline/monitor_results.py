@@ -2,53 +2,77 @@
 
 import numpy as np
 
-from reporting.assess.scores.periods import Monitoring, PeriodResult
+from reporting.assess.scores.backtest import BackTest
+from reporting.assess.scores.monitoring import Monitoring
+from reporting.assess.scores.periods import PeriodResult
 from reporting.interpret import monitoring as wording
 from reporting.interpret.changes import Standing
 from reporting.interpret.findings import Finding, monitor_check
-from reporting.interpret.vocabulary import Vocabulary
+from reporting.interpret.monitor_verdict import headline
+from reporting.interpret.segments import segment_title
+from reporting.interpret.vocabulary import Vocabulary, column_vocabulary
+from reporting.model.column import ScoreColumn
+from reporting.model.points import PointsScale
 from reporting.pipeline import shared_results
 from reporting.pipeline.changes import changes_since
 from reporting.pipeline.decision_results import impact
-from reporting.pipeline.inputs import MonitorInputs
-from reporting.pipeline.monitor_report import measured, monitored_sample
+from reporting.pipeline.inputs import ReplayInputs
+from reporting.pipeline.monitor_sample import Monitored
+from reporting.pipeline.performance_results import calibration_group
 from reporting.results import monitor_report as stored
 from reporting.results.base import Rows
+from reporting.results.decisions import Migration
 from reporting.results.file import Results
 from reporting.results.migrations import RESULTS_FORMAT
 
 
-def monitor_results(
-    inputs: MonitorInputs, more_findings: list[Finding], previous: Results | None
-) -> stored.MonitorResults:
+def monitor_words(inputs: ReplayInputs, monitored: Monitored) -> Vocabulary:
     settings = inputs.config.settings
-    model = inputs.approved.model
-    monitored = monitored_sample(inputs)
-    dataset = monitored.dataset
-    monitoring = measured(inputs, monitored)
-    words = Vocabulary(
+    model = inputs.scorer
+    if isinstance(model, ScoreColumn):
+        return column_vocabulary(settings, monitored.rule if settings.outcome else None, model.predictors)
+    return Vocabulary(
         outcome=(settings.outcome and settings.outcome.label) or model.words.outcome,
         cases=settings.cases or model.words.cases,
         predictors=model.words.predictors,
         calendar=model.words.calendar,
     )
+
+
+def monitor_results(
+    inputs: ReplayInputs,
+    monitored: Monitored,
+    monitoring: Monitoring,
+    more_findings: list[Finding],
+    previous: Results | None,
+    *,
+    segments: stored.MonitorSegments | None = None,
+    segment: str | None = None,
+) -> stored.MonitorResults:
+    settings = inputs.config.settings
+    model = inputs.scorer
+    dataset = monitored.dataset
+    words = monitor_words(inputs, monitored)
     now = Standing(
+        kind="monitor",
         as_of=inputs.config.as_of.isoformat(),
         rows=Rows(
             read=dataset.rows_read,
             used=sum(period.rows for period in monitoring.periods),
             events=sum(period.test.events for period in monitoring.periods if period.test),
-            account=shared_results.row_account(dataset, {"monitored": int(monitored.scored.sum())}),
+            account=shared_results.row_account(dataset, {"monitored": int(monitored.scores.is_scored.sum())}),
         ),
         findings=shared_results.findings(monitor_check.findings(monitoring, words) + more_findings),
         provenance=shared_results.provenance(inputs),
         periods=[period.name for period in monitoring.periods],
     )
-    baseline = model.development
-    limits = settings.monitor.limits
+    baseline = monitoring.baseline
+    limits = settings.watch.limits
+    title = settings.title or wording.monitor_title(model)
+    factor = 0 if isinstance(model, ScoreColumn) else PointsScale(model.scorecard).factor
     return stored.MonitorResults(
         format=RESULTS_FORMAT,
-        title=settings.title or wording.monitor_title(model.title),
+        title=segment_title(title, words.label(settings.segment_by or ""), segment) if segment else title,
         as_of=now.as_of,
         outcome=words.outcome,
         cases=words.cases,
@@ -58,27 +82,32 @@ def monitor_results(
         changes=changes_since(previous, now, words),
         methods=wording.monitor_methods(monitoring),
         provenance=now.provenance,
+        headline=headline(monitoring, words),
         summary=stored.MonitorSummary(
-            scope=" ".join(wording.scope(monitoring, words, model.title, dataset.files)),
+            scope=" ".join(wording.scope(monitoring, words, model, dataset.files)),
             latest=list(wording.latest(monitoring, words)),
         ),
         development=stored.Development(
             rows=baseline.rows,
             events=baseline.events,
-            event_rate=baseline.event_rate,
-            auc=baseline.auc,
+            event_rate=baseline.event_rate if baseline.events else np.nan,
+            auc=np.nan if baseline.auc is None else baseline.auc,
             auc_sample=baseline.auc_sample,
+            name=wording.baseline_name(monitoring),
         ),
-        limits=stored.Limits(
-            psi=limits.psi, auc_drop=limits.auc_drop, calibration=limits.calibration, jeffreys=limits.jeffreys
-        ),
-        monitoring=[_period(period, monitoring, words) for period in monitoring.periods],
+        limits=stored.Limits(**limits.model_dump()),
+        monitoring=[_period(period, monitoring, words, factor) for period in monitoring.periods],
+        pooled=_pooled(monitoring, words),
+        has_probabilities=not baseline.higher,
+        acceptance_rule=wording.acceptance_rule(model),
+        move_sentences=list(wording.move_sentences(monitoring, words, factor)),
+        migration=_migration(monitoring, words),
+        segments=segments,
     )
 
 
-def _period(period: PeriodResult, monitoring: Monitoring, words: Vocabulary) -> stored.Period:
-    test = period.test
-    grades = [
+def _grades(test: BackTest, monitoring: Monitoring) -> list[stored.Grade]:
+    return [
         stored.Grade(
             name=wording.grade_name(grade.name, monitoring),
             rows=grade.rows,
@@ -88,8 +117,45 @@ def _period(period: PeriodResult, monitoring: Monitoring, words: Vocabulary) -> 
             jeffreys_p_value=grade.jeffreys_p_value,
             light=grade.light,
         )
-        for grade in (test.grades if test else [])
+        for grade in test.grades
     ]
+
+
+def _pooled(monitoring: Monitoring, words: Vocabulary) -> stored.Pooled | None:
+    pooled = monitoring.pooled
+    if pooled is None:
+        return None
+    test = pooled.test
+    return stored.Pooled(
+        periods=pooled.periods,
+        rows=test.rows,
+        events=test.events,
+        predicted=test.predicted,
+        observed=shared_results.interval(test.observed),
+        auc=shared_results.interval(test.auc) if np.isfinite(test.auc.estimate) else None,
+        slope=shared_results.interval(pooled.slope) if pooled.slope else None,
+        lights=pooled.lights,
+        grades=_grades(test, monitoring),
+        calibration=list(map(calibration_group, pooled.groups)),
+        sentences=list(wording.pooled_sentences(pooled, monitoring, words)),
+    )
+
+
+def _migration(monitoring: Monitoring, words: Vocabulary) -> Migration | None:
+    found = monitoring.migration
+    if found is None:
+        return None
+    return Migration(
+        start=found.start,
+        end=found.end,
+        grades=[wording.grade_name(name, monitoring) for name in found.migration.grades],
+        counts=found.migration.counts.round().astype(int).tolist(),
+        sentence=wording.migration_sentence(found, words),
+    )
+
+
+def _period(period: PeriodResult, monitoring: Monitoring, words: Vocabulary, factor: float) -> stored.Period:
+    test = period.test
     return stored.Period(
         name=period.name,
         rows=period.rows,
@@ -101,8 +167,13 @@ def _period(period: PeriodResult, monitoring: Monitoring, words: Vocabulary) -> 
         observed=shared_results.interval(test.observed) if test else None,
         psi=period.drift[0].psi,
         drift=shared_results.drifts(period.drift, words, monitoring.baseline),
-        grades=grades,
+        grades=_grades(test, monitoring) if test else [],
         lights=period.lights,
         fairness=list(map(impact, period.impacts)),
         sentence=wording.period_sentence(period, monitoring, words),
+        accepted=period.accepted,
+        moves=[
+            stored.Move(label=words.term_label(term), log_odds=move, points=factor * move)
+            for term, move in period.moves.items()
+        ],
     )

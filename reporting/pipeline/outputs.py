@@ -12,6 +12,6 @@ class Outputs:
     """What one run gives."""
 
     results: Results
-    model: str  # The text of model.json.
+    model: str | None  # The text of model.json. A monitor of a score has none.
     segments: dict[str, Outputs] = field(default_factory=dict)  # By folder name.
     chosen: str | None = None  # The text of chosen.yaml, after a search.

@@ -3,6 +3,7 @@
 from reporting.assess.analysis import Analysis
 from reporting.assess.checks.challengers import Challenge
 from reporting.assess.interval import ChiSquare
+from reporting.assess.scores.calibration import CalibrationGroup
 from reporting.assess.scores.performance import Confusion, Performance
 from reporting.interpret.summary import challenger_sentence
 from reporting.pipeline.shared_results import interval
@@ -13,11 +14,12 @@ def chi_square(test: ChiSquare) -> stored.ChiSquare:
     return stored.ChiSquare(chi2=test.chi2, df=test.df, p_value=test.p_value)
 
 
+def calibration_group(own: CalibrationGroup) -> stored.CalibrationGroup:
+    return stored.CalibrationGroup(rows=own.rows, predicted=own.predicted, observed=interval(own.observed))
+
+
 def performance(own: Performance) -> stored.Performance:
-    groups = [
-        stored.CalibrationGroup(rows=group.rows, predicted=group.predicted, observed=interval(group.observed))
-        for group in own.calibration.groups
-    ]
+    groups = list(map(calibration_group, own.calibration.groups))
     roc = own.roc
     histogram = own.histogram
     return stored.Performance(

@@ -1,31 +1,25 @@
 """A report for each segment, from the data already read, and how the segments compare."""
 
-import hashlib
-import re
-import unicodedata
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from reporting.assess.effects.movement import differs, disagreement, estimates_in
 from reporting.assess.effects.odds_ratios import Effect
-from reporting.core import limits
 from reporting.core.errors import InputError, ReportError
-from reporting.core.names import MISSING, OTHER, fold, natural_order
+from reporting.core.names import fold
 from reporting.encode.learn_levels import SMALLEST_LEVEL
-from reporting.fit.fit import Estimate
+from reporting.fit.applied import Estimate
 from reporting.interpret.effects import subject
 from reporting.interpret.segments import segment_sentences, segment_title, too_small
 from reporting.load.dataset import Dataset
-from reporting.load.levels import as_levels, level_counts
 from reporting.load.outcome import outcome_counts
 from reporting.load.study import study_of
 from reporting.pipeline.inputs import ModelInputs
 from reporting.pipeline.model_report import Fitted, fitted
 from reporting.pipeline.searching import narrowed
+from reporting.pipeline.segment_parts import parts_of, slugs_for
 from reporting.pipeline.shared_results import interval
 from reporting.results.model_report import ModelResults
 from reporting.results.segments import Extreme, FittedSegment, SegmentEffect, Segments, SkippedSegment
@@ -38,11 +32,11 @@ def segment_comparison(inputs: ModelInputs, whole: Fitted, finish: Callable[[str
     column = inputs.config.settings.segment_by or ""
     effects = whole.analysis.effects
     datasets = [narrowed(dataset, whole.analysis.settings) for dataset in inputs.datasets]
-    parts = dict(_parts(datasets, column, _cases_by_row(inputs, whole)))
+    parts = dict(parts_of(datasets, column, _cases_by_row(inputs, whole)))
     segments: list[FittedSegment | SkippedSegment] = []
     estimates: dict[str, list[Estimate | None]] = {}
     baselines = []
-    for name, slug in _slugs(list(parts)).items():
+    for name, slug in slugs_for(list(parts)).items():
         try:
             own = _fitted_segment(inputs, whole, name, parts.pop(name)())
         except ReportError as error:
@@ -60,7 +54,7 @@ def segment_comparison(inputs: ModelInputs, whole: Fitted, finish: Callable[[str
         [segment for segment in segments if isinstance(segment, FittedSegment)],
         compared,
         rates_differ=differs([(one.event_rate, one.rate_error) for one in baselines], 1),
-        aucs_differ=differs([(one.auc, one.auc_error or 0) for one in baselines], 1),
+        aucs_differ=differs([(one.auc or 0, one.auc_error or 0) for one in baselines], 1),
     )
     return Segments(by=column, sentences=list(sentences), segments=segments, effects=compared)
 
@@ -114,49 +108,6 @@ def _fitted_segment(inputs: ModelInputs, whole: Fitted, name: str, datasets: lis
     ]
     title = segment_title(whole.title, whole.words.label(config.settings.segment_by or ""), name)
     return Fitted(replace(own.analysis, notices=notices), own.words, title, None)
-
-
-def _parts(
-    datasets: list[Dataset], column: str, cases: np.ndarray
-) -> Iterator[tuple[str, Callable[[], list[Dataset]]]]:
-    """Each segment's name, and a way to cut its rows when its turn comes."""
-    positions: list[dict[str, np.ndarray]] = []
-    for dataset in datasets:
-        levels = as_levels(dataset.frame[fold(column)])
-        if not positions:
-            sizes = level_counts(levels, cases)
-            named = {fold(name) for name, size in sizes.items() if size >= SMALLEST_LEVEL}
-        groups = dataset.frame.groupby(levels.codes).indices
-        if len(groups) > limits.SEGMENTS:
-            raise InputError(
-                f"'{column}' has {len(groups):,} values, past the limit of {limits.SEGMENTS} segments.", ("segment_by",)
-            )
-        found: dict[str, list[np.ndarray]] = {}
-        for code, rows in groups.items():
-            name = MISSING if code < 0 else levels.categories[code]
-            # A value with hardly any cases may be a person's name.
-            found.setdefault(name if code < 0 or fold(name) in named else OTHER, []).append(rows)
-        positions.append({name: np.sort(np.concatenate(rows)) for name, rows in found.items()})
-    folded = [{fold(name): rows for name, rows in found.items()} for found in positions]
-    for name in sorted(positions[0], key=natural_order):
-        rows = [found.get(fold(name), np.empty(0, dtype=np.intp)) for found in folded]
-        yield (
-            name,
-            partial(lambda rows: [dataset.segment(own) for dataset, own in zip(datasets, rows, strict=True)], rows),
-        )
-
-
-def _slugs(names: list[str]) -> dict[str, str]:
-    """Safe on any file system. A name that had to change much, or that clashes, gets a mark made from itself."""
-    plain = {name: unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower() for name in names}
-    plain = {name: re.sub(r"[^a-z0-9]+", "-", text).strip("-")[:60] for name, text in plain.items()}
-    uses = Counter(plain.values())
-    return {
-        name: slug
-        if uses[slug] == 1 and not re.fullmatch(r"|con|prn|aux|nul|com\d|lpt\d", slug)
-        else f"{slug or 'segment'}--{hashlib.sha256(fold(name).encode()).hexdigest()[:8]}"
-        for name, slug in plain.items()
-    }
 
 
 def _compared(effect: Effect, by_segment: dict[str, Estimate | None], whole: Fitted) -> SegmentEffect:

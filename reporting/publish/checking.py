@@ -39,7 +39,9 @@ def check(source: ConfigLike, as_of: date | None) -> None:
         _names_files(config) and all(_is_whole(config, key) for key in ("outcome", "derive", "where"))
     ):
         _raise_any(config, problems)
-    if not isinstance(settings, ModelSettings) or (settings.outcome and (settings.predictors or settings.select)):
+    if not isinstance(settings, ModelSettings) or (
+        settings.outcome and (settings.predictors or settings.finds_predictors)
+    ):
         check_data(inputs_for(config), problems)
     _raise_any(config, problems)
 

@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 
 from reporting.core.threads import default_width
-from reporting.pipeline.inputs import AnyInputs, Inputs, ModelInputs
+from reporting.pipeline.inputs import AnyInputs, Inputs
 from reporting.pipeline.outputs import Outputs
 from reporting.publish.folder import ReportFolder
 from reporting.publish.history import History
@@ -55,8 +55,7 @@ def publish(inputs: AnyInputs, folder: ReportFolder, options: Options, *, backfi
             _require_still_fresh(inputs, manifest)
             return Publication(path, manifest, None)
     cores = options.cores or default_width()
-    has_segments = isinstance(inputs, ModelInputs) and inputs.config.settings.segment_by
-    helpers = 0 if cores == 1 else cores if has_segments else 1
+    helpers = 0 if cores == 1 else cores if config.settings.segment_by else 1
     with renderer(house, options.formats, helpers) as start:
         from reporting.pipeline.build import build
 

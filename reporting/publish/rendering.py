@@ -42,9 +42,9 @@ def files_of(outputs: Outputs, reports: dict[str, Callable[[], Files]]) -> Files
 
     files: Files = {}
     for segment, own in ({"": outputs} | outputs.segments).items():
-        made = {"results.json": results_text(own.results).encode(), "model.json": own.model.encode()} | reports[
-            segment
-        ]()
+        made = {"results.json": results_text(own.results).encode()}
+        made |= {"model.json": own.model.encode()} if own.model else {}
+        made |= reports[segment]()
         files |= {f"segments/{segment}/{name}" if segment else name: content for name, content in made.items()}
     return files | ({"chosen.yaml": outputs.chosen.encode()} if outputs.chosen else {})
 

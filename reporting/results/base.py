@@ -15,7 +15,8 @@ Figure = Annotated[
 ]
 Value = str | float  # A level's name, or an amount.
 Severity = Literal["info", "warning", "critical"]
-Light = Literal["none", "green", "amber", "red"]
+Light = Literal["none", "green", "grey", "amber", "red"]  # Grey is past a limit, but within chance.
+LIT = ("amber", "red")
 
 
 class Part(Record):
@@ -32,6 +33,11 @@ class Interval(Part):
     @property
     def ends(self) -> tuple[float, float, float]:
         return self.estimate, self.low, self.high
+
+    @property
+    def gini(self) -> float:
+        """Of an AUC."""
+        return 2 * self.estimate - 1
 
 
 class DataHash(Part):

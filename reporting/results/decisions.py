@@ -47,6 +47,16 @@ class ScaleGrade(Part):
     light: Light
 
 
+class Migration(Part):
+    start: str
+    end: str
+    grades: list[str]
+    """The safest first."""
+    counts: list[list[int]]
+    """From the row's grade to the column's."""
+    sentence: str
+
+
 class Impact(Part):
     name: str
     """The attribute and the group, as in "sex: female"."""

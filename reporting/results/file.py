@@ -1,4 +1,4 @@
-"""results.json: either kind of report, to and from its text."""
+"""results.json: any kind of report, to and from its text."""
 
 import json
 from typing import Any
@@ -9,9 +9,14 @@ from reporting.core.migration import upgraded
 from reporting.results.migrations import MIGRATIONS
 from reporting.results.model_report import ModelResults
 from reporting.results.monitor_report import MonitorResults
+from reporting.results.recalibration import RecalibrationResults
 
-Results = ModelResults | MonitorResults
-_KINDS: dict[str, type[Results]] = {"model": ModelResults, "monitor": MonitorResults}
+Results = ModelResults | MonitorResults | RecalibrationResults
+_KINDS: dict[str, type[Results]] = {
+    "model": ModelResults,
+    "monitor": MonitorResults,
+    "recalibration": RecalibrationResults,
+}
 
 
 def results_text(results: Results) -> str:

@@ -12,6 +12,13 @@ from reporting.results.segments import Segments
 from reporting.results.selection import Candidate, Search
 
 
+def sample_name(name: str, method: str) -> str:
+    """What the reader is told. A supplied or recalibrated model was developed on other rows than these."""
+    return (
+        {"supplied": "assessment", "recalibrated": "recalibration"}.get(method, name) if name == "development" else name
+    )
+
+
 class Headline(Part):
     sample: str
     """The one in `performance` that best shows how the model will do on new cases."""
@@ -57,11 +64,29 @@ class Equation(Part):
     aic: Figure
     mcfadden_r2: Figure
     likelihood_ratio: ChiSquare | None
-    wald: ChiSquare
+    wald: ChiSquare | None
     intercept: Figure
     coefficients: list[Coefficient]
     inputs: list[Input]
     has_splines: bool
+
+
+class RetestedEffect(Part):
+    subject: str
+    supplied: Figure
+    refitted: Interval | None
+    """Odds ratios."""
+    standing: Literal["holds", "differs", "cannot_tell"]
+
+
+class Refit(Part):
+    """The terms of a supplied model, fitted to these data."""
+
+    sentences: list[str]
+    sample: str
+    auc: Interval
+    effects: list[RetestedEffect]
+    coefficients: list[Coefficient]
 
 
 class ModelResults(Report):
@@ -88,6 +113,23 @@ class ModelResults(Report):
     grades: list[ScaleGrade] = Field(default_factory=list)
     fairness: list[Group] = Field(default_factory=list)
     decisions: Decisions | None = None
+    refit: Refit | None = None
+
+    @property
+    def is_supplied(self) -> bool:
+        return self.model.method == "supplied"
+
+    def sample_name(self, name: str) -> str:
+        return sample_name(name, self.model.method)
+
+    @property
+    def samples(self) -> dict[str, Performance]:
+        """`performance`, by the names that the reader is told."""
+        return {self.sample_name(name): one for name, one in self.performance.items()}
+
+    @property
+    def verdict(self) -> str:
+        return self.headline.verdict
 
     @property
     def headline_auc(self) -> float | None:

@@ -4,8 +4,21 @@ from typing import Literal
 
 from pydantic import Field
 
-from reporting.results.base import Drift, Figure, Interval, Light, Part, Report
-from reporting.results.decisions import Impact
+from reporting.results.base import Drift, Figure, Interval, Light, Part, Report, Severity
+from reporting.results.decisions import Impact, Migration
+from reporting.results.performance import CalibrationGroup
+from reporting.results.segments import SkippedSegment
+
+Status = Literal["works", "understates", "overstates", "uneven", "ranks_worse", "moved", "cannot_tell"]
+
+
+class MonitorHeadline(Part):
+    status: Status
+    verdict: str
+    grounds: list[str]
+    plain_grounds: list[str]
+    """The same without statistical terms."""
+    action: str
 
 
 class MonitorSummary(Part):
@@ -19,6 +32,8 @@ class Development(Part):
     event_rate: Figure
     auc: Figure
     auc_sample: str
+    name: str = "development"
+    """What the periods are compared with."""
 
 
 class Limits(Part):
@@ -28,6 +43,7 @@ class Limits(Part):
     auc_drop: tuple[float, float]
     calibration: tuple[float, float]
     jeffreys: tuple[float, float]
+    slope: tuple[float, float] | None = None
 
 
 class Grade(Part):
@@ -38,6 +54,30 @@ class Grade(Part):
     observed: Figure
     jeffreys_p_value: Figure
     light: Light
+
+
+class Move(Part):
+    """What one term has added to the mean score since the baseline."""
+
+    label: str
+    log_odds: Figure
+    points: Figure
+
+
+class Pooled(Part):
+    """The back-tested periods together."""
+
+    periods: list[str]
+    rows: int
+    events: int
+    predicted: Figure
+    observed: Interval
+    auc: Interval | None
+    slope: Interval | None
+    lights: dict[str, Light]
+    grades: list[Grade]
+    calibration: list[CalibrationGroup]
+    sentences: list[str]
 
 
 class Period(Part):
@@ -56,6 +96,31 @@ class Period(Part):
     lights: dict[str, Light]
     sentence: str
     fairness: list[Impact] = Field(default_factory=list)
+    accepted: float | None = None
+    moves: list[Move] = Field(default_factory=list)
+
+
+class MonitoredSegment(Part):
+    name: str
+    slug: str
+    skipped: None = None
+    rows: int
+    predicted: Figure
+    observed: Interval | None
+    auc: Interval | None
+    status: Status
+    verdict: str
+    worst: Severity | None
+
+
+class MonitorSegments(Part):
+    by: str
+    sentences: list[str]
+    segments: list[MonitoredSegment | SkippedSegment]
+
+    @property
+    def reported(self) -> list[MonitoredSegment]:
+        return [segment for segment in self.segments if isinstance(segment, MonitoredSegment)]
 
 
 class MonitorResults(Report):
@@ -64,6 +129,18 @@ class MonitorResults(Report):
     development: Development
     limits: Limits
     monitoring: list[Period]
+    headline: MonitorHeadline | None = None
+    """Null in reports from before 0.3."""
+    pooled: Pooled | None = None
+    has_probabilities: bool = True
+    acceptance_rule: str | None = None
+    move_sentences: list[str] = Field(default_factory=list)
+    migration: Migration | None = None
+    segments: MonitorSegments | None = None
+
+    @property
+    def verdict(self) -> str:
+        return self.headline.verdict if self.headline else ""
 
     @property
     def headline_auc(self) -> float | None:

@@ -44,5 +44,5 @@ class Segments(Part):
     effects: list[SegmentEffect]
 
     @property
-    def fitted(self) -> list[FittedSegment]:
+    def reported(self) -> list[FittedSegment]:
         return [segment for segment in self.segments if isinstance(segment, FittedSegment)]

@@ -13,6 +13,7 @@ from reporting.encode.distribution import band_positions
 from reporting.encode.factors import Numbers
 from reporting.encode.number import Number
 from reporting.encode.values import Band, bands_between
+from reporting.fit.applied import Applied
 from reporting.fit.fit import Fit
 from reporting.fit.likelihood import Likelihood
 from reporting.load.sample import Sample
@@ -46,7 +47,10 @@ class Diagnostics:
     outliers: Outliers | None
 
 
-def diagnostics_of(fit: Fit, sample: Sample, profiles: dict[str, Profile]) -> dict[str, Diagnostics]:
+def diagnostics_of(fit: Applied, sample: Sample, profiles: dict[str, Profile]) -> dict[str, Diagnostics]:
+    if not isinstance(fit, Fit):
+        giveaways = {one.name: giveaway_of(one, profiles[one.name], sample) for one in fit.encoding.predictors}
+        return {name: Diagnostics(giveaway, None, None) for name, giveaway in giveaways.items()}
     expected, curvature = logistic(fit.fitted_log_odds())[:2]
     expected *= sample.mass
     curvature *= sample.mass

@@ -7,6 +7,7 @@ from reporting.assess.checks.cross_validation import Folds, Relearn
 from reporting.assess.checks.headline import is_optimism_negligible
 from reporting.assess.ranking import FoldRanking, Ranking
 from reporting.config.schema import ModelSettings
+from reporting.fit.applied import Applied
 from reporting.fit.fit import Fit
 from reporting.load.sample import Sample
 
@@ -22,9 +23,16 @@ class Headline(NamedTuple):
     ranking: Ranking
 
 
-def ranking_on(fit: Fit, name: str, sample: Sample) -> Ranking:
+def ranking_on(fit: Applied, name: str, sample: Sample) -> Ranking:
     design = fit.design if name == "development" else fit.model.design(sample.frame)
     return Ranking(fit.model.log_odds(design), sample)
+
+
+def plain_headline(rankings: dict[str, Ranking]) -> Headline:
+    """Without cross-validation, which a model that was not fitted here has no need of."""
+    kept_back = (name for name in ("validation", "holdout") if name in rankings and rankings[name].has_both)
+    name = next(kept_back, "development")
+    return Headline(name, rankings[name])
 
 
 def tested(
@@ -35,8 +43,7 @@ def tested(
     settings: ModelSettings,
 ) -> tuple[Headline, dict[str, Ranking]]:
     """Validation, else the holdout, else cross-validation. `drawn` is development before any reweighting."""
-    kept_back = (name for name in ("validation", "holdout") if name in rankings and rankings[name].has_both)
-    name = next(kept_back, "development")
+    name = plain_headline(rankings).sample
     others = [one.fit for one in challengers.values()]
     if name == "development" and not is_optimism_negligible(main.fit, others, drawn):
         crossed = _cross_validated([main, *challengers.values()], rankings[name], drawn, settings)

@@ -15,7 +15,7 @@ from reporting.assess.scores.strategy import Acceptance, strategy_of
 from reporting.config.schema import Limits, ModelSettings, Scorecard
 from reporting.core.errors import InputError
 from reporting.core.threads import side_by_side
-from reporting.fit.fit import Fit
+from reporting.fit.applied import Applied
 from reporting.load.sample import Sample
 from reporting.model.baseline import Baseline
 from reporting.model.points import PointsScale
@@ -66,7 +66,7 @@ class Decisions:
 
 
 def decisions_of(
-    fit: Fit,
+    fit: Applied,
     settings: ModelSettings,
     rankings: Mapping[str, Ranking],
     drawn: Sample,
@@ -158,7 +158,7 @@ def _accuracies(
     return list(side_by_side(accuracy, impacts))
 
 
-def _reason_uses(fit: Fit, tested: Scored, declined: np.ndarray) -> list[ReasonUse]:
+def _reason_uses(fit: Applied, tested: Scored, declined: np.ndarray) -> list[ReasonUse]:
     names = list(fit.encoding.by_name)
     if not len(declined):
         return []

@@ -9,7 +9,7 @@ from reporting.assess.ranking import Ranking
 from reporting.assess.scores.fairness import Grouping
 from reporting.core.errors import ReportError
 from reporting.encode.design import Design
-from reporting.fit.fit import Fit
+from reporting.fit.applied import Applied
 from reporting.fit.maximum import coefficients_for
 from reporting.load.sample import Sample
 
@@ -73,7 +73,7 @@ class Scored:
 
 
 def gap_of(
-    fit: Fit,
+    fit: Applied,
     grouping: Grouping,
     group: str,
     tested: Scored,
@@ -122,7 +122,7 @@ def gap_of(
     return Gap(grouping.attribute, group, grouping.names[grouping.reference], parts, measured(few.log_odds), is_thinned)
 
 
-def _refitted(fit: Fit, name: str, training: Scored, tested: Scored) -> np.ndarray | None:
+def _refitted(fit: Applied, name: str, training: Scored, tested: Scored) -> np.ndarray | None:
     """The tested rows' log-odds without the predictor. None if that leaves no model."""
     encoding = fit.encoding.without([name])
     if not encoding.predictors:

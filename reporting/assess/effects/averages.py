@@ -10,7 +10,7 @@ from reporting.assess.interval import Interval
 from reporting.encode.design import Assignment, Design, rows_at
 from reporting.encode.encoding import Encoding, Term
 from reporting.encode.values import Shift
-from reporting.fit.fit import Fit
+from reporting.fit.applied import Applied
 
 _ASSIGNMENTS_AT_ONCE = 12
 THINNED_ROWS = 20_000
@@ -48,7 +48,7 @@ class Risk:
 class Population:
     """The rows that probabilities are averaged over."""
 
-    fit: Fit
+    fit: Applied
     design: Design
     mass: np.ndarray
 

@@ -16,7 +16,7 @@ from reporting.encode.distribution import round_step, rounded
 from reporting.encode.encoding import AnyEncoder
 from reporting.encode.number import Number
 from reporting.encode.values import Value
-from reporting.fit.fit import Fit
+from reporting.fit.applied import Applied
 
 _POINTS = 33
 _MOST_LINES = 6
@@ -111,7 +111,7 @@ def _curve(
     )
 
 
-def ladders_of(fit: Fit, numbers: list[str], profiles: Mapping[str, Profile]) -> list[Ladder]:
+def ladders_of(fit: Applied, numbers: list[str], profiles: Mapping[str, Profile]) -> list[Ladder]:
     """With the other predictors at their references and medians."""
     ladders = []
     for predictor in map(fit.encoding.numbers.__getitem__, numbers):

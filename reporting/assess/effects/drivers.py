@@ -9,15 +9,17 @@ from reporting.assess.effects.odds_ratios import Effect
 from reporting.assess.effects.search import shapes_tried
 from reporting.assess.effects.terms import TermTest
 from reporting.encode.values import Code
-from reporting.fit.fit import Fit
+from reporting.fit.applied import Applied
 
 # A model that ranks no better than chance is itself evidence against any driver, so the bar is then this much higher.
 _STRICTER_WITHOUT_SIGNAL = 10
 
 
-def drivers_among(terms: Sequence[TermTest], effects: Sequence[Effect], fit: Fit, *, signal: bool) -> list[str]:
+def drivers_among(terms: Sequence[TermTest], effects: Sequence[Effect], fit: Applied, *, signal: bool) -> list[str]:
     """The predictors that are clear after allowing for their number, and for any search. The strongest come first."""
     mains = [term for term in terms if len(term.predictors) == 1]
+    if fit.method == "supplied":
+        return [term.term for term in sorted(mains, key=lambda term: -term.prominence) if term.strength]
     chosen_among = fit.options.chosen_among
     level = (1 - fit.options.confidence) / (1 if signal else _STRICTER_WITHOUT_SIGNAL)
 
@@ -49,7 +51,7 @@ def leading_effects(effects: Sequence[Effect], drivers: list[str]) -> list[Effec
         return (
             is_about_values,
             not effect.comparison.is_aside,
-            abs(effect.estimate.value) / (effect.estimate.error or math.inf),
+            abs(effect.estimate.value) / (1 if effect.is_supplied else effect.estimate.error or math.inf),
         )
 
     by_driver = ([one for one in effects if one.comparison.predictor == name and one.is_clear] for name in drivers)

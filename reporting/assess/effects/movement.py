@@ -7,10 +7,10 @@ from scipy.special import chdtrc
 
 from reporting.assess.effects.comparisons import Comparison, contrasts_of
 from reporting.assess.effects.odds_ratios import is_estimable
-from reporting.fit.fit import Estimate, Fit
+from reporting.fit.applied import Applied, Estimate
 
 
-def estimates_in(fit: Fit, comparisons: Sequence[Comparison]) -> list[Estimate | None]:
+def estimates_in(fit: Applied, comparisons: Sequence[Comparison]) -> list[Estimate | None]:
     """Makes each comparison afresh, so a changed reference or new quartiles do not look like a changed effect."""
     own = {index: found for index, one in enumerate(comparisons) if (found := one.within(fit.encoding))}
     contrasts = dict(zip(own, contrasts_of(list(own.values()), fit.encoding), strict=True)) if own else {}

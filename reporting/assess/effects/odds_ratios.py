@@ -23,7 +23,8 @@ from reporting.encode.encoding import Encoding
 from reporting.encode.levels import Levels
 from reporting.encode.number import Number
 from reporting.encode.values import Value
-from reporting.fit.fit import Estimate, Fit
+from reporting.fit.applied import Applied, Estimate
+from reporting.fit.fit import Fit
 from reporting.load.sample import Sample
 
 log = logging.getLogger(__name__)
@@ -33,6 +34,7 @@ _SPAN_OF_A_TURN = 4
 _SPAN_OF_A_SLOPE = 10
 _SMALLEST_REVERSAL = 0.05  # In log-odds for a typical step. A smaller flip is no news, however clear.
 _ROWS_WORTH_THREADS = 2000
+_NO_DIFFERENCE = 1e-12  # In log-odds: what rounding leaves between two levels with the same coefficient.
 # Odds ratios for one unit that read badly.
 _TOO_NEAR_ONE = 1.02
 _TOO_LARGE = 20
@@ -56,7 +58,14 @@ class Effect:
 
     @property
     def is_clear(self) -> bool:
+        """A supplied effect has no interval, and is whatever its model says."""
+        if self.is_supplied:
+            return abs(self.estimate.value) > _NO_DIFFERENCE
         return self.estimate.low > 0 or self.estimate.high < 0
+
+    @property
+    def is_supplied(self) -> bool:
+        return self.interval_method == "none"
 
     @property
     def odds_ratio(self) -> Interval:
@@ -106,7 +115,9 @@ def effects_of(
             impossible.append(comparison)
     comparisons = [comparison for comparison, _ in possible]
     estimates = _estimates(fit, [contrast for _, contrast in possible])
-    unadjusted = unadjusted_estimates(fit, sample, comparisons)
+    unadjusted: list[Estimate | None] = [None] * len(comparisons)
+    if isinstance(fit, Fit):
+        unadjusted = unadjusted_estimates(fit, sample, comparisons)
     unclear = {one.name: one for one in encoding.searched if not _beats_the_search(fit, one)}
     widths = [fit.z] * len(comparisons)
     for index, comparison in enumerate(comparisons):
@@ -131,7 +142,7 @@ def effects_of(
         Effect(
             comparison=comparison,
             estimate=estimates[index],
-            interval_method="profile" if fit.is_profiled(contrast) else "wald",
+            interval_method="profile" if fit.is_profiled(contrast) else "wald" if isinstance(fit, Fit) else "none",
             is_separated=fit.is_separated(contrast),
             allows_for_search=widths[index] != fit.z,
             step=steps[index],
@@ -155,7 +166,7 @@ def _usual_value(encoding: Encoding, profile: Profile) -> Value:
     return profile.names[int(profile.cases.argmax())]
 
 
-def _with_extremes(comparison: Comparison, fit: Fit, profiles: Mapping[str, Profile]) -> list[Comparison]:
+def _with_extremes(comparison: Comparison, fit: Applied, profiles: Mapping[str, Profile]) -> list[Comparison]:
     """A U shape can have equal odds at the two values compared. Then its low and high points are compared too."""
     name = comparison.predictor
     encoding = fit.encoding
@@ -186,7 +197,7 @@ def _with_extremes(comparison: Comparison, fit: Fit, profiles: Mapping[str, Prof
     ]
 
 
-def _beats_the_search(fit: Fit, shaped: Bins | Levels) -> bool:
+def _beats_the_search(fit: Applied, shaped: Bins | Levels) -> bool:
     first, *rest = rows_at(fit.encoding, [{shaped.name: step} for step in searched_steps(shaped)])
     chi2 = joint_test(fit, np.array(rest) - first).chi2 if rest else 0
     return not rest or p_after_search(chi2, shaped) < 1 - fit.options.confidence
@@ -198,7 +209,7 @@ def _reach(estimate: Estimate) -> tuple[float, float]:
     return min((estimate.value - estimate.low) / error, 50), min((estimate.high - estimate.value) / error, 50)
 
 
-def is_estimable(fit: Fit, comparison: Comparison, contrast: np.ndarray) -> bool:
+def is_estimable(fit: Applied, comparison: Comparison, contrast: np.ndarray) -> bool:
     """Where two predictors overlap, the one listed first keeps the shared effect, and its sentence says so."""
     if not contrast.any():
         return False
@@ -210,7 +221,7 @@ def is_estimable(fit: Fit, comparison: Comparison, contrast: np.ndarray) -> bool
     return not confounded or not (comparison.given or loses_a_level)
 
 
-def _reversed_by(fit: Fit, comparison: Comparison, adjusted: Estimate, alone: Estimate | None) -> str | None:
+def _reversed_by(fit: Applied, comparison: Comparison, adjusted: Estimate, alone: Estimate | None) -> str | None:
     if alone is None or not (alone.high < 0 < adjusted.low or adjusted.high < 0 < alone.low):
         return None
     typical = fit.encoding.numbers[comparison.predictor].scale / comparison.per if comparison.per else 1
@@ -221,13 +232,13 @@ def _reversed_by(fit: Fit, comparison: Comparison, adjusted: Estimate, alone: Es
     )
 
 
-def _mixed_with(fit: Fit, comparison: Comparison, contrast: np.ndarray) -> list[str]:
+def _mixed_with(fit: Applied, comparison: Comparison, contrast: np.ndarray) -> list[str]:
     columns = fit.redundancy.confounded(contrast)
     terms = [term for term in fit.encoding.terms if any(term.columns.start <= c < term.columns.stop for c in columns)]
     return list(dict.fromkeys(name for term in terms for name in term.predictors if name != comparison.predictor))
 
 
-def _estimates(fit: Fit, contrasts: list[np.ndarray]) -> list[Estimate]:
+def _estimates(fit: Applied, contrasts: list[np.ndarray]) -> list[Estimate]:
     estimates = []
     last_told = time.monotonic()
     is_slow = any(map(fit.is_profiled, contrasts)) and fit.design.rows > _ROWS_WORTH_THREADS
@@ -242,7 +253,7 @@ def _estimates(fit: Fit, contrasts: list[np.ndarray]) -> list[Estimate]:
 def _readable_steps(
     comparisons: list[Comparison],
     estimates: list[Estimate],
-    fit: Fit,
+    fit: Applied,
     options: Mapping[str, Predictor],
     profiles: Mapping[str, Profile],
 ) -> list[float | None]:

@@ -14,7 +14,7 @@ from reporting.encode.design import Assignment, rows_at
 from reporting.encode.encoding import AnyEncoder, Encoding
 from reporting.encode.levels import Levels
 from reporting.encode.values import Value, is_recorded
-from reporting.fit.fit import Fit
+from reporting.fit.applied import Applied
 from reporting.load.levels import as_levels, level_counts
 from reporting.load.sample import Sample
 
@@ -37,7 +37,7 @@ class Scenario:
         return Scenario(self.name, values, [name for name in self.outside_range if name in values])
 
 
-def predictions_at(fit: Fit, assignments: Sequence[Assignment]) -> list[Prediction]:
+def predictions_at(fit: Applied, assignments: Sequence[Assignment]) -> list[Prediction]:
     estimates = [fit.wald(row) for row in rows_at(fit.encoding, assignments)]
     intervals = [Interval(estimate.value, estimate.low, estimate.high) for estimate in estimates]
     return [Prediction(interval.probability(), interval.ratio().estimate, interval.estimate) for interval in intervals]

@@ -11,7 +11,7 @@ from reporting.encode.design import Design
 from reporting.encode.encoder import Stepped
 from reporting.encode.encoding import AnyEncoder
 from reporting.encode.values import Value
-from reporting.fit.fit import Fit
+from reporting.model.model import Model
 from reporting.model.points import PointsScale
 
 
@@ -27,9 +27,9 @@ class PointsTable:
     rows: list[PointsRow]
 
 
-def points_table(fit: Fit, card: Scorecard, profiles: Mapping[str, Profile]) -> PointsTable:
+def points_table(model: Model, card: Scorecard, profiles: Mapping[str, Profile]) -> PointsTable:
     scale = PointsScale(card)
-    encoding = fit.encoding
+    encoding = model.encoding
     rows = []
     for term in encoding.terms[1:]:
         choices = (
@@ -38,11 +38,11 @@ def points_table(fit: Fit, card: Scorecard, profiles: Mapping[str, Profile]) -> 
             else [_values(encoding[name], profiles[name]) for name in term.predictors]
         )
         assignments = [dict(zip(term.predictors, values, strict=True)) for values in product(*choices)]
-        points = scale.rounded(scale.factor * Design.at(encoding, assignments).log_odds(fit.coefficients, [term])) + 0.0
+        points = scale.rounded(scale.factor * model.log_odds(Design.at(encoding, assignments), [term])) + 0.0
         rows += [
             PointsRow(s, p) for s, p in zip(assignments, points.tolist(), strict=True) if p or len(term.predictors) == 1
         ]
-    return PointsTable(scale.base(fit.model), rows)
+    return PointsTable(scale.base(model), rows)
 
 
 def _values(predictor: AnyEncoder, profile: Profile) -> Sequence[Value]:

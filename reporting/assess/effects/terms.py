@@ -15,7 +15,8 @@ from reporting.encode.encoding import AnyEncoder, Encoding, Term
 from reporting.encode.levels import Levels
 from reporting.encode.number import Number
 from reporting.encode.values import Level
-from reporting.fit.fit import Estimate, Fit
+from reporting.fit.applied import Applied, Estimate
+from reporting.fit.fit import Fit
 from reporting.fit.profile import likelihood_ratio
 from reporting.load.sample import Sample
 
@@ -59,21 +60,23 @@ class OverallFit:
     wald: ChiSquare
 
 
-def wald_test(fit: Fit, columns: np.ndarray) -> ChiSquare:
+def wald_test(fit: Applied, columns: np.ndarray) -> ChiSquare:
     columns = columns & fit.is_kept
     return _wald(fit.coefficients[columns], fit.covariance[np.ix_(columns, columns)])
 
 
-def joint_test(fit: Fit, contrasts: np.ndarray) -> ChiSquare:
+def joint_test(fit: Applied, contrasts: np.ndarray) -> ChiSquare:
     contrasts = contrasts[contrasts[:, fit.is_kept].any(axis=1)]
     return _wald(contrasts @ fit.coefficients, contrasts @ fit.covariance @ contrasts.T)
 
 
-def overall_wald_test(fit: Fit) -> ChiSquare:
+def overall_wald_test(fit: Applied) -> ChiSquare:
     return wald_test(fit, np.arange(fit.encoding.width) > 0)
 
 
 def _wald(values: np.ndarray, covariance: np.ndarray) -> ChiSquare:
+    if np.isnan(covariance).any():
+        return ChiSquare.of(np.nan, len(values))
     errors = np.sqrt(np.abs(np.diag(covariance))) + 1e-300
     solution, _, rank, _ = np.linalg.lstsq(covariance / errors / errors[:, None], values / errors, rcond=1e-12)
     # With fewer clusters than columns the covariance is singular, and there is no test.
@@ -97,11 +100,11 @@ def overall_fit(fit: Fit, sample: Sample) -> OverallFit:
     return OverallFit(value, null, parameters, fit.aic, 1 - value / null, ratio, overall_wald_test(fit))
 
 
-def _column_covariance(fit: Fit) -> np.ndarray:
+def _column_covariance(fit: Applied) -> np.ndarray:
     return fit.gram / fit.gram[0, 0] - np.outer(fit.column_means, fit.column_means)
 
 
-def confounder(fit: Fit, comparison: Comparison) -> str:
+def confounder(fit: Applied, comparison: Comparison) -> str:
     """The predictor whose omission would do most to reverse this effect."""
     encoding = fit.encoding
     covariance = _column_covariance(fit)
@@ -115,11 +118,11 @@ def confounder(fit: Fit, comparison: Comparison) -> str:
     )
 
 
-def term_tests(fit: Fit) -> list[TermTest]:
+def term_tests(fit: Applied) -> list[TermTest]:
     """A predictor is tested together with its interactions, so the test does not depend on any reference."""
     encoding = fit.encoding
     covariance = _column_covariance(fit)
-    inflation = _inflation(fit)
+    inflation = _inflation(fit) if isinstance(fit, Fit) else {}
     groups: list[tuple[tuple[str, ...], np.ndarray]] = [
         ((name,), encoding.columns_of(name)) for name in encoding.by_name
     ]
@@ -166,7 +169,7 @@ def _inflation(fit: Fit) -> dict[tuple[str, ...], tuple[float, str | None]]:
     return found
 
 
-def coefficients_of(fit: Fit) -> list[Coefficient]:
+def coefficients_of(fit: Applied) -> list[Coefficient]:
     """On the data's own scale, the intercept first."""
     encoding = fit.encoding
     names = [parts for term in encoding.terms for parts in _column_names(encoding, term)]

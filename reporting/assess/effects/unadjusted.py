@@ -11,7 +11,8 @@ from reporting.core.errors import FitError
 from reporting.core.threads import side_by_side
 from reporting.encode.design import Design
 from reporting.encode.factors import Indicators
-from reporting.fit.fit import Estimate, Fit, fitted_to
+from reporting.fit.applied import Estimate
+from reporting.fit.fit import Fit, fitted_to
 from reporting.load.sample import Sample
 
 

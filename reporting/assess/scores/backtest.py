@@ -1,7 +1,7 @@
 """An approved model against the outcomes of one later period."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import betainc, expit, ndtr
@@ -14,10 +14,10 @@ from reporting.assess.scores.performance import Fall
 from reporting.config.schema import Limits
 from reporting.load.sample import Sample
 from reporting.model.baseline import Baseline
-from reporting.results.base import Light
+from reporting.results.base import LIT, Light
 
 Z_95 = 1.959963984540054
-_EVENTS_TO_JUDGE_AUC = 10
+EVENTS_TO_JUDGE_AUC = 10
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,19 +43,27 @@ class BackTest:
     calibration_light: Light
     grades: list[Grade]
 
+    @property
+    def can_rank(self) -> bool:
+        return min(self.events, self.rows - self.events) >= EVENTS_TO_JUDGE_AUC
+
+    @property
+    def direction(self) -> int:
+        """1 where the model clearly understates risk, and -1 where it clearly overstates it."""
+        return int(np.sign(self.observed.estimate - self.predicted)) if self.calibration_light in LIT else 0
+
 
 def back_test(
-    sample: Sample,
-    log_odds: np.ndarray,
-    grade_names: Sequence[str | int],
-    grade_codes: np.ndarray,
-    baseline: Baseline,
-    limits: Limits,
+    ranking: Ranking, grade_names: Sequence[str | int], grade_codes: np.ndarray, baseline: Baseline, limits: Limits
 ) -> BackTest:
-    ranking = Ranking(log_odds, sample)
-    probability = expit(log_odds)
-    predicted = float(sample.mass @ probability / sample.case_count)
+    """Points predict no rate, so they get none, and no light for it."""
+    sample = ranking.sample
+    probability = np.full(len(sample), sample.event_rate) if baseline.higher else expit(ranking.row_scores)
+    predicted = np.nan if baseline.higher else float(sample.mass @ probability / sample.case_count)
     size = sample.case_count * sample.effective_share / overall_rate_effect(sample, probability)
+    grades = grades_of(sample, probability, grade_names, grade_codes, baseline, limits)
+    if baseline.higher:
+        grades = [replace(grade, predicted=np.nan, jeffreys_p_value=np.nan, light="none") for grade in grades]
     return BackTest(
         rows=sample.case_count,
         events=sample.event_count,
@@ -63,9 +71,9 @@ def back_test(
         observed=Interval.for_rate(sample.event_rate * size, size, Z_95),
         worth=size / sample.case_count,
         auc=ranking.auc_interval(Z_95),
-        auc_light=_auc_light(ranking, baseline, limits),
+        auc_light=auc_light(ranking, baseline, limits),
         calibration_light=_calibration_light(sample.event_rate, predicted, size, baseline, limits),
-        grades=grades_of(sample, probability, grade_names, grade_codes, baseline, limits),
+        grades=grades,
     )
 
 
@@ -73,6 +81,10 @@ def immature_from(tests: list[BackTest]) -> int:
     """Where the run of latest periods starts that show far fewer events for their risk than earlier ones did."""
     observed = np.array([test.observed.estimate * test.rows * test.worth for test in tests])
     predicted = np.array([test.predicted * test.rows * test.worth for test in tests])
+    if np.isnan(predicted).any():  # Points: only the earlier periods' rate says what to expect.
+        predicted = np.array([test.rows * test.worth for test in tests]) * observed.sum() / sum(t.rows for t in tests)
+        if not observed.any():
+            return len(tests)
     start = len(tests)
     # A lone period has only the model to be compared with.
     for index in reversed(range(1, len(tests))) if len(tests) != 1 else [0]:
@@ -87,19 +99,19 @@ def immature_from(tests: list[BackTest]) -> int:
 
 
 def _calibration_light(observed: float, predicted: float, size: float, baseline: Baseline, limits: Limits) -> Light:
+    if np.isnan(predicted):
+        return "none"
     events = observed * size
     at_least = betainc(events, size - events + 1, predicted) if observed > 0 else 1
     at_most = 1 - betainc(events + 1, size - events, predicted) if observed < 1 else 1
     # The model's own level is an estimate too, which matters when a period is larger than development was.
-    variance = (
-        predicted * (1 - predicted) / size + predicted**2 * (1 - baseline.event_rate) / baseline.independent_events
-    )
+    variance = predicted * (1 - predicted) / size + (predicted * baseline.level_error) ** 2
     p_value = 2 * max(min(at_least, at_most), ndtr(-abs(observed - predicted) / np.sqrt(variance + 1e-300)))
     return light(abs(observed - predicted) / max(min(observed, predicted), 1e-300), limits.calibration, p_value)
 
 
-def _auc_light(ranking: Ranking, baseline: Baseline, limits: Limits) -> Light:
-    if ranking.sample.rarer_count < _EVENTS_TO_JUDGE_AUC:
+def auc_light(ranking: Ranking, baseline: Baseline, limits: Limits) -> Light:
+    if ranking.sample.rarer_count < EVENTS_TO_JUDGE_AUC or baseline.auc is None:
         return "none"
     fall = Fall.between(baseline.auc, baseline.auc_error or 0, ranking.auc, ranking.auc_error)
     return light(fall.size, limits.auc_drop, fall.p_value)
@@ -126,7 +138,7 @@ def grades_of(
     size = mass**2 / by_grade(sample.squared_mass) / rate_effects(sample, codes, probability)[0][present]
     p_values = betainc(observed * size + 0.5, (1 - observed) * size + 0.5, predicted)
     # A grade must be understated by enough to matter, and by more than the model's own error.
-    matters = observed > predicted * (1 + max(limits.calibration[0] / 2, 2 / np.sqrt(baseline.independent_events)))
+    matters = observed > predicted * (1 + max(limits.calibration[0] / 2, 2 * baseline.level_error))
     adjusted = np.where(matters, p_values * len(present), 1)
     amber, red = limits.jeffreys
     return [

@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chdtrc, expit, xlogy
+from scipy.special import chdtrc, xlogy
 
-from reporting.assess.data.profiles import Profile, band_count
-from reporting.assess.ranking import Ranking
-from reporting.assess.scores.dependence import overall_rate_effect, share_effect
+from reporting.assess.scores.dependence import share_effect
 from reporting.encode.distribution import band_positions
 from reporting.encode.encoding import Encoding
 from reporting.encode.values import Level
@@ -30,49 +28,6 @@ class Drift:
     was: float
     now: float
     direction: int  # For numbers and the score: 1 if they moved up, -1 if down.
-
-
-def baseline_of(
-    ranking: Ranking,
-    headline: tuple[str, Ranking],
-    with_blanks: Sample,
-    encoding: Encoding,
-    profiles: dict[str, Profile],
-    where: str | None,
-) -> Baseline:
-    sample = ranking.sample
-    cuts = ranking.band_cuts(band_count(sample.case_count))
-    # Halfway between two scores, so that rounding on another machine moves no case across.
-    edges = ((ranking.scores[cuts[1:-1] - 1] + ranking.scores[cuts[1:-1]]) / 2).tolist()
-    is_plain = sample.clusters is None and len(with_blanks) == len(sample)
-
-    def counted(profile: Profile) -> Bands:
-        if is_plain:
-            return Bands(edges=tuple(profile.edges), counts=profile.mass.tolist())
-        names, codes = encoding[profile.predictor].banded(with_blanks.column(profile.predictor), profile.edges)
-        counts = np.bincount(codes, with_blanks.mass, len(names)).tolist()
-        return Bands(edges=tuple(profile.edges), counts=counts, design_effect=share_effect(with_blanks, codes))
-
-    tested_on, tested = headline
-    return Baseline(
-        rows=sample.case_count,
-        events=sample.event_count,
-        event_rate=sample.event_rate,
-        rate_design_effect=overall_rate_effect(sample, expit(ranking.row_scores)) if not is_plain else 1,
-        auc=tested.auc,
-        auc_error=None if np.isnan(tested.auc_error) else tested.auc_error,
-        auc_sample=tested_on,
-        effective_share=sample.effective_share,
-        is_weighted=sample.is_weighted,
-        where=where,
-        counts_dropped_blanks=True,
-        score=Bands(
-            edges=edges,
-            counts=np.diff(ranking.events_below[cuts] + ranking.others_below[cuts]).tolist(),
-            design_effect=1 if is_plain else share_effect(sample, band_positions(ranking.row_scores, edges)),
-        ),
-        predictors={name: counted(profile) for name, profile in profiles.items()},
-    )
 
 
 def drift_of(
@@ -120,12 +75,14 @@ def drift_of(
 
 
 def worst_light(lights: list[Light]) -> Light:
-    return max(lights, key=("none", "green", "amber", "red").index, default="none")
+    return max(lights, key=("none", "green", "grey", "amber", "red").index, default="none")
 
 
 def light(size: float, limits: tuple[float, float], p_value: float) -> Light:
     """A change must be both large and beyond chance: small periods are noisy, and in large ones all is significant."""
-    return "green" if size < limits[0] or not p_value < FALSE_ALARM_RATE else "amber" if size < limits[1] else "red"
+    if size < limits[0]:
+        return "green"
+    return "grey" if not p_value < FALSE_ALARM_RATE else "amber" if size < limits[1] else "red"
 
 
 def psi_parts(counts: np.ndarray) -> np.ndarray:

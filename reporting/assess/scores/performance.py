@@ -77,14 +77,14 @@ class Performance:
 
 
 def performance_of(
-    ranking: Ranking, development: Ranking, threshold: float, costs: Costs | None, z: float
+    ranking: Ranking, development: Ranking, threshold: float, costs: Costs | None, z: float, *, fitted_here: bool
 ) -> Performance:
     sample = ranking.sample
     total = ranking.event_total + ranking.other_total
     mean_probability, brier, log_loss = (
         np.sum([_sums(ranking, start) for start in range(0, len(ranking.scores), _BLOCK)], axis=0) / total
     )
-    calibration = calibration_of(ranking, z, fitted_here=ranking is development)
+    calibration = calibration_of(ranking, z, fitted_here=fitted_here)
     return Performance(
         rows=sample.case_count,
         events=sample.event_count,

@@ -1,36 +1,27 @@
-"""Splits a monitor's cases into periods, and measures each."""
+"""Measures each of a monitor's periods, and those with outcomes all together."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from datetime import date
+from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import PurePath
-from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
-from scipy.special import expit
+from scipy.special import expit, ndtr
 
-from reporting.assess.scores.backtest import Z_95, BackTest, back_test, immature_from
-from reporting.assess.scores.drift import Drift, drift_of, worst_light
+from reporting.assess.interval import Interval
+from reporting.assess.ranking import Ranking
+from reporting.assess.scores.backtest import Z_95, BackTest, auc_light, back_test
+from reporting.assess.scores.calibration import CalibrationGroup, calibration_of
+from reporting.assess.scores.drift import Drift, drift_of, light, worst_light
 from reporting.assess.scores.fairness import Grouping, Impact, impacts_of
-from reporting.config.schema import Monitor
-from reporting.core import limits
-from reporting.core.errors import InputError
-from reporting.core.names import MISSING, OTHER, natural_order
-from reporting.core.notice import Notice
-from reporting.encode.distribution import band_positions
+from reporting.assess.scores.grading import Grading
+from reporting.assess.scores.line import sloped_line
+from reporting.config.schema import Limits
 from reporting.encode.encoding import Encoding
-from reporting.encode.learn_levels import SMALLEST_LEVEL
-from reporting.load.dataset import FILE
-from reporting.load.levels import as_levels, level_counts
-from reporting.load.losses import Loss
 from reporting.load.sample import Sample
 from reporting.model.baseline import Baseline
-from reporting.model.policy import grade_places
+from reporting.model.scores import Scores
 from reporting.results.base import Light
 
-_MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
+_EXTREME_LOG_ODDS = 12  # A probability that was rounded to 0 or 1 must not set the slope by itself.
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -39,8 +30,11 @@ class PeriodResult:
     rows: int
     unscored: int
     mean_probability: float
+    accepted: float | None  # A share of the cases.
     too_young: int
+    is_baseline: bool
     drift: list[Drift]  # The score's, then each predictor's.
+    moves: dict[str, float]  # How much each term has raised the mean log-odds since the baseline.
     test: BackTest | None
     impacts: list[Impact]
 
@@ -50,144 +44,167 @@ class PeriodResult:
 
     @property
     def lights(self) -> dict[str, Light]:
-        return {
-            "score": self.drift[0].light,
-            "predictors": worst_light([one.light for one in self.drift[1:]]),
-            "auc": self.test.auc_light if self.test else "none",
-            "calibration": self.test.calibration_light if self.test else "none",
-            "grades": worst_light([grade.light for grade in self.test.grades] if self.test else []),
-        }
+        return lights_of(self.drift, self.test)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Monitoring:
-    """Every number in a monitoring report."""
+class Together:
+    periods: list[str]
+    test: BackTest
 
-    monitor: Monitor
+
+@dataclass(frozen=True, kw_only=True)
+class Pooled(Together):
+    drift: list[Drift]  # Of every period but the baseline's, with or without outcomes.
+    compared_auc: Interval  # Without any period that is itself the baseline.
+    slope: Interval | None
+    slope_light: Light
+    groups: list[CalibrationGroup]
+
+    @property
+    def lights(self) -> dict[str, Light]:
+        return lights_of(self.drift, self.test) | {"slope": self.slope_light}
+
+
+def lights_of(drift: list[Drift], test: BackTest | None) -> dict[str, Light]:
+    return {
+        "score": worst_light([one.light for one in drift[:1]]),
+        "predictors": worst_light([one.light for one in drift[1:]]),
+        "auc": test.auc_light if test else "none",
+        "calibration": test.calibration_light if test else "none",
+        "grades": worst_light([grade.light for grade in test.grades] if test else []),
+    }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Book:
+    """A monitor's cases. Those that are not scored, for a blank that the model drops, count towards drift alone."""
+
+    sample: Sample
+    scores: Scores
+    rows_by_period: dict[str, np.ndarray]
+    young: np.ndarray
+    grading: Grading
+    groupings: list[Grouping]
+    encoding: Encoding  # Of the predictors that are watched.
     baseline: Baseline
-    periods: list[PeriodResult]
-    seen_until: date | None
-    expects_outcomes: bool
-    absent_outcome: str | None
-    notices: list[Notice]
-    scope: tuple[str, ...]  # The model's conditions that were applied.
-    unapplied_scope: tuple[str, ...]  # Those whose columns the data lack.
-    scope_blank_shares: tuple[float, float]  # Of rows for which the scope is blank: in development, and here.
-    lost_to_filter: Loss | None
-    weights: str | None  # The column applied.
-    absent_columns: tuple[str, ...]  # The model's weights or clusters, where the data lack them.
-    cluster: str | None
-    has_master_scale: bool
-    lost_references: dict[str, str]  # By attribute: the group that the others were compared with, and that has gone.
-    absent_attributes: tuple[str, ...]  # Those under the model's `fairness` that the data lack.
-    ended: date | None  # The latest date in the data, if that is long before the report's.
+    baseline_period: str | None
+    limits: Limits
+
+    def periods(self) -> list[PeriodResult]:
+        return [self._period(name, rows) for name, rows in self.rows_by_period.items()]
+
+    def together(self, names: list[str]) -> Together:
+        return Together(periods=names, test=self._tested(self._testable_in(names))[0])
+
+    def pooled(self) -> Pooled | None:
+        names = [name for name, rows in self.rows_by_period.items() if self._testable[rows].any()]
+        if not names:
+            return None
+        test, ranking = self._tested(self._testable_in(names))
+        compared = test.auc
+        if self.baseline_period in names:
+            later = [name for name in names if name != self.baseline_period]
+            rest = self._ranking(self._testable_in(later)) if later else None
+            test = replace(test, auc_light=auc_light(rest, self.baseline, self.limits) if rest else "none")
+            compared = rest.auc_interval(Z_95) if rest else compared
+        has_probabilities = not self.baseline.higher
+        slope, slope_light = self._slope(ranking) if has_probabilities and test.can_rank else (None, "none")
+        return Pooled(
+            periods=names,
+            test=test,
+            drift=self._pooled_drift(),
+            compared_auc=compared,
+            slope=slope,
+            slope_light=slope_light,
+            groups=calibration_of(ranking, Z_95, fitted_here=False).groups if has_probabilities else [],
+        )
 
     @cached_property
-    def immature(self) -> list[str]:
-        tests = {period.name: period.test for period in self.periods if period.test}
-        return [] if self.monitor.window else list(tests)[immature_from(list(tests.values())) :]
+    def _testable(self) -> np.ndarray:
+        return self.scores.is_scored & ~self.young & ~np.isnan(self.sample.events)
 
+    @cached_property
+    def _bare(self) -> Sample:
+        return self.sample.with_columns(())
 
-class Policy(NamedTuple):
-    """What the approved model does with its scores."""
+    @cached_property
+    def _moves(self) -> dict[str, dict[str, float]]:
+        """By period, and then by term."""
+        moves: dict[str, dict[str, float]] = {name: {} for name in self.rows_by_period}
+        if not self.baseline.term_means:
+            return moves
+        mass = self._bare.without_outcomes().mass * self.scores.is_scored
+        codes = np.empty(len(mass), dtype=np.intp)
+        for code, rows in enumerate(self.rows_by_period.values()):
+            codes[rows] = code
+        totals = np.bincount(codes, mass)
+        for term, added in self.scores.by_term():
+            for own, total, size in zip(moves.values(), np.bincount(codes, mass * added), totals, strict=True):
+                if size:
+                    own[term] = total / size - self.baseline.term_means[term]
+        return moves
 
-    grades: Mapping[str, float]
-    accepted: np.ndarray
-    groupings: list[Grouping]
+    def _testable_in(self, names: list[str]) -> np.ndarray:
+        rows = np.concatenate([self.rows_by_period[name] for name in names])
+        return rows[self._testable[rows]]
 
+    def _ranking(self, rows: np.ndarray) -> Ranking:
+        return Ranking(self.scores.risk[rows], self._bare.rows(rows))
 
-def period_results(
-    sample: Sample,
-    log_odds: np.ndarray,
-    scored: np.ndarray,
-    encoding: Encoding,
-    baseline: Baseline,
-    monitor: Monitor,
-    files: list[str],
-    seen_until: date | None,
-    policy: Policy,
-) -> list[PeriodResult]:
-    """Rows that are not `scored`, for a blank that the model drops, count towards the predictors' drift alone."""
-    names, codes = _periods(sample, monitor, files)
-    grade_names, grade_codes = _grades(sample, monitor, log_odds, baseline, policy.grades)
-    young = _too_young(sample, monitor, seen_until)
-    testable = scored & ~young & ~np.isnan(sample.events)
+    def _tested(self, rows: np.ndarray) -> tuple[BackTest, Ranking]:
+        ranking = self._ranking(rows)
+        return back_test(ranking, self.grading.names, self.grading.codes[rows], self.baseline, self.limits), ranking
 
-    def tested(rows: np.ndarray) -> BackTest:
-        return back_test(sample.rows(rows), log_odds[rows], grade_names, grade_codes[rows], baseline, monitor.limits)
+    def _slope(self, ranking: Ranking) -> tuple[Interval | None, Light]:
+        line = sloped_line(ranking.sample, np.clip(ranking.row_scores, -_EXTREME_LOG_ODDS, _EXTREME_LOG_ODDS))
+        if line is None:
+            return None, "none"
+        gap = abs(line.slope - 1)
+        slope = Interval.around(line.slope, Z_95 * line.slope_error)
+        return slope, light(gap, self.limits.slope, 2 * ndtr(-gap / line.slope_error))
 
-    def measured(name: str, every_row: np.ndarray) -> PeriodResult:
-        whole = sample.rows(every_row).without_outcomes()
-        # With no row to score, the stand-ins' scores show how far off the period is.
-        dropped = ~scored[every_row] & scored[every_row].any()
-        rows = every_row[~dropped]
-        part = whole.without(dropped)
+    def _scored_part(self, every_row: np.ndarray) -> tuple[Sample, Sample, np.ndarray]:
+        whole = self.sample.with_columns(self.encoding.by_name).rows(every_row).without_outcomes()
+        # With no row to score, the stand-ins' scores serve, and get no light.
+        dropped = ~self.scores.is_scored[every_row] & self.scores.is_scored[every_row].any()
+        return whole, whole.without(dropped), every_row[~dropped]
+
+    def _drift(self, whole: Sample, part: Sample, rows: np.ndarray) -> list[Drift]:
+        return drift_of(self.baseline, self.encoding, part, self.scores.risk[rows], whole, self.limits.psi)
+
+    def _pooled_drift(self) -> list[Drift]:
+        later = [rows for name, rows in self.rows_by_period.items() if name != self.baseline_period]
+        return self._drift(*self._scored_part(np.sort(np.concatenate(later)))) if later else []
+
+    def _period(self, name: str, every_row: np.ndarray) -> PeriodResult:
+        whole, part, rows = self._scored_part(every_row)
+        is_scored = self.scores.is_scored[every_row]
+        accepted = None if self.scores.accepted is None else self.scores.accepted[rows]
+        drift = self._drift(whole, part, rows)
+        test = self._tested(rows[self._testable[rows]])[0] if self._testable[rows].any() else None
+        if not is_scored.any():
+            drift[0] = replace(drift[0], light="none")
+        if name == self.baseline_period:
+            drift = [replace(one, light="none") for one in drift]
+            test = test and replace(test, auc_light="none")
+        probability = np.nan if self.baseline.higher else part.mass @ expit(self.scores.risk[rows]) / part.case_count
         return PeriodResult(
             name=name,
-            rows=round(whole.cases[scored[every_row]].sum()),
-            unscored=round(whole.cases[~scored[every_row]].sum()),
-            mean_probability=float(part.mass @ expit(log_odds[rows]) / part.case_count),
-            too_young=round(part.cases[young[rows]].sum()),
-            drift=drift_of(baseline, encoding, part, log_odds[rows], whole, monitor.limits.psi),
-            test=tested(rows[testable[rows]]) if testable[rows].any() else None,
+            rows=round(whole.cases[is_scored].sum()),
+            unscored=round(whole.cases[~is_scored].sum()),
+            mean_probability=float(probability),
+            accepted=None
+            if accepted is None or not is_scored.any()
+            else min(part.mass @ accepted / part.case_count, 1),
+            too_young=round(part.cases[self.young[rows]].sum()),
+            is_baseline=name == self.baseline_period,
+            drift=drift,
+            moves=self._moves[name],
+            test=test,
             impacts=[
                 one
-                for grouping in policy.groupings
-                for one in impacts_of(grouping.rows(rows), part, policy.accepted[rows], Z_95)
+                for grouping in self.groupings
+                for one in (() if accepted is None else impacts_of(grouping.rows(rows), part, accepted, Z_95))
             ],
         )
-
-    return [measured(names[code], rows) for code, rows in sorted(sample.frame.groupby(codes).indices.items())]
-
-
-def has_ended(latest: date, as_of: date, monitor: Monitor) -> bool:
-    """The next period may end two months before it is extracted, and an extract may hold only matured cases."""
-    assert monitor.period
-    allowed = pd.Timestamp(latest) + pd.DateOffset(months=_MONTHS_IN[monitor.period.every] + 2)
-    return pd.Timestamp(as_of) > (allowed + _length(monitor.window) if monitor.window else allowed)
-
-
-def _length(window: str) -> pd.DateOffset:
-    count, unit = window.split()
-    return pd.DateOffset(**{unit.rstrip("s") + "s": int(count)})
-
-
-def _too_young(sample: Sample, monitor: Monitor, seen_until: date | None) -> np.ndarray:
-    if not (monitor.window and monitor.period and seen_until):
-        return np.zeros(len(sample), dtype=bool)
-    cutoff = pd.Timestamp(seen_until) - _length(monitor.window)
-    return (sample.column(monitor.period.date).dt.normalize() > cutoff).to_numpy()
-
-
-def _periods(sample: Sample, monitor: Monitor, files: list[str]) -> tuple[list[str], np.ndarray]:
-    if monitor.period:
-        months_in = _MONTHS_IN[monitor.period.every]
-        spelling = {"month": "{0}-{1:02}", "quarter": "{0}-Q{2}", "year": "{0}"}[monitor.period.every]
-        months = sample.column(monitor.period.date).to_numpy().astype("datetime64[M]").astype(np.int64)
-        codes, starts = pd.factorize(months // months_in * months_in, sort=True)
-        names = [spelling.format(1970 + start // 12, start % 12 + 1, start % 12 // 3 + 1) for start in starts]
-    else:
-        codes = sample.frame[FILE].to_numpy() if len(files) > 1 else np.zeros(len(sample), dtype=np.intp)
-        names = ["all" if "://" in file else str(PurePath(file.removesuffix(".gz")).with_suffix("")) for file in files]
-    if len(names) > limits.PERIODS:
-        raise InputError(
-            f"there are {len(names):,} periods, past the limit of {limits.PERIODS}.", ("monitor", "period")
-        )
-    return names, codes
-
-
-def _grades(
-    sample: Sample, monitor: Monitor, log_odds: np.ndarray, baseline: Baseline, scale: Mapping[str, float]
-) -> tuple[Sequence[str | int], np.ndarray]:
-    if scale and not monitor.grade:
-        return list(scale), grade_places(scale, log_odds)
-    if not monitor.grade:
-        return range(len(baseline.score.counts)), band_positions(log_odds, baseline.score.edges)
-    grades = as_levels(sample.column(monitor.grade))
-    if len(grades.categories) > limits.GRADES:
-        raise InputError(f"'{monitor.grade}' has more than the limit of {limits.GRADES} grades.", ("monitor", "grade"))
-    # A grade with hardly any cases would show their outcomes under its name.
-    counts = level_counts(grades, sample.cases)
-    names = [*sorted((name for name in counts if counts[name] >= SMALLEST_LEVEL), key=natural_order), OTHER, MISSING]
-    places = [names.index(name if name in names else OTHER) for name in grades.categories]
-    return names, np.array([*places, len(names) - 1]).take(grades.codes)

@@ -8,11 +8,14 @@ from reporting.document.charts.performance import performance
 from reporting.document.charts.trends import trends
 from reporting.results.file import Results
 from reporting.results.monitor_report import MonitorResults
+from reporting.results.recalibration import RecalibrationResults
 
 
 def charts_of(results: Results) -> dict[str, list[Chart]]:
     if isinstance(results, MonitorResults):
         return {"trends": list(trends(results)), "fairness": list(impact_trends(results))}
+    if isinstance(results, RecalibrationResults):
+        return {}
     return {
         make.__name__: list(make(results))
         for make in (leading, forest, curves, interactions, ladder, performance, characteristics, strategy, fairness)

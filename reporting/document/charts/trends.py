@@ -28,7 +28,7 @@ def trends(results: MonitorResults) -> Iterator[Chart]:
         (
             "Drift in the predictors that moved most, with the same limits.",
             partial(_draw_psi, positions=_most_moved(periods)),
-            True,
+            len(periods[0].drift) > 1,
         ),
     ):
         if wanted:

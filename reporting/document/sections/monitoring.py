@@ -14,15 +14,27 @@ from reporting.results.monitor_report import MonitorResults
 
 @section(MonitorResults, "backtest", "Back-test", place=20)
 def backtest(results: MonitorResults, exhibits: Exhibits) -> Iterator[Block]:
+    if results.pooled:
+        yield Paragraph(" ".join(results.pooled.sentences))
     yield Figures(exhibits.charts["trends"])
-    for period in results.monitoring[-LATEST_PERIODS:]:
-        yield Paragraph(period.sentence)
     yield exhibits.tables["periods"]
     if len(results.monitoring) > LATEST_PERIODS:  # Otherwise page one has them all.
         yield exhibits.tables["lights"]
     yield from exhibits.any_of("notable_grades")
 
 
+@section(MonitorResults, "segments", "Segments", place=15)
+def segments(results: MonitorResults, exhibits: Exhibits) -> Iterator[Block]:
+    if results.segments:
+        yield Paragraph(" ".join(results.segments.sentences))
+        yield exhibits.tables["segments"]
+
+
 @section(MonitorResults, "drift", "Drift", place=30)
 def drift(results: MonitorResults, exhibits: Exhibits) -> Iterator[Block]:
-    yield exhibits.tables["notable_drift"]
+    if results.move_sentences:
+        yield Paragraph(" ".join(results.move_sentences))
+    yield from exhibits.any_of("latest_moves", "notable_drift")
+    if results.migration:
+        yield Paragraph(results.migration.sentence)
+        yield exhibits.tables["migration"]

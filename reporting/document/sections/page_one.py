@@ -17,6 +17,7 @@ from reporting.interpret import formats
 from reporting.results.base import Finding, Report
 from reporting.results.model_report import ModelResults
 from reporting.results.monitor_report import MonitorResults
+from reporting.results.recalibration import RecalibrationResults
 
 _MOST_WORRIES = 3
 _LONGEST_WORRY = 335
@@ -66,12 +67,24 @@ def monitor_summary(results: MonitorResults, exhibits: Exhibits) -> Iterator[Blo
             (formats.auc(results.headline_auc), "AUC" if results.headline_auc is None else "AUC, latest tested"),
         ]
     )
+    if results.headline:
+        yield Paragraph(
+            bold(results.headline.verdict), " ", " ".join([*results.headline.grounds, results.headline.action])
+        )
     yield Paragraph(results.summary.scope)
     yield Heading("Does the model still work?", 2)
     for sentence in results.summary.latest:
         yield Paragraph(sentence, role="driver")
     yield exhibits.tables["latest_lights"]
     yield from _worries(results)
+
+
+@section(RecalibrationResults, "recalibration_summary", "Summary", place=0)
+def recalibration_summary(results: RecalibrationResults, exhibits: Exhibits) -> Iterator[Block]:
+    yield Paragraph(bold(results.verdict), " ", " ".join(results.headline.grounds))
+    yield Paragraph(results.summary.scope)
+    yield Paragraph(" ".join(results.summary.moves))
+    yield from exhibits.tables.values()
 
 
 def _drivers(results: ModelResults, exhibits: Exhibits) -> Iterator[Block]:

@@ -29,5 +29,5 @@ def performance(results: ModelResults, exhibits: Exhibits) -> Iterator[Block]:
 def segments(results: ModelResults, exhibits: Exhibits) -> Iterator[Block]:
     if results.segments:
         yield from map(Paragraph, results.segments.sentences)
-        yield Links("Reports:", {one.name: f"segments/{one.slug}/report.html" for one in results.segments.fitted})
+        yield Links("Reports:", {one.name: f"segments/{one.slug}/report.html" for one in results.segments.reported})
         yield from exhibits.any_of("segments", "segment_spread")

@@ -6,9 +6,11 @@ from reporting.document.tables.drivers import driver_tables, effects_table
 from reporting.document.tables.equation import equation_tables
 from reporting.document.tables.monitor import monitor_tables
 from reporting.document.tables.performance import performance_tables
+from reporting.document.tables.recalibration import recalibration_tables
 from reporting.document.tables.segments import segment_tables
 from reporting.results.file import Results
 from reporting.results.model_report import ModelResults
+from reporting.results.recalibration import RecalibrationResults
 
 
 def page_tables(results: Results) -> dict[str, Table]:
@@ -16,6 +18,8 @@ def page_tables(results: Results) -> dict[str, Table]:
     if isinstance(results, ModelResults):
         tables = driver_tables(results) | equation_tables(results) | performance_tables(results)
         tables |= segment_tables(results) | decision_tables(results)
+    elif isinstance(results, RecalibrationResults):
+        tables = recalibration_tables(results)
     else:
         tables = monitor_tables(results) | {"fairness": impact_table(results)}
     account = [[line.label, line.rows] for line in results.rows.account]

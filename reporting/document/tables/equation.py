@@ -1,10 +1,12 @@
 """Tables of the fitted model itself."""
 
 from reporting.document.table import Column, Precise, Table
-from reporting.document.tables.shared import event_rate_column
+from reporting.document.tables.shared import confidence_note, event_rate_column
+from reporting.results.base import Interval
 from reporting.results.effects import Scorecard
 from reporting.results.model_report import Equation, ModelResults
 
+_STANDINGS = {"holds": "holds", "differs": "no longer holds", "cannot_tell": "cannot tell"}
 _SPLINE_FORMULA = (
     "Call a spline's first knot A, its last but one Y and its last Z. Let c(t) be (x − t)³ where x is above t, and "
     "otherwise 0. With K as its jth knot, spline term j is "
@@ -14,7 +16,8 @@ _SPLINE_FORMULA = (
 
 def equation_tables(results: ModelResults) -> dict[str, Table]:
     return {
-        "coefficients": _coefficients(results),
+        "coefficients": _supplied_coefficients(results) if results.is_supplied else _coefficients(results),
+        "refit": _retested(results),
         "inputs": _inputs(results.model),
         "terms": _terms(results),
         "fit": _fit(results.model),
@@ -33,6 +36,33 @@ def _scorecard(card: Scorecard | None) -> Table:
         rows,
         grouped=True,
     )
+
+
+def _supplied_coefficients(results: ModelResults) -> Table:
+    refitted = {one.name: one for one in results.refit.coefficients} if results.refit else {}
+    columns = [Column("Term"), Column("Coefficient", "exact"), Column("Refitted", "figure", True)]
+    rows = [
+        [
+            one.name,
+            Precise(one.estimate, one.digits),
+            Interval(estimate=own.estimate, low=own.low, high=own.high) if (own := refitted.get(one.name)) else None,
+        ]
+        for one in results.model.coefficients
+    ]
+    note = f"Supplied, not fitted. On the log-odds scale, in the data's own units. {confidence_note(results)}"
+    return Table("Coefficients", columns, rows, note)
+
+
+def _retested(results: ModelResults) -> Table:
+    columns = [
+        Column("Odds ratio for"),
+        Column("Supplied", "ratio"),
+        Column("Refitted", "ratio", True),
+        Column("Reading"),
+    ]
+    effects = results.refit.effects if results.refit else []
+    rows = [[one.subject, one.supplied, one.refitted, _STANDINGS[one.standing]] for one in effects]
+    return Table("Supplied against refitted", columns, rows, confidence_note(results), most_printed=300)
 
 
 def _coefficients(results: ModelResults) -> Table:
@@ -73,6 +103,7 @@ def _terms(results: ModelResults) -> Table:
     rows = [
         [term.label, term.chi2, term.df, term.p_value, term.strength, term.vif, value.get(term.term)]
         for term in results.terms
+        if not results.is_supplied
     ]
     note = "Variance inflation is the generalised VIF to the power 1/df; from 5, a predictor largely repeats others."
     return Table("Tests and diagnostics for each term", columns, rows, note)
@@ -88,8 +119,8 @@ def _fit(model: Equation) -> Table:
         Column("df", "count"),
         Column("p", "p"),
     ]
-    row = [model.log_likelihood, model.aic, model.mcfadden_r2, test.chi2, test.df, test.p_value]
-    return Table("The model against one with no predictors", columns, [row])
+    rows = [[model.log_likelihood, model.aic, model.mcfadden_r2, test.chi2, test.df, test.p_value]] if test else []
+    return Table("The model against one with no predictors", columns, rows)
 
 
 def _bands(results: ModelResults) -> Table:

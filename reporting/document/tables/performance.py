@@ -149,7 +149,8 @@ def _challengers(results: ModelResults) -> Table:
 
 def _stability(results: ModelResults) -> Table:
     return drift_table(
-        "Change from the development sample",
+        f"Change from the {results.sample_name('development')} sample",
         "Sample",
         {name.capitalize(): drifts for name, drifts in results.stability.items()},
+        results.sample_name("development"),
     )

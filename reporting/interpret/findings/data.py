@@ -29,9 +29,10 @@ def rows_dropped(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     if loss := analysis.study.lost_to_filter:
         yield lost_to_filter(loss, words)
     if loss := analysis.study.lost_to_blanks:
-        yield _loss(
-            loss, "Dropping blanks removed", "Set missing: keep, which gives blanks an effect of their own.", words
-        )
+        action = "Set missing: keep, which gives blanks an effect of their own."
+        if analysis.is_supplied:
+            action = "Say what the model does with blanks: give them a coefficient, or the predictor a fill."
+        yield _loss(loss, "Dropping blanks removed", action, words)
 
 
 def lost_to_filter(loss: Loss, words: Vocabulary) -> Finding:
@@ -62,7 +63,7 @@ def filled_blanks(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     filled = [
         f"{formats.count(profile.blanks)} in {words.label(name)}"
         for name, profile in analysis.profiles.items()
-        if 0 < profile.blanks < BLANKS_FOR_AN_EFFECT
+        if 0 < profile.blanks < BLANKS_FOR_AN_EFFECT and not analysis.is_supplied
     ]
     if filled:
         yield Finding(
@@ -105,7 +106,7 @@ def dates_as_numbers(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]
             yield Finding(
                 "date_as_number",
                 "warning",
-                f"The predictor {words.label(name)} looks like a date, but was fitted as an amount.",
+                f"The predictor {words.label(name)} looks like a date, but enters as an amount.",
                 "Such numbers jump at each month's and year's end, and every later date lies outside the model's"
                 " range.",
                 "Use it under validation, or derive an age or a season from it.",
@@ -164,9 +165,9 @@ def blank_outcomes(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
 @check
 def few_events(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     sample = analysis.study.development
-    columns = analysis.overall.parameters - 1
+    columns = analysis.fit.parameters - 1
     rarer = sample.rarer_count
-    if rarer < _EVENTS_FOR_A_COEFFICIENT * columns:
+    if not analysis.is_supplied and rarer < _EVENTS_FOR_A_COEFFICIENT * columns:
         kind = "events" if rarer == sample.event_count else "non-events"
         yield Finding(
             "few_events",

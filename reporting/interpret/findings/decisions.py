@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from reporting.assess.analysis import Analysis
 from reporting.assess.scores.fairness import Impact
-from reporting.assess.scores.periods import Monitoring
+from reporting.assess.scores.monitoring import Monitoring
 from reporting.interpret import formats
 from reporting.interpret.fairness import group_name, ratio_texts, where
 from reporting.interpret.findings.finding import Finding, check, monitor_check
@@ -36,7 +36,7 @@ def protected_predictor(analysis: Analysis, words: Vocabulary) -> Iterator[Findi
 def adverse_impact(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     if decisions := analysis.decisions:
         for impact in (impact for impact, _ in decisions.groups if impact.standing == "adverse"):
-            yield _adverse(impact, f"In {formats.sample_phrase(decisions.sample)}", words)
+            yield _adverse(impact, f"In {formats.sample_phrase(analysis.sample_name(decisions.sample))}", words)
 
 
 @monitor_check

@@ -7,10 +7,12 @@ from itertools import groupby
 from reporting.assess.analysis import Analysis
 from reporting.assess.effects.odds_ratios import Effect
 from reporting.assess.scores.drift import FALSE_ALARM_RATE
+from reporting.fit.fit import Fit
 from reporting.interpret import formats
 from reporting.interpret.effects import subject
 from reporting.interpret.findings.finding import Finding, check
 from reporting.interpret.findings.mends import advice, cap_line, curve_line
+from reporting.interpret.supplied import contradiction
 from reporting.interpret.vocabulary import Vocabulary
 
 _INFLATED = 5  # The usual rule: the others explain four fifths of the predictor.
@@ -22,7 +24,7 @@ _SWAYED = 0.2  # The share of a slope that its few most extreme cases must accou
 @check
 def separation(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     fit = analysis.fit
-    if fit.separation is None:
+    if not isinstance(fit, Fit) or fit.separation is None:
         return
     encoding = fit.encoding
     involved = [name for name in encoding.by_name if fit.separation.columns[encoding.columns_of(name)].any()]
@@ -146,6 +148,20 @@ def sign_flip(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
                 size=2,
                 subject=name,
             )
+
+
+@check
+def contradicted(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
+    if differing := [one for one in (analysis.refit.effects if analysis.refit else ()) if one.standing == "differs"]:
+        listed = formats.listed([contradiction(one, words) for one in differing], 3)
+        yield Finding(
+            "coefficient_changed",
+            "warning",
+            f"These data contradict {len(differing)} of the supplied odds ratios. That for {listed}.",
+            f"The model weighs those predictors wrongly for these {words.cases}.",
+            "Check the coefficients and their units against their source. If they are right, recalibrate or refit.",
+            size=2,
+        )
 
 
 @check

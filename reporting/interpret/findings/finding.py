@@ -3,7 +3,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Generic, TypeVar
 
 from reporting.assess.analysis import Analysis
-from reporting.assess.scores.periods import Monitoring
+from reporting.assess.scores.monitoring import Monitoring
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.results.base import Severity
 

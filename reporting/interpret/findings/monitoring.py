@@ -4,18 +4,22 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from reporting.assess.scores.backtest import BackTest
-from reporting.assess.scores.periods import Monitoring, PeriodResult
+from reporting.assess.scores.drift import worst_light
+from reporting.assess.scores.monitoring import Monitoring
+from reporting.assess.scores.periods import PeriodResult
 from reporting.interpret import formats
 from reporting.interpret.drift import movement
 from reporting.interpret.findings.data import lost_to_filter
 from reporting.interpret.findings.finding import Finding, monitor_check
 from reporting.interpret.findings.notices import from_notice
-from reporting.interpret.monitoring import auc_clause, grade_name, rates_clause
+from reporting.interpret.monitoring import auc_clause, baseline_name, grade_name, span
 from reporting.interpret.vocabulary import Vocabulary
+from reporting.results.base import LIT, Light
 
 # Shares of the rows, at which there is a warning and then a critical finding.
 _RISE_IN_BLANK_SCOPE = (0.05, 0.25)
 _UNSCORED = (0.1, 0.5)
+_POOLED = 5e4  # A size: what holds over all the periods comes before what holds in one.
 _LARGEST_IN_A_PERIOD = 9  # Each later period adds 10 to a finding's size, so that recent trouble comes above old.
 
 
@@ -27,40 +31,92 @@ class Trouble(NamedTuple):
     action: str
 
 
+_MISSES = {
+    1: (
+        "understates",
+        Trouble("poor_calibration", "Prices and provisions built on it would be too low.", "Recalibrate."),
+    ),
+    -1: (
+        "overstates",
+        Trouble(
+            "poor_calibration",
+            "Prices and provisions built on it would be too high, unless some outcomes have yet to show.",
+            "Check that outcomes are complete, then consider recalibrating.",
+        ),
+    ),
+}
+
+
 @monitor_check
 def drift(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
     trouble = Trouble(
         "drift",
-        f"The model is being used on {words.cases} unlike those that it was fitted to.",
+        f"The model is being used on {words.cases} unlike those of {baseline_name(monitoring)}.",
         "Check whether the population or the way the data are recorded has changed.",
     )
     for position, first in enumerate(monitoring.periods[0].drift):
-        lights = [period.drift[position].light for period in monitoring.periods]
-        if period := _latest_worst(monitoring, lights):
-            moved = period.drift[position]
-            yield _lit(
-                trouble,
-                movement(moved, words, monitoring.baseline),
-                period,
-                monitoring,
-                lights,
-                size=moved.psi,
-                subject=first.predictor or "",
-            )
+        drifts = [period.drift[position] for period in monitoring.periods]
+        worst = _latest_worst(monitoring, [one.light for one in drifts])
+        way = worst.drift[position].direction if worst else 0
+        for is_opposite in (False, True):
+            lights = [one.light if (one.direction * way < 0) == is_opposite else "none" for one in drifts]
+            if period := _latest_worst(monitoring, lights):
+                moved = period.drift[position]
+                subject = (first.predictor or "") + " the other way" * is_opposite
+                clause = movement(moved, words, monitoring.baseline)
+                yield _lit(trouble, clause, period, monitoring, lights, size=moved.psi, subject=subject)
 
 
 @monitor_check
 def ranking(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
-    why = "The model ranks cases less well than when it was approved."
+    why = f"The model ranks {words.cases} less well than it did."
     trouble = Trouble("performance_drop", why, "Look for drift that explains it, and consider a refit.")
-    return _back_test(trouble, "auc", lambda test: auc_clause(test, monitoring), monitoring)
+    return _back_test(trouble, lambda test: test.auc_light, lambda test: auc_clause(test, monitoring), monitoring)
+
+
+@monitor_check
+def no_signal(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
+    if monitoring.pooled and monitoring.verdict.is_useless and not monitoring.verdict.worse:
+        pooled = monitoring.pooled
+        yield Finding(
+            "no_signal",
+            "critical",
+            f"{formats.capital(span(pooled.periods, monitoring))}, {auc_clause(pooled.test, monitoring)}.",
+            "An AUC of 0.5 is chance, and below that the ranking is the wrong way round.",
+            "Check which way the score runs, and which outcome is the event.",
+            size=_POOLED,
+        )
 
 
 @monitor_check
 def calibration(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
-    why = "Figures built on these probabilities would be wrong."
-    action = "Check that outcomes are complete, then consider recalibrating."
-    return _back_test(Trouble("poor_calibration", why, action), "calibration", rates_clause, monitoring)
+    for direction, (subject, trouble) in _MISSES.items():
+
+        def light(test: BackTest, direction: int = direction) -> Light:
+            return test.calibration_light if test.direction == direction else "none"
+
+        def clause(test: BackTest, verb: str = subject) -> str:
+            predicted, observed = formats.percent_pair(test.predicted, test.observed.estimate)
+            return f"the model {verb} risk: it predicted an event rate of {predicted}, and {observed} was observed"
+
+        yield from _back_test(trouble, light, clause, monitoring, subject)
+
+
+@monitor_check
+def slope(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
+    pooled = monitoring.pooled
+    if pooled and pooled.slope and pooled.slope_light in LIT:
+        extent = "too spread out" if pooled.slope.estimate < 1 else "too alike"
+        yield Finding(
+            "poor_calibration",
+            "critical" if pooled.slope_light == "red" else "warning",
+            f"{formats.capital(span(pooled.periods, monitoring))}, the probabilities are {extent}: the calibration "
+            f"slope is {formats.fixed(pooled.slope.estimate)}, where 1 is right.",
+            f"The safest and the riskiest {words.cases} are misjudged in opposite directions.",
+            "Recalibrate with method: slope.",
+            size=_POOLED / 2,
+            subject="slope",
+        )
 
 
 @monitor_check
@@ -71,7 +127,7 @@ def grades(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
                 grade_name(one.name, monitoring), *formats.percent_pair(one.observed, one.predicted)
             )
             for one in test.grades
-            if one.light != "green"
+            if one.light in LIT
         ]
         kind = "grades" if monitoring.monitor.grade or monitoring.has_master_scale else "score bands"
         kind = kind if len(lit) > 1 else formats.singular(kind)
@@ -79,7 +135,7 @@ def grades(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
 
     why = "By the Jeffreys test, the model understates the risk there."
     trouble = Trouble("grade_understated", why, "Review the probabilities used for those grades.")
-    return _back_test(trouble, "grades", clause, monitoring)
+    return _back_test(trouble, lambda test: worst_light([one.light for one in test.grades]), clause, monitoring)
 
 
 @monitor_check
@@ -90,7 +146,7 @@ def immature_periods(monitoring: Monitoring, words: Vocabulary) -> Iterator[Find
             "warning",
             f"There are far fewer events than expected in {periods}, at the end of the data.",
             f"Recent {words.cases} may not have had time to show the event, which flatters the back-test.",
-            "Set window under monitor to the time that an outcome takes to show.",
+            "Set window to the time that an outcome takes to show.",
             size=1e6,
         )
 
@@ -101,6 +157,8 @@ def no_outcomes(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
     action = "Run again once outcomes are known."
     if monitoring.absent_outcome:
         action = f"The data have no column “{monitoring.absent_outcome}”. If they should, check its name."
+    elif monitoring.monitor.score and not monitoring.expects_outcomes:
+        action = "Name the outcome in the config, once it is known."
     elif monitoring.monitor.window:
         action += " If they are known to a later date, pass it as --as-of."
     if untested:
@@ -146,7 +204,16 @@ def rows_dropped(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]
     worst = max(monitoring.periods, key=lambda period: period.unscored_share)
     share = worst.unscored_share
     # Where development's own blanks are on record, a rise in them is found as drift.
-    if share > _UNSCORED[0] and not monitoring.baseline.counts_dropped_blanks:
+    if share > _UNSCORED[0] and monitoring.monitor.score:
+        yield Finding(
+            "rows_dropped",
+            "critical" if share > _UNSCORED[1] else "warning",
+            f"In {worst.name}, {formats.percent(share)} of the {words.cases} have no score.",
+            "The lights describe only the rest.",
+            "Check the feed.",
+            subject="blanks",
+        )
+    elif share > _UNSCORED[0] and not monitoring.baseline.counts_dropped_blanks:
         yield Finding(
             "rows_dropped",
             "critical" if share > _UNSCORED[1] else "warning",
@@ -158,6 +225,30 @@ def rows_dropped(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]
 
 
 @monitor_check
+def score_codes(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
+    if codes := formats.listed([formats.exact(code) for code in monitoring.score_codes], 6, "or"):
+        yield Finding(
+            "placeholder",
+            "warning",
+            f"A score of {codes} is far from all the others, and was taken to mean no score.",
+            "Taken as points, it would count as the safest or the riskiest of all.",
+            "Confirm it by listing it under data: missing. If it is a real score, move it nearer with derive.",
+        )
+
+
+@monitor_check
+def unshared_keys(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
+    if monitoring.monitor.key and len(monitoring.periods) > 1 and monitoring.migration is None:
+        yield Finding(
+            "no_migration",
+            "info",
+            f"No value of “{monitoring.monitor.key}” is in both of the last two periods.",
+            "There is no migration between grades to show.",
+            "Check that the key is spelled alike in each period.",
+        )
+
+
+@monitor_check
 def absent_columns(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
     if conditions := " and ".join(monitoring.unapplied_scope):
         yield Finding(
@@ -165,7 +256,7 @@ def absent_columns(monitoring: Monitoring, words: Vocabulary) -> Iterator[Findin
             "warning",
             f"The data lack the columns of the model's scope, {conditions}, so it was not applied.",
             f"Any {words.cases} that the model was not built for would distort the results.",
-            "Add those columns. If the extract is already filtered, set scope: all under monitor.",
+            "Add those columns. If the extract is already filtered, set scope: all beside model.",
             subject="scope",
         )
     for name in monitoring.absent_columns:
@@ -185,12 +276,29 @@ def notices(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
 
 
 def _back_test(
-    trouble: Trouble, key: str, clause: Callable[[BackTest], str], monitoring: Monitoring
+    trouble: Trouble,
+    light: Callable[[BackTest], Light],
+    clause: Callable[[BackTest], str],
+    monitoring: Monitoring,
+    subject: str = "",
 ) -> Iterator[Finding]:
-    lights = [period.lights[key] for period in monitoring.periods]
-    period = _latest_worst(monitoring, lights)
-    if period and period.test:
-        yield _lit(trouble, clause(period.test), period, monitoring, lights)
+    """Of all the periods together where that is lit, and otherwise of the latest worst one."""
+    lights = [light(period.test) if period.test else "none" for period in monitoring.periods]
+    together = (one for one in (monitoring.pooled, monitoring.settled) if one and len(one.periods) > 1)
+    if pooled := next((one for one in together if light(one.test) in LIT), None):
+        names = [period.name for period, own in zip(monitoring.periods, lights, strict=True) if own in LIT]
+        alone = f" The limit is passed in {formats.listed(names)}." if names else ""
+        yield Finding(
+            trouble.code,
+            "critical" if "red" in (*lights, light(pooled.test)) else "warning",
+            f"{formats.capital(span(pooled.periods, monitoring))}, {clause(pooled.test)}.{alone}",
+            trouble.why,
+            trouble.action,
+            size=_POOLED if trouble.code != "grade_understated" else _POOLED / 4,
+            subject=subject,
+        )
+    elif (period := _latest_worst(monitoring, lights)) and period.test:
+        yield _lit(trouble, clause(period.test), period, monitoring, lights, subject=subject)
 
 
 def _latest_worst(monitoring: Monitoring, lights: Sequence[str]) -> PeriodResult | None:
@@ -209,7 +317,7 @@ def _lit(
     subject: str = "",
 ) -> Finding:
     pairs = zip(monitoring.periods, lights, strict=True)
-    others = formats.listed([one.name for one, light in pairs if light in ("amber", "red") and one is not period])
+    others = formats.listed([one.name for one, light in pairs if light in LIT and one is not period])
     also = f" It is also past the limit in {others}." if others else ""
     return Finding(
         trouble.code,

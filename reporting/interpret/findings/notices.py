@@ -129,6 +129,13 @@ _WORDING: dict[Code, Finding] = {
         "If it is misspelt, or the extract now spells it another way, rows are being filtered or coded wrongly.",
         "Check it against the data.",
     ),
+    "unwatched": Finding(
+        "absent_columns",
+        "warning",
+        "“{subject}” does not vary in the baseline, so it is not watched.",
+        "Drift in it would go unseen.",
+        "Name a baseline in which it varies, or remove it from predictors.",
+    ),
     "unseen_blanks": Finding(
         "unseen_level",
         "warning",

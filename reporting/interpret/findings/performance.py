@@ -11,6 +11,7 @@ from reporting.interpret import formats
 from reporting.interpret.drift import movement
 from reporting.interpret.findings.finding import Finding, check
 from reporting.interpret.vocabulary import Vocabulary
+from reporting.results.base import LIT
 
 _NOTABLE_FALL = 0.03  # In AUC, which is 6 points of Gini.
 _GRAVE_FALL = 0.15  # About half of a good model's lead over chance.
@@ -22,22 +23,25 @@ def no_signal(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
         return
     auc = analysis.performance[analysis.headline].auc
     seen = (
-        f"The AUC of {formats.auc(auc.estimate)} in {formats.sample_phrase(analysis.headline)} cannot be told from 0.5,"
-        " which is chance."
+        f"The AUC of {formats.auc(auc.estimate)} in {formats.sample_phrase(analysis.sample_name(analysis.headline))}"
+        " cannot be told from 0.5, which is chance."
     )
     if analysis.is_untested:
         seen = f"There are too few {words.cases} to test whether the model ranks better than chance."
     elif auc.high < 0.5:
         seen = (
-            f"The AUC of {formats.auc(auc.estimate)} in {formats.sample_phrase(analysis.headline)} is worse than"
-            " chance."
+            f"The AUC of {formats.auc(auc.estimate)} in"
+            f" {formats.sample_phrase(analysis.sample_name(analysis.headline))} is worse than chance."
         )
+    action = "Do not use the scores. Find better predictors, or more cases with the event."
+    if analysis.is_supplied and auc.high < 0.5:
+        action = "Check which outcome the coefficients are for. If it is the other one, reverse every sign."
     yield Finding(
         "no_signal",
         "warning",
         seen,
         "The scores may be noise, and among many odds ratios a few will look clear by luck.",
-        "Do not use the scores. Find better predictors, or more cases with the event.",
+        action,
         size=1000,
     )
 
@@ -52,14 +56,18 @@ def poor_calibration(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]
             yield Finding(
                 "poor_calibration",
                 "warning",
-                f"In {formats.sample_phrase(name)} the probabilities are off. In the worst band of the score, the model"
-                f" gives {predicted} where the event rate is {observed}.",
+                f"In {formats.sample_phrase(analysis.sample_name(name))} the probabilities are off. In the worst band"
+                f" of the score, the model gives {predicted} where the event rate is {observed}.",
                 "The ranking may still serve, but prices, provisions or cutoffs built on the probabilities would be"
                 " wrong.",
-                {
-                    "development": "Look for a missed curve or interaction.",
-                    "validation": "Find out what changed between the samples, and refit on recent data.",
-                }.get(name, "Use fewer terms, or look for a missed curve or interaction."),
+                (
+                    "Check the intercept against its source. If it is right, recalibrate."
+                    if analysis.is_supplied
+                    else {
+                        "development": "Look for a missed curve or interaction.",
+                        "validation": "Find out what changed between the samples, and refit on recent data.",
+                    }.get(name, "Use fewer terms, or look for a missed curve or interaction.")
+                ),
                 size=result.calibration.gap / POOR_GAP,
                 subject=name,
             )
@@ -77,7 +85,7 @@ def performance_drop(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]
             yield Finding(
                 "performance_drop",
                 "critical" if fall.size >= _GRAVE_FALL and not is_folds else "warning",
-                f"AUC falls from {formats.auc(development.auc.estimate)} in development to "
+                f"AUC falls from {formats.auc(development.auc.estimate)} in {analysis.sample_name('development')} to "
                 f"{formats.auc(result.auc.estimate)} in {formats.sample_phrase(name)}, which is more than noise.",
                 "The development figure overstates how well the model will rank new cases.",
                 "Use fewer terms, or find out what changed between the samples."
@@ -100,7 +108,7 @@ def performance_drop(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]
 @check
 def population_shift(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     for name, drifts in analysis.stability.items():
-        moved = sorted((drift for drift in drifts if drift.light != "green"), key=lambda drift: -drift.psi)
+        moved = sorted((drift for drift in drifts if drift.light in LIT), key=lambda drift: -drift.psi)
         if moved:
             sentences = [f"{formats.capital(movement(drift, words, analysis.baseline))}." for drift in moved[:3]]
             yield Finding(

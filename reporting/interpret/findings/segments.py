@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from reporting.interpret import formats
 from reporting.interpret.findings.finding import Finding
+from reporting.results.monitor_report import MonitorSegments
 from reporting.results.segments import Segments
 
 
-def segment_findings(comparison: Segments) -> Iterator[Finding]:
+def segment_findings(comparison: Segments | MonitorSegments) -> Iterator[Finding]:
     if skipped := [f"“{segment.name}”" for segment in comparison.segments if segment.skipped]:
         yield Finding(
             "segment_skipped",
@@ -17,7 +18,7 @@ def segment_findings(comparison: Segments) -> Iterator[Finding]:
             "Merge small segments with derive.",
         )
     for severity in ("critical", "warning"):
-        if flagged := [f"“{segment.name}”" for segment in comparison.fitted if segment.worst == severity]:
+        if flagged := [f"“{segment.name}”" for segment in comparison.reported if segment.worst == severity]:
             yield Finding(
                 "segment_findings",
                 severity,

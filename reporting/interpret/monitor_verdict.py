@@ -1,0 +1,245 @@
+"""A monitor's opening: whether the model still works, on what grounds, and what to do."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from reporting.assess.scores.monitoring import Monitoring
+from reporting.assess.scores.periods import Pooled, Together
+from reporting.assess.scores.verdict import Verdict
+from reporting.interpret import formats
+from reporting.interpret.drift import drift_label, shares
+from reporting.interpret.monitoring import baseline_name, grade_name, span, tested_in
+from reporting.interpret.vocabulary import Vocabulary
+from reporting.results.base import LIT
+from reporting.results.monitor_report import MonitorHeadline
+
+
+def headline(monitoring: Monitoring, words: Vocabulary) -> MonitorHeadline:
+    opening = _Opening(monitoring, words, is_plain=False)
+    return MonitorHeadline(
+        status=monitoring.verdict.status,
+        verdict=opening.verdict(),
+        grounds=list(opening.grounds()),
+        plain_grounds=list(_Opening(monitoring, words, is_plain=True).grounds()),
+        action=opening.action(),
+    )
+
+
+@dataclass(frozen=True)
+class _Opening:
+    monitoring: Monitoring
+    words: Vocabulary
+    is_plain: bool  # For a reader who wants no statistical terms.
+
+    @property
+    def found(self) -> Verdict:
+        return self.monitoring.verdict
+
+    @property
+    def model(self) -> str:
+        return "score" if self.monitoring.monitor.score else "model"
+
+    def verdict(self) -> str:
+        found = self.found
+        cases = self.words.cases
+        level = self._misstates()
+        if found.status == "ranks_worse":
+            return f"The {self.model} {self._ranks_badly()}{f', and {level}' if level else ''}."
+        if level:
+            return f"The {self.model} {level}."
+        if found.is_uneven:
+            assert self.monitoring.pooled and self.monitoring.pooled.slope
+            extent = "exaggerates" if self.monitoring.pooled.slope.estimate < 1 else "plays down"
+            return f"The {self.model} {extent} the gap between safe and risky {cases}."
+        if found.status == "uneven":
+            return f"The {self.model} is about right overall, but understates the risk of some {cases}."
+        if found.status == "moved":
+            if found.ranking_holds and (found.level_holds or self.monitoring.baseline.higher):
+                return f"The population has moved, though the {self.model} has held up so far."
+            return f"The population has moved, and these data cannot tell whether the {self.model} still works."
+        if found.status == "works":
+            return (
+                f"The score still ranks {cases} as it did."
+                if self.monitoring.baseline.higher
+                else f"The {self.model} works."
+            )
+        return f"These data cannot tell whether the {self.model} works."
+
+    def grounds(self) -> Iterator[str]:
+        """What the verdict rests on comes first."""
+        found = self.found
+        pooled = self.monitoring.pooled
+        newest = self.monitoring.periods[-1]
+        if found.is_unscored:
+            yield f"In {newest.name}, {formats.percent(newest.unscored_share)} of the {self.words.cases} have no score."
+        if found.status == "moved":
+            yield from self._population()
+        if pooled is None:
+            yield "No outcomes are known yet, so only drift is measured."
+        elif found.status == "ranks_worse" or self.monitoring.baseline.higher:
+            yield from (*self._ranking(pooled), *self._level(pooled))
+        else:
+            yield from (*self._level(pooled), *self._ranking(pooled))
+        if found.status != "moved":
+            yield from self._population()
+        if found.status == "works":
+            yield from self._reservations()
+
+    def action(self) -> str:
+        found = self.found
+        pooled = self.monitoring.pooled
+        if found.status == "ranks_worse":
+            if pooled and pooled.test.auc.high < 0.5:
+                return "Check which way the score runs, and which outcome is the event."
+            return "Recalibrating cannot mend its ranking. Check the data feed, then plan a new model."
+        if found.status == "overstates" and not self.monitoring.monitor.window:
+            return (
+                "Check that these outcomes are complete, as young cases may not have shown theirs. If so, recalibrate."
+            )
+        if found.off:
+            how = " with a new slope" if found.is_uneven else ""
+            enough = "should be enough" if found.ranking_holds else "is the first step"
+            return f"Recalibrating{how} {enough}."
+        return {
+            "uneven": "Recalibrate it with a new slope."
+            if found.is_uneven
+            else "Review the probabilities of those grades.",
+            "moved": f"Check whether the {self.words.cases} have changed, or only how their data are recorded.",
+            "works": "Nothing needs to change.",
+            "cannot_tell": "Check the data feed." if found.is_unscored else "Run again when more outcomes are known.",
+        }[found.status]
+
+    def _ranks_badly(self) -> str:
+        pooled = self.monitoring.pooled
+        if pooled and pooled.test.auc.high < 0.5:
+            return f"ranks {self.words.cases} the wrong way round"
+        if self.found.is_useless:
+            return f"ranks {self.words.cases} little or no better than chance"
+        return f"ranks {self.words.cases} worse than it did"
+
+    def _misstates(self) -> str | None:
+        off = self.found.off
+        if off is None:
+            return None
+        if off.test.direction > 0:
+            return "understates risk"
+        return "overstates risk" if self.monitoring.monitor.window else "overstates risk, if its outcomes are complete"
+
+    def _rates(self, own: Together) -> str:
+        predicted, observed = formats.percent_pair(own.test.predicted, own.test.observed.estimate)
+        when = formats.capital(span(own.periods, self.monitoring))
+        return (
+            f"{when} it predicted {self.words.outcome} in {predicted} of {self.words.cases}, against {observed}"
+            " observed."
+        )
+
+    def _level(self, pooled: Pooled) -> Iterator[str]:
+        found = self.found
+        baseline = self.monitoring.baseline
+        latest = found.latest
+        assert latest
+        if baseline.higher:
+            if baseline.events and latest.test.auc_light != "none":
+                now, was = formats.percent_pair(latest.test.observed.estimate, baseline.event_rate)
+                yield (
+                    f"The event rate is {now} in {latest.periods[0]}, against {was} in"
+                    f" {baseline_name(self.monitoring)}."
+                )
+            yield "Points predict no rate, so the level of risk is not tested."
+            return
+        if found.status == "uneven":
+            yield self._unevenness(pooled)
+        shown = found.off or pooled
+        yield self._rates(shown)
+        if found.off and shown.periods != latest.periods and latest.test.direction != shown.test.direction:
+            yield self._latest_differs(latest, shown)
+        elif shown.periods != pooled.periods and shown.periods == latest.periods:
+            yield self._rates(pooled)
+        elif not found.off and not found.level_holds:
+            yield f"With {formats.counted(pooled.test.events, 'events')}, that is too few to judge its level."
+
+    def _latest_differs(self, latest: Together, shown: Together) -> str:
+        predicted, observed = formats.percent_pair(latest.test.predicted, latest.test.observed.estimate)
+        figures = f"In {latest.periods[0]} alone it predicted {predicted}, against {observed}"
+        if latest.periods[0] in self.monitoring.immature:
+            return f"{figures}, but those outcomes may not have had time to show."
+        if (
+            latest.test.calibration_light == "grey"
+            or latest.test.observed.low < _carried(shown, latest) < latest.test.observed.high
+        ):
+            return f"{figures}, on too few {self.words.cases} to show a change."
+        return f"{figures}, so the gap may have closed or turned."
+
+    def _unevenness(self, pooled: Pooled) -> str:
+        if not self.found.is_uneven:
+            worst = min(self.found.understated_grades, key=lambda grade: grade.jeffreys_p_value)
+            predicted, observed = formats.percent_pair(worst.predicted, worst.observed)
+            return (
+                f"In the grade “{grade_name(worst.name, self.monitoring)}” it predicted {predicted}, against"
+                f" {observed}."
+            )
+        safest, riskiest = (
+            formats.percent_pair(one.predicted, one.observed.estimate)
+            for one in pooled.groups[:: len(pooled.groups) - 1]
+        )
+        return (
+            f"For the riskiest {self.words.cases} it predicted {riskiest[0]}, against {riskiest[1]} observed; for the "
+            f"safest, {safest[0]} against {safest[1]}."
+        )
+
+    def _ranking(self, pooled: Pooled) -> Iterator[str]:
+        found = self.found
+        cases = self.words.cases
+        if not pooled.test.can_rank:
+            yield f"With {formats.counted(pooled.test.events, 'events')}, its ranking cannot be judged."
+            return
+        shown = found.worse or pooled
+        auc = pooled.compared_auc if shown is pooled else shown.test.auc
+        before = self.monitoring.baseline.auc if shown.test.auc_light != "none" else None
+        figures = self._ranking_figures(auc.estimate, before)
+        if found.status == "ranks_worse":
+            when = span(
+                [name for name in shown.periods if before is None or name != self.monitoring.baseline.auc_sample],
+                self.monitoring,
+            )
+            yield f"{formats.capital(when)} {figures}."
+        elif not pooled.test.auc.low > 0.5:
+            yield f"It does not clearly rank {cases} better than chance: {figures}."
+        elif before is None:
+            yield f"There is no earlier ranking to compare with, but {figures}."
+        elif found.ranking_holds:
+            yield f"It ranks {cases} about as well as it did{'' if self.is_plain else f': {figures}'}."
+        else:
+            yield f"Its ranking may have weakened, but chance could explain that: {figures}."
+
+    def _ranking_figures(self, auc: float, before: float | None) -> str:
+        if self.is_plain:
+            earlier = "" if before is None else f", against {100 * before:.0f} before"
+            return f"it picks the riskier of two {self.words.cases} {100 * auc:.0f} times in 100{earlier}"
+        earlier = "" if before is None else f", against {formats.gini(2 * before - 1)} in {tested_in(self.monitoring)}"
+        return f"its Gini is {formats.gini(2 * auc - 1)}{earlier}"
+
+    def _population(self) -> Iterator[str]:
+        moved = self.found.moved
+        if not moved:
+            return
+        largest = next((one for one in moved if one.predictor), moved[0])
+        labels = formats.listed([drift_label(one, self.words) for one in moved], 4)
+        if self.found.status == "moved":
+            change = shares(largest, self.words, self.monitoring.baseline)
+            yield f"The shift is in {labels}. For {drift_label(largest, self.words)}, {change}."
+        else:
+            yield f"The {self.words.cases} have also shifted, in {labels}."
+
+    def _reservations(self) -> Iterator[str]:
+        periods = self.monitoring.periods
+        if earlier := [one.name for one in periods if set(LIT) & set(one.lights.values())]:
+            yield f"A limit was passed in {formats.listed(earlier, 4)}."
+        latest = next(one for one in reversed(periods) if one.test)
+        if "grey" in (latest.lights["auc"], latest.lights["calibration"]):
+            yield f"By itself, {latest.name} is too small to judge."
+
+
+def _carried(shown: Together, latest: Together) -> float:
+    """The latest period's event rate, if the gap of the others held there too."""
+    return latest.test.predicted * shown.test.observed.estimate / shown.test.predicted

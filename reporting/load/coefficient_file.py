@@ -1,0 +1,67 @@
+"""A supplied model's coefficients, from a table of terms and numbers."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from reporting.config.reading import source_config
+from reporting.config.schema import Coefficients, plain_number
+from reporting.config.supplied import KEY
+from reporting.core import limits
+from reporting.core.errors import InputError
+from reporting.core.names import fold, letters
+from reporting.load.numbers import AmbiguousMark, MixedUnits, dressed_numbers
+from reporting.load.sources.opening import opened
+from reporting.load.sources.table import SourceTable, reading
+from reporting.load.spellings import decimal_marks
+
+_HEADINGS = ("coefficient", "estimate", "coef", "beta", "b")
+_DEGREES_OF_FREEDOM = "df"  # SAS puts this column between a term and its estimate.
+
+
+def coefficients_in(path: Path) -> Coefficients:
+    try:
+        with opened(source_config({"path": path}), ("data",), _HEADINGS) as (table, *others):
+            if others:
+                raise InputError("the coefficients must be in one file.")
+            terms, texts = _cells(table)
+            return _paired(table.name, terms, _numbers(table, texts), texts)
+    except InputError as error:
+        raise InputError(str(error), KEY) from None
+
+
+def _cells(table: SourceTable) -> tuple[list[str], list[str]]:
+    """A term may take several columns, as a name and a level do."""
+    names = list(map(letters, table.names))
+    last = next((names.index(heading) for heading in _HEADINGS if heading in names[1:]), 1)
+    if len(names) < 2 or (names[last] not in _HEADINGS and any(names[2:])):
+        raise InputError(f"{table.name} needs two columns, the term and its coefficient, or one named 'coefficient'.")
+    used = [place for place in range(last + 1) if names[place] != _DEGREES_OF_FREEDOM]
+    with reading(table.name):
+        columns = [[cell or "" for cell in column.cast(pa.string()).to_pylist()] for column in table.read(used)]
+    if len(columns[0]) > 2 * limits.MODEL_COLUMNS:
+        raise InputError(f"{table.name} has more rows than the limit of {limits.MODEL_COLUMNS:,} coefficients allows.")
+    rows = [[cell.strip() for cell in row] for row in zip(*columns, strict=True)]
+    if decimal_marks(plain_number(table.names[last])):  # There is no header.
+        rows.insert(0, [table.names[place].strip() for place in used])
+    rows = list(filter(any, rows))
+    return [" is ".join(filter(None, row[:-1])) for row in rows], [plain_number(row[-1]) for row in rows]
+
+
+def _numbers(table: SourceTable, texts: list[str]) -> np.ndarray:
+    try:
+        return dressed_numbers(pa.chunked_array([texts], pa.string()), table.decimal, fixed=False)[0]
+    except (AmbiguousMark, MixedUnits) as error:
+        raise InputError(f"in {table.name}, '{error.args[0]}' could mean two things. Write plain numbers.") from None
+
+
+def _paired(name: str, terms: list[str], numbers: np.ndarray, texts: list[str]) -> Coefficients:
+    seen = set()
+    for term, number, text in zip(terms, numbers, texts, strict=True):
+        if not term or np.isnan(number):
+            raise InputError(f"{name} has '{text[:40]}' beside '{term[:60]}', where it needs a term and its number.")
+        if fold(term) in seen:
+            raise InputError(f"{name} lists '{term[:60]}' twice.")
+        seen.add(fold(term))
+    return dict(zip(terms, numbers.tolist(), strict=True))
