@@ -76,6 +76,9 @@ class Report:
     def pdf(self) -> bytes:
         return self._rendered("pdf")
 
+    def docx(self) -> bytes:
+        return self._rendered("docx")
+
     def xlsx(self) -> bytes:
         return self._rendered("xlsx")
 

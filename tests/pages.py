@@ -1,18 +1,18 @@
 """A report's HTML as its reader meets it: lines of text, tables, and the marks on each chart."""
 
-import base64
 import re
 from dataclasses import dataclass
-from xml.etree import ElementTree
 
 import numpy as np
 from bs4 import BeautifulSoup
 
-SVG = "{http://www.w3.org/2000/svg}"
-
 
 def words(node):
     return " ".join(node.get_text().split())
+
+
+def unnumbered(node):
+    return re.sub(r"^(Table|Figure) \d+\. ", "", words(node))
 
 
 def page_text(html):
@@ -27,13 +27,15 @@ def page_text(html):
         elif node.name.startswith("h"):
             lines += ["", "#" * int(node.name[1]) + " " + words(node)]
         else:
-            lines.append(("Figure: " if node.name == "figcaption" else "") + words(node))
-    return "\n".join(lines).strip() + "\n"
+            lines.append(words(node))
+    return re.sub(r"Run [0-9a-f]{10}", "Run …", "\n".join(lines).strip()) + "\n"
 
 
 def printed_table(html, title):
     """The rows under a table's title, each as a mapping from heading to text."""
-    heading = next(node for node in BeautifulSoup(html, "html.parser").find_all("h4") if words(node).startswith(title))
+    heading = next(
+        node for node in BeautifulSoup(html, "html.parser").find_all("h4") if unnumbered(node).startswith(title)
+    )
     head, *rows = ([words(cell) for cell in row.find_all(["th", "td"])] for row in heading.find_next("table")("tr"))
     return [dict(zip(head, row, strict=True)) for row in rows if len(row) == len(head)]
 
@@ -52,6 +54,7 @@ class Picture:
     labels: list  # Each is (text, x, y, anchor).
     lines: list  # Each is an array of points.
     marks: np.ndarray
+    arrows: np.ndarray
 
     def x_values(self, positions, log=False):
         """Reads positions off the horizontal axis, as its tick labels tell a reader to."""
@@ -85,16 +88,16 @@ def read_off(ticks, positions, log):
 
 
 def picture(html, caption):
-    figure = next(one for one in BeautifulSoup(html, "html.parser")("figure") if words(one).startswith(caption))
-    root = ElementTree.fromstring(base64.b64decode(figure.img["src"].partition(",")[2]))
-    labels = []
-    for text in root.iter(f"{SVG}text"):
-        anchor = re.search(r"text-anchor: (\w+)", text.get("style", ""))
-        labels.append((text.text, float(text.get("x")), float(text.get("y")), text.get("text-anchor") or anchor[1]))
-    lines = [
-        np.array(re.findall(r"[ML] ?(-?[\d.]+) (-?[\d.]+)", path.get("d")), dtype=float)
-        for path in root.iter(f"{SVG}path")
-        if not path.get("id")
-    ]
-    marks = np.array([(float(mark.get("x")), float(mark.get("y"))) for mark in root.iter(f"{SVG}use")])
-    return Picture(labels, lines, marks)
+    figures = BeautifulSoup(html, "html.parser")("figure")
+    svg = next(one for one in figures if unnumbered(one.figcaption).startswith(caption)).svg
+    labels = [(text.text, float(text["x"]), float(text["y"]), text["text-anchor"]) for text in svg("text")]
+
+    def points(text):
+        return np.array(re.findall(r"(-?[\d.]+) (-?[\d.]+)", text), dtype=float)
+
+    def middles(kind):
+        shapes = [shape for path in svg("path", class_=kind) for shape in path["d"].split("M")[1:]]
+        return np.array([points(shape).mean(axis=0) for shape in shapes])
+
+    lines = [points(shape) for path in svg("path", class_="line") for shape in path["d"].split("M")[1:]]
+    return Picture(labels, lines, middles("marks"), middles("arrows"))

@@ -13,6 +13,7 @@ from reporting.assess.checks.headline import has_signal, is_optimism_negligible
 from reporting.assess.checks.overdispersion import Overdispersion
 from reporting.assess.checks.refit import Refit, refit_of
 from reporting.assess.checks.testing import Candidate, plain_headline, ranking_on, tested
+from reporting.assess.checks.trend import Trend, trend_of
 from reporting.assess.data.oversampling import event_tilts
 from reporting.assess.data.profiles import Profile, profile_of
 from reporting.assess.data.stand_ins import stand_ins
@@ -28,6 +29,7 @@ from reporting.assess.effects.scorecard import PointsTable, points_table
 from reporting.assess.effects.terms import Coefficient, OverallFit, TermTest, coefficients_of, overall_fit, term_tests
 from reporting.assess.scores.baseline import bands_of, baseline_of
 from reporting.assess.scores.drift import Drift, drift_of
+from reporting.assess.scores.money import Ledger
 from reporting.assess.scores.performance import Fall, Performance, performance_of
 from reporting.config.schema import Costs, Limits, ModelSettings
 from reporting.core.notice import Notice
@@ -77,6 +79,8 @@ class Analysis:
     challenges: list[Challenge]
     scorecard: PointsTable | None
     decisions: Decisions | None
+    trend: Trend | None
+    ledger: Ledger | None  # Of every sample of the main source.
     notices: list[Notice]
 
     @property
@@ -181,6 +185,9 @@ def analyse(
     drivers = drivers_among(terms, effects, fit, signal=signal)
     strongest = sorted((term for term in terms if len(term.predictors) == 1), key=lambda term: -term.prominence)
     drawn = [term.term for term in strongest if term.term in encoding.numbers][:_MOST_CURVES]
+    trend, ledger = None, None
+    if settings.period or settings.amount:
+        trend, ledger = trend_of(fit, effects, study.main_cases, tilts["development"], settings)
     return Analysis(
         settings=settings,
         study=study,
@@ -213,6 +220,8 @@ def analyse(
         challenges=challenges,
         scorecard=points_table(fit.model, settings.scorecard, profiles) if settings.scorecard else None,
         decisions=decisions,
+        trend=trend,
+        ledger=ledger,
         notices=notices,
     )
 

@@ -4,6 +4,7 @@ import copy
 import os
 from typing import Any
 
+from reporting.config.notes import names_a_file
 from reporting.config.reading import Config
 from reporting.config.secrets import passwords_in
 
@@ -26,6 +27,9 @@ def portable_sources(config: Config) -> dict[str, Any]:
     for name in ("logo", "templates"):
         if getattr(config.settings.report, name):
             values["report"][name] = _in_full(values["report"][name], config, ("report", name))
+    for heading, note in config.settings.report.notes.items():
+        if names_a_file(note):
+            values["report"]["notes"][heading] = _in_full(note, config, ("report", "notes", heading))
     return values
 
 

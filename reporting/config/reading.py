@@ -23,6 +23,7 @@ from reporting.config.schema import (
     ModelSettings,
     MonitorSettings,
     RecalibrationSettings,
+    ReplaySettings,
     Settings,
 )
 from reporting.config.secrets import public_values
@@ -97,7 +98,7 @@ def draft_config(
     tree = _extended(tree, as_of or today)
     problems = Problems(tree.problems)
     replay = next((kind for kind in _REPLAYS if tree.values.get(kind.section) not in NOTHING), None)
-    values = _for_a_replay(tree.values, own, replay) if replay else tree.values
+    values = _for_a_replay(tree, own, replay) if replay else tree.values
     settings = _validated(values, replay or ModelSettings, problems)
     written = set(tree.values)
     needed = tuple(key for key in required if key == "data" or not replay)
@@ -138,10 +139,14 @@ def _extended(tree: Tree, as_of: date, depth: int = 0) -> Tree:
     return tree.over(inherited)
 
 
-def _for_a_replay(values: dict[str, Any], own: dict[str, Any], kind: type[Settings]) -> dict[str, Any]:
+def _for_a_replay(tree: Tree, own: dict[str, Any], kind: type[ReplaySettings]) -> dict[str, Any]:
     """Without the defaults for models that it only inherits, since one house file serves every kind of report."""
     unused = (*_MODEL_DEFAULTS, *(("fairness", "segment_by") if kind is RecalibrationSettings else ()))
-    kept = {key: value for key, value in values.items() if key in own or key not in unused}
+    replays = {file for key, (file, _) in tree.origins.items() if key[:1] == (kind.section,)}
+    # One that extends another of its kind keeps that one's money, and its grades if it can use them.
+    usable = ("amount", *(() if kind is MonitorSettings and (kind.section, "model") in tree.origins else ("grades",)))
+    meant = {*own, *(key for key in usable if tree.origins.get((key,), [None])[0] in replays)}
+    kept = {key: value for key, value in tree.values.items() if key in meant or key not in unused}
     if isinstance(estimation := kept.get("model"), dict):
         written = own.get("model") or {}
         kept["model"] = {

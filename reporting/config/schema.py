@@ -394,6 +394,15 @@ class Recalibrate(Replay):
 
 class Style(Section):
     wording: Word[Literal["likely", "odds"]] = "likely"
+    length: Word[Literal["full", "brief"]] = "full"
+    """`brief` is two pages for a manager, with no statistical terms."""
+    id: Annotated[str, Field(max_length=60)] | None = None
+    """The model's name in the bank's inventory."""
+    version: Annotated[str, Field(max_length=30)] | None = None
+    notes: Annotated[dict[str, str], Field(max_length=limits.NOTES)] = {}
+    """The analyst's own sections: each heading with its Markdown, or with a .md file."""
+    responses: dict[str, str] = {}
+    """What to print under a finding, by its code."""
     owner: str | None = None
     purpose: str | None = None
     logo: str | None = None

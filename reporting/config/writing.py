@@ -17,7 +17,7 @@ class _AsWritten(yaml.SafeDumper):
 
 
 def yaml_text(values: dict[str, Any]) -> str:
-    return yaml.dump(values, Dumper=_AsWritten, sort_keys=False, allow_unicode=True, default_flow_style=None, width=100)
+    return yaml.dump(values, Dumper=_AsWritten, sort_keys=False, allow_unicode=True, default_flow_style=None, width=88)
 
 
 def yaml_line(key: str, value: Any) -> str:

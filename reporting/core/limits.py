@@ -15,3 +15,5 @@ UNPACKED_BYTES = 20 * 1024**3
 UNPACKED_RATIO = 400  # Real extracts pack 3 to 50 times; a decompression bomb packs about 1,000 times.
 UNPACKED_RATIO_FROM = 128 * 1024**2
 GROUPS = 50  # Of one column under `fairness`.
+NOTES = 50
+NOTE_BYTES = 256 * 1024

@@ -1,10 +1,11 @@
 """What a report is made of. A writer lays out each kind of block, and adds no words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal
 
-from reporting.document.chart import Chart
+from reporting.document.chart import FULL_WIDTH, Chart
+from reporting.document.column_widths import least_width
 from reporting.document.table import Table
 from reporting.results.base import Severity
 
@@ -14,11 +15,13 @@ class Span:
     """Marked text within a paragraph."""
 
     text: str
-    style: Literal["bold", "italic", "code", "break"]
+    style: Literal["bold", "italic", "code", "aside", "break"]
 
 
+_WORDS_ON_AN_AXIS = 17
+_LONGEST_BESIDE = 14
 LINE_BREAK = Span("\n", "break")
-Role = Literal["", "note", "lead", "driver", "equation", "hashes", "note versions"]
+Role = Literal["", "verdict", "note", "lead", "driver", "quote", "equation", "hashes", "note versions"]
 
 
 def bold(text: str) -> Span:
@@ -62,7 +65,27 @@ class Figures:
 @dataclass(frozen=True)
 class Bullets:
     kind: ClassVar = "bullets"
-    sentences: Sequence[str]
+    items: Sequence[Paragraph]
+    first_number: int | None = None  # None for plain bullets.
+    depth: int = 0
+
+    @classmethod
+    def of(cls, sentences: Iterable[str]) -> "Bullets":
+        return cls(list(map(Paragraph, sentences)))
+
+
+@dataclass(frozen=True)
+class Beside:
+    """Text, and perhaps a small table, with a chart at their side."""
+
+    kind: ClassVar = "beside"
+    blocks: Sequence[Paragraph | Table]
+    chart: Chart
+
+    @property
+    def share(self) -> float:
+        """Of the page's width, for the text."""
+        return 0.98 - self.chart.width / FULL_WIDTH
 
 
 @dataclass(frozen=True)
@@ -96,4 +119,36 @@ class Signature:
     blanks: Sequence[str]
 
 
-Block = Paragraph | Heading | Tiles | Table | Figures | Bullets | Callout | Listing | Links | Signature
+Block = Paragraph | Heading | Tiles | Table | Figures | Beside | Bullets | Callout | Listing | Links | Signature
+
+
+def beside(paragraphs: Sequence[Paragraph], table: Table | None, chart: Chart | None) -> list[Block]:
+    """The table goes below where it is too long or too wide to share the space."""
+    tables = [table] if table else []
+    if chart is None:
+        return [*paragraphs, *tables]
+    if table and (len(table.rows) > _LONGEST_BESIDE or least_width(table) > FULL_WIDTH - chart.width):
+        return [Beside(paragraphs, chart), table] if paragraphs else [table, Figures([chart])]
+    return [Beside([*paragraphs, *tables], chart)]
+
+
+def word_count(blocks: Iterable[Block]) -> int:
+    """About as a page shows them, a table's cells and a chart's labels included."""
+    return sum(map(_words, blocks))
+
+
+def _words(block: Block) -> int:
+    match block:
+        case Paragraph() | Heading():
+            return len(block.text.split())
+        case Callout(paragraphs=inner) | Bullets(items=inner):
+            return word_count(inner)
+        case Tiles():
+            return sum(len(f"{figure} {label}".split()) for figure, label in block.figures)
+        case Table():
+            return len(f"{block.caption} {block.note}".split()) + (len(block.rows) + 2) * len(block.columns)
+        case Figures():
+            return sum(len(chart.alt.split()) + _WORDS_ON_AN_AXIS for chart in block.charts)
+        case Beside():
+            return word_count([*block.blocks, Figures([block.chart])])
+    return 0

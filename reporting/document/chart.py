@@ -35,6 +35,7 @@ class Canvas(Protocol):
         left: float | None = None,
         right: float = ...,
         markers: bool = False,
+        grid: bool = True,
     ) -> None: ...
 
     def line(self, x: Numbers, y: Numbers, series: int = 0, *, markers: bool = False) -> None: ...
@@ -47,7 +48,12 @@ class Canvas(Protocol):
 
     def bars(self, ends: Sequence[tuple[Any, Any, Any, Any]], series: int = 0, width: float = ...) -> None: ...
 
-    def guide(self, x0: float, y0: float, x1: float, y1: float) -> None: ...
+    def guide(self, x0: float, y0: float, x1: float, y1: float, label: str = "") -> None: ...
+
+    def dividers(self, y: Sequence[float]) -> None: ...
+
+    def values(self, x: Numbers, y: Numbers, texts: Sequence[str]) -> None:
+        """What a screen shows for each point when it is pointed at."""
 
     def text(self, x: Any, y: Any, text: str, align: Align = "left", *, bold: bool = False) -> None: ...
 
@@ -59,6 +65,12 @@ class Chart:
     width: float
     height: float
     draw: Callable[[Canvas], None]
+    narrow: Chart | None = None  # What a phone shows in place of a full-width chart.
+    number: int | None = None  # Its place among those of a document.
+
+    @property
+    def numbered_caption(self) -> str:
+        return f"Figure {self.number}. {self.caption}" if self.number else self.caption
 
     @property
     def size(self) -> str:

@@ -39,6 +39,6 @@ def wrapped(text: str, width: float, most_lines: int) -> list[str]:
 def _ems(character: str) -> float:
     if character in " \u00a0.,:;'|iltfjr()-":
         return 0.31
-    if character in "MW%@mw" or unicodedata.east_asian_width(character) in "WF":
+    if character in "MW%@mw→" or unicodedata.east_asian_width(character) in "WF":
         return 1.0
     return 0.74 if character.isupper() else 0.58

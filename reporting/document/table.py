@@ -11,6 +11,7 @@ from reporting.interpret import formats
 from reporting.results.base import Interval
 
 NOT_APPLICABLE = ""
+REFERENCE = "reference"
 _MOST_PRINTED_IN_A_GROUP = 60
 
 # For each kind of column: how a page writes it, and its spreadsheet format.
@@ -79,6 +80,11 @@ class Table:
     grouped: bool = False  # The first column repeats, and a page shows it once as a heading.
     most_printed: int | None = None  # Rows of one group. The spreadsheet has them all.
     is_excerpt: bool = False  # It repeats part of other tables, so only pages show it.
+    number: int | None = None  # Its place among those of a document.
+
+    @property
+    def caption(self) -> str:
+        return f"Table {self.number}. {self.title}" if self.number else self.title
 
     def without(self, *headings: str) -> "Table":
         kept = [place for place, column in enumerate(self.columns) if column.heading not in headings]
@@ -90,14 +96,29 @@ class Table:
         groups = []
         for name, members in groupby(self.rows, lambda row: row[0] if self.grouped else None):
             rows = list(members)
-            left_out = formats.count(len(rows) - most)
-            remark = f"{left_out} more rows are in results.json and the xlsx format." if len(rows) > most else ""
-            groups.append(PrintedGroup(name, [self._written(row) for row in rows[:most]], remark))
+            # The rest cannot be read without the row that they are compared with.
+            kept = rows[:most] + [row for row in rows[most:] if any(cell is REFERENCE for cell in row)]
+            left_out = formats.counted(len(rows) - len(kept), "more rows")
+            remark = f"See results.json or the xlsx format for {left_out}." if len(rows) > len(kept) else ""
+            groups.append(PrintedGroup(name, list(map(self._written, kept)), remark))
         return groups
 
     @property
     def printed_columns(self) -> list[Column]:
         return self.columns[1:] if self.grouped else self.columns
+
+    @property
+    def printed_headings(self) -> list[str]:
+        """The first column of a grouped table shows both the groups and their members."""
+        first, *rest = (column.heading for column in self.columns)
+        return [f"{first} and {rest[0].lower()}", *rest[1:]] if self.grouped else [first, *rest]
+
+    @property
+    def is_narrow(self) -> bool:
+        """A few figures are hard to follow across a whole page."""
+        return len(self.printed_columns) <= 3 and not any(
+            column.is_text or column.interval for column in self.printed_columns[1:]
+        )
 
     def flat(self) -> tuple[list[Column], list[list[Any]]]:
         """One number a cell, with intervals spread over three columns, and None for what is undefined."""

@@ -10,8 +10,6 @@ from reporting.encode.values import Band
 from reporting.interpret import formats
 from reporting.interpret.vocabulary import Vocabulary
 
-_MOST_SENTENCES = 16
-_MOST_ASIDES = 2
 # By the house's wording, what is compared, and whether the effect holds only for some value of a partner.
 _MAIN = {
     ("likely", "slope", False): (
@@ -76,7 +74,7 @@ _PROBABILITIES = {
         " {before} {start}."
     ),
 }
-_CAUSES = {
+DAMPING_CAUSES = {
     "high_probability": "one of the two is high",
     "near_certainty": "the model is nearly certain about most {cases}",
     "other_predictors": "the other predictors already make many {cases} very likely or very unlikely",
@@ -121,65 +119,39 @@ class Narrator:
         other_way = [self._other_way(effect)] if effect.estimate.value < 0 else []
         return [self._main(effect), *other_way, self._probabilities(effect), *self._cautions(effect)]
 
-    def digest(self, name: str) -> list[str]:
-        """What the report prints under a predictor. Many levels with nothing to say share one sentence."""
-        effects = [effect for effect in self.analysis.effects if effect.comparison.predictor == name]
-        plain = [e for e in effects if e.comparison.kind == "level" and not e.comparison.given and not e.mixed_with]
-        quiet = [effect for effect in plain if not effect.is_clear]
-        quiet = quiet if len(quiet) > 2 else []
-        rest = [effect for effect in effects if effect not in quiet]
-        by_evidence = sorted(rest, key=lambda effect: effect.estimate.p_value)
-        asides = [effect for effect in by_evidence if effect.comparison.is_aside]
-        shown = [effect for effect in by_evidence if effect not in asides[_MOST_ASIDES:]][:_MOST_SENTENCES]
-        sentences = [" ".join(self.sentences(effect)) for effect in rest if effect in shown]
-        if quiet:
-            levels = formats.listed([f"“{self.words.value(name, e.comparison.ends[1])}”" for e in quiet], 15, "or")
-            reference = self.words.value(name, quiet[0].comparison.ends[0])
-            claim = f"the odds of {self.words.outcome} for {levels} differ from those for “{reference}”"
-            sentences.append(f"There is no clear evidence that {claim}.")
-        if unshown := len(rest) - len(shown):
-            others = formats.counted(unshown, "comparisons")
-            kind = "at other values of what it interacts with" if asides[_MOST_ASIDES:] else "with weaker evidence"
-            sentences.append(f"The other {others}, {kind}, can be found in the tables.")
-        return sentences
-
-    def brief(self, effect: Effect) -> list[str]:
-        """For page one, where an effect stands without its neighbours."""
-        sentences = self.sentences(effect)
-        if partners := self.words.labels(list(effect.comparison.given)):
-            sentences.append(f"The model gives other ratios at other values of {partners}.")
-        return sentences
-
     @property
-    def _wording(self) -> str:
+    def wording(self) -> str:
         return self.analysis.settings.report.wording
 
     def _main(self, effect: Effect) -> str:
         comparison = effect.comparison
-        message = _MAIN[self._wording, "slope" if comparison.is_slope else "sides", bool(comparison.given)]
-        return message.format(**self._slots(effect))
+        message = _MAIN[self.wording, "slope" if comparison.is_slope else "sides", bool(comparison.given)]
+        return message.format(**self.slots(effect))
 
     def _other_way(self, effect: Effect) -> str:
         comparison = effect.comparison
+        where = self.reversed_side(effect)
+        message = _OTHER_WAY[self.wording, "slope" if comparison.is_slope else "sides"]
+        return message.format(times=ratio_texts(effect.reversed_ratio)[0], where=where)
+
+    def reversed_side(self, effect: Effect) -> str:
+        comparison = effect.comparison
         if comparison.is_slope:
-            where = self._for_each(effect, rising=False, named=False)
-        elif comparison.is_marker:
-            where = f"when {self.words.label(comparison.predictor)} is at its median"
-        else:
-            where = self.words.when(comparison.predictor, comparison.ends[0])
-        message = _OTHER_WAY[self._wording, "slope" if comparison.is_slope else "sides"]
-        return message.format(times=_texts(effect.reversed_ratio)[0], where=where)
+            return self.for_each(effect, rising=False, named=False)
+        if comparison.is_marker:
+            return f"when {self.words.label(comparison.predictor)} is at its median"
+        return self.words.when(comparison.predictor, comparison.ends[0])
 
     def _no_evidence(self, effect: Effect) -> str:
         comparison = effect.comparison
         return _NO_EVIDENCE["slope" if comparison.is_slope else "sides", bool(comparison.given)].format(
-            **self._slots(effect)
+            **self.slots(effect)
         )
 
     def _probabilities(self, effect: Effect) -> str:
         comparison = effect.comparison
         before, after = formats.percent_pair(*effect.quoted_probabilities)
-        slots = self._slots(effect) | {"before": before, "after": after}
+        slots = self.slots(effect) | {"before": before, "after": after}
         if effect.quoted_values:
             slots["first"], slots["second"] = (
                 self.words.quantity(comparison.predictor, v) for v in effect.quoted_values
@@ -189,38 +161,46 @@ class Narrator:
             kind = "slope"
         elif damping := self.analysis.damping.get(effect):
             slots["less"] = "moves far less" if damping.is_severe else "changes by a smaller factor than the odds"
-            slots["cause"] = _CAUSES[damping.cause].format(cases=self.words.cases)
+            slots["cause"] = DAMPING_CAUSES[damping.cause].format(cases=self.words.cases)
             kind = "damped"
         else:
             kind = "sides"
-        return _PROBABILITIES[kind, bool(self._held(comparison))].format(**slots)
+        return _PROBABILITIES[kind, bool(self.held(comparison))].format(**slots)
 
-    def _slots(self, effect: Effect) -> dict[str, str]:
+    def slots(self, effect: Effect) -> dict[str, str]:
         comparison = effect.comparison
         slots = {
             "outcome": self.words.outcome,
             "label": self.words.label(comparison.predictor),
-            "times": _texts(effect.stated_ratio)[0],
+            "times": ratio_texts(effect.stated_ratio)[0],
             "interval": self._interval(effect.stated_ratio),
             "given": self._given(comparison),
             "holding": self._holding(comparison),
         }
         if comparison.is_slope:
-            slots["for_each"] = self._for_each(effect, rising=True, named=False)
-            slots["for_each_in"] = self._for_each(effect, rising=True, named=True)
+            slots["for_each"] = self.for_each(effect, rising=True, named=False)
+            slots["for_each_in"] = self.for_each(effect, rising=True, named=True)
         else:
             slots["end"], slots["start"] = self._sides(comparison)
         return slots
 
     def _cautions(self, effect: Effect) -> list[str]:
+        general = []
+        if effect.comparison.kind == "span" and not effect.comparison.spans_the_curve:
+            general.append("The relation is fitted as a curve, so other values would give another ratio.")
+        if effect.allows_for_search:
+            chosen = "bins" if isinstance(effect.comparison.end, Band) else "groups"
+            general.append(f"The interval allows for the {chosen} having been chosen from the outcome.")
+        return [*general, *self.own_cautions(effect)]
+
+    def own_cautions(self, effect: Effect) -> list[str]:
+        """Those that no remark on the whole report covers."""
         comparison = effect.comparison
         words = self.words
         cautions = []
         number = self.analysis.fit.encoding.numbers.get(comparison.predictor)
         if comparison.spans_the_curve:
             cautions.append("These values were picked after the fit, as where the plotted curve is lowest and highest.")
-        elif comparison.kind == "span":
-            cautions.append("The relation is fitted as a curve, so other values would give another ratio.")
         if number and not comparison.is_marker and number.span != number.range:
             sides = zip(("below", "above"), number.span, number.range, strict=True)
             ends = [f"{side} {words.quantity(number.name, end)}" for side, end, seen in sides if end != seen]
@@ -229,9 +209,6 @@ class Narrator:
             cautions.append(
                 f"This goes beyond the range of {words.labels(beyond)} in the data, so it is an extrapolation."
             )
-        if effect.allows_for_search:
-            chosen = "bins" if isinstance(effect.comparison.end, Band) else "groups"
-            cautions.append(f"The interval allows for the {chosen} having been chosen from the outcome.")
         if effect.is_separated and effect.is_clear:
             cautions.append("The data are separated here, so trust the direction of this ratio more than its size.")
         if others := words.labels(effect.mixed_with):
@@ -248,7 +225,7 @@ class Narrator:
         start, end = comparison.ends
         return words.when(name, end), words.when(name, start, again=not words.own_phrase(name, end))
 
-    def _for_each(self, effect: Effect, *, rising: bool, named: bool) -> str:
+    def for_each(self, effect: Effect, *, rising: bool, named: bool) -> str:
         name = effect.comparison.predictor
         if effect.comparison.kind == "doubling":
             change = "doubling" if rising else "halving"
@@ -266,21 +243,21 @@ class Narrator:
         where = [f"where {formats.listed(clauses, len(clauses))}"] if clauses else []
         return formats.capital(" and ".join([*own_phrases, *where]))
 
-    def _held(self, comparison: Comparison) -> list[str]:
+    def held(self, comparison: Comparison) -> list[str]:
         named = (comparison.predictor, *comparison.given)
         return [name for name in self.analysis.fit.encoding.by_name if name not in named]
 
     def _holding(self, comparison: Comparison) -> str:
-        held = self._held(comparison)
+        held = self.held(comparison)
         names = self.words.labels(held) if len(held) <= 2 else "the other predictors"
         return f", holding {names} constant" if held else ""
 
     def _interval(self, interval: Interval) -> str:
         if self.analysis.is_supplied:
             return "by the supplied model"
-        _, low, high = _texts(interval)
+        _, low, high = ratio_texts(interval)
         return f"{formats.confidence(self.analysis.settings.model.confidence)} {low} to {high}"
 
 
-def _texts(interval: Interval) -> list[str]:
+def ratio_texts(interval: Interval) -> list[str]:
     return formats.ratio_interval(interval.estimate, interval.low, interval.high)

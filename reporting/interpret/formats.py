@@ -58,6 +58,13 @@ def amount(value: float) -> str:
     return text.replace(",", "") if 1900 <= value <= 2100 and value % 100 else text
 
 
+def money(value: float) -> str:
+    for size, name in ((1e9, "billion"), (1e6, "million")):
+        if abs(value) >= size:
+            return f"{significant(value / size, 3)} {name}"
+    return count(value) if abs(value) >= 100 else amount(value)
+
+
 def exact(value: float) -> str:
     """With every digit that a calculation by hand could need, and no separator to mistake in a list."""
     return (
@@ -124,7 +131,7 @@ def auc(value: float | None) -> str:
 
 def gini(value: float | None) -> str:
     """Short of 1, it never rounds to 1."""
-    return fixed(min(value, 0.99) if value is not None and value < 1 else value)
+    return fixed(min(value, 0.9999), 4) if value is not None and 0.995 <= value < 1 else fixed(value)
 
 
 def p_value(value: float | None) -> str:

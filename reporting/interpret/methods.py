@@ -34,6 +34,7 @@ def methods(analysis: Analysis, words: Vocabulary) -> dict[str, str]:
         "Estimation": " ".join(_estimation(analysis)),
         "Probabilities": " ".join(_probabilities(analysis)),
         "Performance": " ".join(_performance(analysis)),
+        "Trend": " ".join(_trend(analysis)),
         "Fairness": " ".join(fairness_methods(analysis)),
     }
     return {heading: text for heading, text in sections.items() if text}
@@ -57,6 +58,15 @@ def optimism_note(analysis: Analysis, words: Vocabulary) -> str | None:
         f"{formats.capital(chosen)} were chosen from the outcome, so the gaps between them, and the development "
         "performance, are optimistic."
     )
+
+
+def _trend(analysis: Analysis) -> Iterator[str]:
+    if analysis.trend:
+        yield (
+            "It covers every sample of the main source. The rate has risen or fallen where the later half of the cases"
+        )
+        yield "differs from the earlier by a tenth, and beyond chance at the 1% level. Odds ratios are compared between"
+        yield "spans by Cochran's test, with Bonferroni's adjustment."
 
 
 def _rows(analysis: Analysis, words: Vocabulary) -> Iterator[str]:

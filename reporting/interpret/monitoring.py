@@ -78,13 +78,19 @@ def conditions(monitoring: Monitoring, words: Vocabulary) -> Iterator[str]:
         yield f"The {words.cases} are weighted by “{monitoring.weights}”."
     elif monitoring.baseline.is_weighted:
         yield "Development was weighted, so the data here should be the whole population, or be weighted to it."
-    if last := last_mature_day(monitoring.monitor, monitoring.seen_until):
-        origin = "the report's date" if monitoring.is_as_of_given else "the latest date in the data"
-        young = words.cases_of(sum(period.too_young for period in monitoring.periods))
-        yield (
-            f"Maturity is counted from {monitoring.seen_until}, {origin}: with a window of {monitoring.monitor.window},"
-            f" the outcomes of {young} dated after {last} are not used."
-        )
+    yield from filter(None, [maturity(monitoring, words)])
+
+
+def maturity(monitoring: Monitoring, words: Vocabulary) -> str | None:
+    last = last_mature_day(monitoring.monitor, monitoring.seen_until)
+    if last is None:
+        return None
+    origin = "the report's date" if monitoring.is_as_of_given else "the latest date in the data"
+    young = words.cases_of(sum(period.too_young for period in monitoring.periods))
+    return (
+        f"Maturity is counted from {monitoring.seen_until}, {origin}: with a window of {monitoring.monitor.window}, "
+        f"the outcomes of {young} dated after {last} are not used."
+    )
 
 
 def acceptance_rule(model: StoredModel | ScoreColumn) -> str | None:
@@ -127,7 +133,7 @@ def move_sentences(monitoring: Monitoring, words: Vocabulary, factor: float) -> 
     else:
         yield (
             f"In {newest.name} the average score is {formats.fixed(abs(factor * total), 1)} points "
-            f"{'riskier' if total > 0 else 'safer'} than in {since}, or {formats.fixed(abs(total))} in log-odds."
+            f"{'riskier' if total > 0 else 'safer'} than in {since}."
         )
     largest = sorted(newest.moves.items(), key=lambda move: -abs(move[1]))[:4]
     for sign, direction in sorted([(1, "riskier"), (-1, "safer")], key=lambda side: -side[0] * total):

@@ -90,6 +90,19 @@ def scope(analysis: Analysis, words: Vocabulary) -> str:
     return " ".join(sentences)
 
 
+def plain_scope(analysis: Analysis, words: Vocabulary) -> str:
+    files = formats.listed(analysis.study.dataset.files, 3)
+    cases = words.cases_of(analysis.study.development.case_count)
+    if analysis.is_supplied:
+        return f"The model was supplied, and is checked here on {cases} from {files}."
+    tested = {
+        "validation": f"It was tested on {words.cases_of(analysis.performance[analysis.headline].rows)} kept apart.",
+        "cross_validated": f"It was tested on {words.cases} set aside in turn.",
+        "development": f"It was not tested on other {words.cases}.",
+    }
+    return f"The model was built on {cases} from {files}. {tested.get(analysis.headline, tested['validation'])}"
+
+
 def no_drivers(analysis: Analysis, words: Vocabulary) -> str:
     """For when no single comparison stands out."""
     if names := words.labels(analysis.drivers):

@@ -9,7 +9,7 @@ from reporting.interpret.vocabulary import Vocabulary
 # Each holds below its Gini.
 _HOW_WELL = {0.2: "weakly", 0.4: "modestly", 0.6: "fairly well", 0.95: "well", 2.0: "almost perfectly"}
 _TESTED_ON = {
-    "validation": "in the validation sample",
+    "validation": "in validation",
     "holdout": "in the holdout",
     "cross_validated": "in cross-validation",
     "assessment": "on these {cases}",
@@ -40,11 +40,24 @@ def verdict(analysis: Analysis, words: Vocabulary) -> str:
     return f"{ranking}, and its probabilities are about right." if result.calibration.is_close else f"{ranking}."
 
 
-def _miss(result: Performance) -> str:
+def plain_verdict(analysis: Analysis, words: Vocabulary) -> str:
+    result = analysis.performance[analysis.headline]
+    if any(found.giveaway.is_copy for found in analysis.diagnostics.values()):
+        return verdict(analysis, words)
+    if not analysis.has_signal:
+        return f"These data do not show that the model can pick out the {words.cases} with {words.outcome}."
+    how_well = next(text for limit, text in _HOW_WELL.items() if result.gini < limit)
+    ranking = f"The model picks out the {words.cases} with {words.outcome} {how_well}"
+    if result.calibration.is_poor:
+        return f"{ranking}, but {_miss(result, 'estimated rates')}."
+    return f"{ranking}, and its estimated rates are about right." if result.calibration.is_close else f"{ranking}."
+
+
+def _miss(result: Performance, what: str = "probabilities") -> str:
     """Where the whole level is off, that says more than that some bands are."""
     rate = result.event_rate
     if abs(result.mean_probability - rate) < POOR_GAP * min(rate, 1 - rate):
-        return "its probabilities are off"
+        return f"its {what} are off"
     predicted, observed = formats.percent_pair(result.mean_probability, rate)
     verb = "understates" if result.mean_probability < rate else "overstates"
     return f"it {verb} risk: it predicts {predicted}, and {observed} had the event"

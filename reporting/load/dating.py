@@ -17,6 +17,12 @@ def days_of(sample: Sample, column: str) -> np.ndarray:
     return sample.column(column).to_numpy().astype("datetime64[D]")
 
 
+def has_real_date(sample: Sample, column: str) -> np.ndarray:
+    days = days_of(sample, column)
+    is_filled = ~np.isnat(days)
+    return is_filled & ~np.isin(days, _placeholders(np.unique(days[is_filled])))
+
+
 def with_real_dates(dataset: Dataset, sample: Sample, column: str) -> Sample:
     sample = dataset.leave_out(sample, np.isnat(days_of(sample, column)), "blank_date")
     days = days_of(sample, column)

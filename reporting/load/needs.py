@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from reporting.config.schema import Attribute, ModelSettings, Predictors, Settings
@@ -81,7 +81,7 @@ def needs_of(settings: Settings, *, for_development: bool = True) -> Needs:
         for name in settings.validation.drawn_by if for_development else ():
             needs.add(Need(name, ("validation", "drawn_by")))
         for need in _model_needs(settings):
-            needs.add(need)
+            needs.add(need if for_development or need.key[0] != "period" else replace(need, optional=True))
     for need in outcome_needs(settings.outcome.column, settings.outcome.trials) if settings.outcome else ():
         needs.add(need)
     if settings.weights:
@@ -116,6 +116,8 @@ def _model_needs(settings: ModelSettings) -> Iterator[Need]:
         listed.insert(0, (("select", "from"), settings.select.among))
     for key, predictors in [*listed, (("predictors",), settings.predictors)]:
         yield from predictor_needs(predictors, key)
+    if settings.period:
+        yield Need(settings.period.date, ("period", "date"), "date")
     if settings.validation.date:
         yield Need(settings.validation.date, ("validation", "date"), "date")
 

@@ -1,6 +1,6 @@
 """Rows with their outcomes, as the later stages see them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -98,6 +98,23 @@ class Sample:
             None if self.weights is None else self.weights[positions],
             None if self.clusters is None else self.clusters[positions],
             self.event_tilt,
+        )
+
+    @classmethod
+    def joined(cls, parts: Sequence["Sample"]) -> "Sample":
+        """Of parts that were cut from one sample."""
+
+        def together(arrays: list[np.ndarray | None]) -> np.ndarray | None:
+            return None if arrays[0] is None else np.concatenate([one for one in arrays if one is not None])
+
+        if len(parts) == 1:
+            return parts[0]
+        return cls(
+            pd.concat([part.frame for part in parts], ignore_index=True),
+            np.concatenate([part.events for part in parts]),
+            np.concatenate([part.cases for part in parts]),
+            together([part.weights for part in parts]),
+            together([part.clusters for part in parts]),
         )
 
     def without(self, rows: np.ndarray) -> "Sample":

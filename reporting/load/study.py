@@ -42,6 +42,12 @@ class Study:
         return self.samples["development"]
 
     @property
+    def main_cases(self) -> Sample:
+        """Every sample of the main source, together."""
+        is_separate = self.validation_dataset is not None
+        return Sample.joined([one for name, one in self.samples.items() if not (is_separate and name == "validation")])
+
+    @property
     def notices(self) -> list[Notice]:
         return self.dataset.notices + (self.validation_dataset.notices if self.validation_dataset else [])
 

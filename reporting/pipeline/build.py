@@ -79,18 +79,17 @@ def _model_outputs(inputs: ModelInputs, past: Past, ready: Ready) -> Outputs:
     inherited = list(map(for_segment, findings))
     by_folder: dict[str, Outputs] = {}
 
-    def finish_segment(folder: str, own: Fitted) -> ModelResults:
+    def finish_segment(name: str, folder: str, own: Fitted) -> ModelResults:
         results = model_results(inputs, own, inherited, past.previous_results(folder))
-        by_folder[folder] = Outputs(results, stored_text(own))
+        by_folder[folder] = Outputs(results, stored_text(own), segment_name=name)
         ready(folder, by_folder[folder])
         return results
 
     segments = segment_comparison(inputs, whole, finish_segment) if inputs.config.settings.segment_by else None
     findings += segment_findings(segments) if segments else ()
     results = model_results(inputs, whole, findings, past.previous_results(), segments)
-    return Outputs(
-        results, stored_text(whole), by_folder, chosen_text(inputs.config, whole) if whole.selection else None
-    )
+    chosen = chosen_text(inputs.config, whole) if whole.selection else None
+    return Outputs(results, stored_text(whole), by_folder, chosen=chosen)
 
 
 def _monitor_outputs(inputs: ReplayInputs, past: Past, ready: Ready) -> Outputs:
@@ -105,7 +104,7 @@ def _monitor_outputs(inputs: ReplayInputs, past: Past, ready: Ready) -> Outputs:
     def finish_segment(name: str, folder: str, own: Monitored, baseline: Dataset | None) -> MonitorResults:
         facts = measured(inputs, own, baseline, latest)
         results = monitor_results(inputs, own, facts, inherited, past.previous_results(folder), segment=name)
-        by_folder[folder] = Outputs(results, model)
+        by_folder[folder] = Outputs(results, model, segment_name=name)
         ready(folder, by_folder[folder])
         return results
 

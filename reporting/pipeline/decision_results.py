@@ -161,7 +161,10 @@ def _strategy(own: Decisions, analysis: Analysis, words: Vocabulary) -> stored.S
         for use in own.reasons
     ]
     return stored.Strategy(
-        sentences=list(wording.strategy_sentences(analysis, words)), cutoffs=cutoffs, reasons=reasons
+        sentences=list(wording.strategy_sentences(analysis, words)),
+        cutoffs=cutoffs,
+        reasons=reasons,
+        has_cutoff=analysis.settings.cutoff is not None,
     )
 
 

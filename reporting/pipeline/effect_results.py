@@ -13,6 +13,7 @@ from reporting.assess.effects.terms import TermTest
 from reporting.encode.encoder import Stepped
 from reporting.encode.values import Value, is_recorded, key_of
 from reporting.interpret import summary
+from reporting.interpret.digest import Digest
 from reporting.interpret.effects import Narrator, row_label, subject
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.pipeline.decision_results import characteristics
@@ -93,7 +94,7 @@ def predictor(profile: Profile, narrator: Narrator) -> stored.Predictor:
         recorded=stored.Counts(rows=rows, events=events, event_rate=event_rate),
         information_value=profile.information_value,
         bands=bands,
-        sentences=narrator.digest(name),
+        sentences=Digest(narrator).paragraph(name),
     )
 
 

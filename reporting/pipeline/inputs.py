@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
+from reporting.config.notes import note_texts
 from reporting.config.reading import Config
 from reporting.config.schema import AnySettings, ModelSettings, MonitorSettings, ReplaySettings, Settings
 from reporting.config.secrets import public_url
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from reporting.model.stored import StoredModel
 
 _ROLES = {"validation": "validation: ", "monitor": "baseline: "}  # Of a second source, by the section that names it.
+_NOTE = "note: "
 _APPROVED = "approved model"
 _COEFFICIENTS = "supplied coefficients"
 
@@ -77,8 +79,14 @@ class Inputs(ABC):
                 hashes[role + name] = file_hash(path)
                 hashes |= {role + catalogue.name: file_hash(catalogue) for catalogue in label_catalogues(path)}
         hashes |= self._other_hashes()
+        written = self.config.settings.report.notes
+        hashes |= {_NOTE + heading: text_hash(text) for heading, text in self.notes.items() if text != written[heading]}
         self._require_unchanged(before)
         return [DataHash(name=name, sha256=digest) for name, digest in hashes.items()]
+
+    @cached_property
+    def notes(self) -> dict[str, str]:
+        return note_texts(self.config)
 
     @cached_property
     def config_hash(self) -> str:
@@ -211,7 +219,7 @@ def inputs_for(config: Config[AnySettings], frame: pd.DataFrame | None = None) -
 def main_source(data_hashes: list[DataHash]) -> dict[str, str]:
     """The hashes of `data` alone, by name."""
     others = (_APPROVED, _COEFFICIENTS)
-    roles = tuple(_ROLES.values())
+    roles = (*_ROLES.values(), _NOTE)
     return {one.name: one.sha256 for one in data_hashes if one.name not in others and not one.name.startswith(roles)}
 
 

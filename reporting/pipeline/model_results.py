@@ -5,23 +5,33 @@ import math
 import numpy as np
 
 from reporting.assess.analysis import Analysis
+from reporting.assess.effects.odds_ratios import Effect
 from reporting.assess.effects.terms import Coefficient
 from reporting.config.schema import Scorecard
 from reporting.encode.encoding import Encoding
 from reporting.interpret import summary
 from reporting.interpret.changes import Standing
+from reporting.interpret.digest import Digest
 from reporting.interpret.effects import Narrator, subject
 from reporting.interpret.equation import coefficient_name, how_it_enters
 from reporting.interpret.findings import Finding, check
 from reporting.interpret.methods import methods, optimism_note
 from reporting.interpret.supplied import refit_sentences
-from reporting.interpret.verdict import verdict
+from reporting.interpret.trend import money_sentence
+from reporting.interpret.verdict import plain_verdict, verdict
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.load.losses import has_blank
 from reporting.load.scope import scope_of
 from reporting.model.file import model_text
 from reporting.model.stored import StoredModel
-from reporting.pipeline import decision_results, effect_results, performance_results, selection_results, shared_results
+from reporting.pipeline import (
+    decision_results,
+    effect_results,
+    performance_results,
+    selection_results,
+    shared_results,
+    trend_results,
+)
 from reporting.pipeline.changes import changes_since
 from reporting.pipeline.inputs import Inputs
 from reporting.pipeline.model_report import Fitted
@@ -50,7 +60,7 @@ def model_results(
         kind="model",
         as_of=inputs.config.as_of.isoformat(),
         rows=_rows(analysis),
-        findings=shared_results.findings(check.findings(analysis, words) + more_findings),
+        findings=shared_results.findings(check.findings(analysis, words) + more_findings, inputs, words),
         provenance=shared_results.provenance(inputs),
         performance={name: performance_results.performance(one) for name, one in analysis.performance.items()},
     )
@@ -60,7 +70,7 @@ def model_results(
         as_of=now.as_of,
         outcome=words.outcome,
         cases=words.cases,
-        style=shared_results.style(analysis.settings.report),
+        style=shared_results.style(inputs, now.findings),
         rows=now.rows,
         findings=now.findings,
         changes=changes_since(previous, now, words, analysis.fit),
@@ -71,6 +81,7 @@ def model_results(
             auc=now.performance[analysis.headline].auc,
             drivers=analysis.drivers,
             verdict=verdict(analysis, words),
+            plain_verdict=plain_verdict(analysis, words),
         ),
         summary=_summary(narrator),
         model=_equation(analysis, words),
@@ -94,6 +105,8 @@ def model_results(
         decisions=decision_results.decisions(analysis, words),
         search=selection_results.search(own),
         refit=_refit(analysis, words),
+        trend=trend_results.trend(analysis, words),
+        money_sentence=money_sentence(analysis.ledger, "", words) if analysis.ledger else None,
     )
 
 
@@ -140,13 +153,21 @@ def _summary(narrator: Narrator) -> stored.Summary:
     words = narrator.words
     return stored.Summary(
         scope=summary.scope(analysis, words),
-        drivers=[narrator.brief(effect) for effect in analysis.leading[:_EFFECTS_WORDED_ON_PAGE_ONE]],
+        drivers=[Digest(narrator).alone(effect) for effect in analysis.leading[:_EFFECTS_WORDED_ON_PAGE_ONE]],
         leading=[analysis.effects.index(effect) for effect in analysis.leading[:_EFFECTS_DRAWN_ON_PAGE_ONE]],
         no_drivers=summary.no_drivers(analysis, words),
         is_weighted=analysis.baseline.is_weighted,
         quality=summary.quality(analysis, words),
         caution=optimism_note(analysis, words),
+        contrasts=[_contrast(effect, narrator) for effect in analysis.leading[:_EFFECTS_DRAWN_ON_PAGE_ONE]],
+        plain_scope=summary.plain_scope(analysis, words),
     )
+
+
+def _contrast(effect: Effect, narrator: Narrator) -> stored.Contrast:
+    lower, higher = sorted(effect.quoted_probabilities)
+    label = narrator.words.label(effect.comparison.predictor)
+    return stored.Contrast(label=label, sentence=Digest(narrator).plainly(effect), lower=lower, higher=higher)
 
 
 def _rows(analysis: Analysis) -> Rows:

@@ -6,7 +6,6 @@ import numpy as np
 
 from reporting.assess.data.profiles import profile_of
 from reporting.assess.ranking import Ranking
-from reporting.assess.scores.backtest import EVENTS_TO_JUDGE_AUC
 from reporting.assess.scores.baseline import bands_of, baseline_of
 from reporting.core.errors import InputError
 from reporting.core.notice import Notice
@@ -20,6 +19,7 @@ from reporting.model.column import ScoreColumn
 from reporting.model.scores import Scores
 from reporting.pipeline.inputs import ReplayInputs
 from reporting.pipeline.monitor_sample import Monitored, cases_in
+from reporting.results.monitor_report import EVENTS_TO_JUDGE_AUC
 
 
 class Reference(NamedTuple):

@@ -74,6 +74,7 @@ def measured(
         immature=list(tests)[mature:],
         settled=book.together(list(tests)[:mature]) if 0 < mature < len(tests) else None,
         migration=latest_migration(sample, monitor, scores.risk, book.grading, scored_rows),
+        ledger=book.ledger(settings.amount) if settings.amount and tests else None,
         seen_until=seen_until,
         is_as_of_given=config.given_as_of is not None,
         expects_outcomes=bool(settings.outcome or monitor.window),

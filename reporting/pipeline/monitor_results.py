@@ -10,6 +10,7 @@ from reporting.interpret.changes import Standing
 from reporting.interpret.findings import Finding, monitor_check
 from reporting.interpret.monitor_verdict import headline
 from reporting.interpret.segments import segment_title
+from reporting.interpret.trend import money_sentence
 from reporting.interpret.vocabulary import Vocabulary, column_vocabulary
 from reporting.model.column import ScoreColumn
 from reporting.model.points import PointsScale
@@ -19,6 +20,7 @@ from reporting.pipeline.decision_results import impact
 from reporting.pipeline.inputs import ReplayInputs
 from reporting.pipeline.monitor_sample import Monitored
 from reporting.pipeline.performance_results import calibration_group
+from reporting.pipeline.trend_results import money_in
 from reporting.results import monitor_report as stored
 from reporting.results.base import Rows
 from reporting.results.decisions import Migration
@@ -53,6 +55,7 @@ def monitor_results(
     model = inputs.scorer
     dataset = monitored.dataset
     words = monitor_words(inputs, monitored)
+    opening = headline(monitoring, words)
     now = Standing(
         kind="monitor",
         as_of=inputs.config.as_of.isoformat(),
@@ -62,9 +65,10 @@ def monitor_results(
             events=sum(period.test.events for period in monitoring.periods if period.test),
             account=shared_results.row_account(dataset, {"monitored": int(monitored.scores.is_scored.sum())}),
         ),
-        findings=shared_results.findings(monitor_check.findings(monitoring, words) + more_findings),
+        findings=shared_results.findings(monitor_check.findings(monitoring, words) + more_findings, inputs, words),
         provenance=shared_results.provenance(inputs),
         periods=[period.name for period in monitoring.periods],
+        verdict=opening.verdict,
     )
     baseline = monitoring.baseline
     limits = settings.watch.limits
@@ -76,15 +80,17 @@ def monitor_results(
         as_of=now.as_of,
         outcome=words.outcome,
         cases=words.cases,
-        style=shared_results.style(settings.report),
+        style=shared_results.style(inputs, now.findings),
         rows=now.rows,
         findings=now.findings,
         changes=changes_since(previous, now, words),
         methods=wording.monitor_methods(monitoring),
         provenance=now.provenance,
-        headline=headline(monitoring, words),
+        headline=opening,
+        money_sentence=money_sentence(monitoring.ledger, "that can be tested", words) if monitoring.ledger else None,
         summary=stored.MonitorSummary(
             scope=" ".join(wording.scope(monitoring, words, model, dataset.files)),
+            maturity=wording.maturity(monitoring, words),
             latest=list(wording.latest(monitoring, words)),
         ),
         development=stored.Development(
@@ -172,6 +178,7 @@ def _period(period: PeriodResult, monitoring: Monitoring, words: Vocabulary, fac
         fairness=list(map(impact, period.impacts)),
         sentence=wording.period_sentence(period, monitoring, words),
         accepted=period.accepted,
+        money=money_in(monitoring.ledger, period.name),
         moves=[
             stored.Move(label=words.term_label(term), log_odds=move, points=factor * move)
             for term, move in period.moves.items()

@@ -14,4 +14,5 @@ class Outputs:
     results: Results
     model: str | None  # The text of model.json. A monitor of a score has none.
     segments: dict[str, Outputs] = field(default_factory=dict)  # By folder name.
+    segment_name: str = ""  # Where this is one segment.
     chosen: str | None = None  # The text of chosen.yaml, after a search.

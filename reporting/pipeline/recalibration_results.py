@@ -63,7 +63,7 @@ def recalibration_outputs(
             events=facts.samples["development"].event_count if "development" in facts.samples else 0,
             account=shared_results.row_account(dataset, kept),
         ),
-        findings=shared_results.findings(findings + more_findings),
+        findings=shared_results.findings(findings + more_findings, inputs, words),
         provenance=shared_results.provenance(inputs),
     )
     judged = facts.performance.get(facts.judged_on)
@@ -73,7 +73,7 @@ def recalibration_outputs(
         as_of=now.as_of,
         outcome=words.outcome,
         cases=words.cases,
-        style=shared_results.style(settings.report),
+        style=shared_results.style(inputs, now.findings),
         rows=now.rows,
         findings=now.findings,
         changes=changes_since(previous, now, words),

@@ -27,8 +27,10 @@ from reporting.results.segments import Extreme, FittedSegment, SegmentEffect, Se
 FEWEST_EVENTS = 10
 
 
-def segment_comparison(inputs: ModelInputs, whole: Fitted, finish: Callable[[str, Fitted], ModelResults]) -> Segments:
-    """`finish` is given each segment's folder name and fit as soon as it is ready, and gives back its results."""
+def segment_comparison(
+    inputs: ModelInputs, whole: Fitted, finish: Callable[[str, str, Fitted], ModelResults]
+) -> Segments:
+    """`finish` is given each segment's name, folder and fit as soon as it is ready, and gives back its results."""
     column = inputs.config.settings.segment_by or ""
     effects = whole.analysis.effects
     datasets = [narrowed(dataset, whole.analysis.settings) for dataset in inputs.datasets]
@@ -42,21 +44,24 @@ def segment_comparison(inputs: ModelInputs, whole: Fitted, finish: Callable[[str
         except ReportError as error:
             segments.append(SkippedSegment(name=name, skipped=str(error)))
             continue
-        segments.append(_listed(name, slug, finish(slug, own)))
+        segments.append(_listed(name, slug, finish(name, slug, own)))
         estimates[name] = estimates_in(own.analysis.fit, [effect.comparison for effect in effects])
         baselines.append(own.analysis.baseline)
     compared = [
         _compared(effect, {name: found[place] for name, found in estimates.items()}, whole)
         for place, effect in enumerate(effects)
     ]
+    rates_differ = differs([(one.event_rate, one.rate_error) for one in baselines], 1)
     sentences = segment_sentences(
         column,
         [segment for segment in segments if isinstance(segment, FittedSegment)],
         compared,
-        rates_differ=differs([(one.event_rate, one.rate_error) for one in baselines], 1),
+        rates_differ=rates_differ,
         aucs_differ=differs([(one.auc or 0, one.auc_error or 0) for one in baselines], 1),
     )
-    return Segments(by=column, sentences=list(sentences), segments=segments, effects=compared)
+    return Segments(
+        by=column, sentences=list(sentences), segments=segments, effects=compared, rates_differ=rates_differ
+    )
 
 
 def _listed(name: str, slug: str, results: ModelResults) -> FittedSegment:

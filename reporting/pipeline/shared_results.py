@@ -4,10 +4,11 @@ from importlib.metadata import version
 
 from reporting.assess.interval import Interval
 from reporting.assess.scores.drift import Drift
-from reporting.config.schema import Style
+from reporting.core.names import letters
 from reporting.core.version import VERSION
 from reporting.interpret.drift import drift_label, shares
 from reporting.interpret.findings import Finding, ranked
+from reporting.interpret.findings.plain import plainly
 from reporting.interpret.summary import account_label
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.load.dataset import Dataset
@@ -24,8 +25,29 @@ def interval(own: Interval) -> stored.Interval:
     return stored.Interval(estimate=own.estimate, low=own.low, high=own.high)
 
 
-def style(own: Style) -> stored.Style:
-    return stored.Style(owner=own.owner, purpose=own.purpose, colour=own.colour, paper=own.paper)
+def style(inputs: Inputs, found: list[stored.Finding]) -> stored.Style:
+    own = inputs.config.settings.report
+    answered = {name for one in found for name in _names_of(one.code, one.subject)}
+    return stored.Style(
+        owner=own.owner,
+        purpose=own.purpose,
+        colour=own.colour,
+        paper=own.paper,
+        length=own.length,
+        id=own.id,
+        version=own.version,
+        notes=inputs.notes,
+        unused_responses={name: text for name, text in own.responses.items() if _spelled(name) not in answered},
+    )
+
+
+def _spelled(name: str) -> str:
+    return letters(name.replace(":", "").replace(".", ""))
+
+
+def _names_of(code: str, subject: str) -> tuple[str, str]:
+    """A response may name one finding, as `sign_flip student`, or all those of a code."""
+    return _spelled(code + subject), _spelled(code)
 
 
 def provenance(inputs: Inputs) -> stored.Provenance:
@@ -42,7 +64,8 @@ def row_account(dataset: Dataset, kept: dict[str, int], *, is_separate: bool = F
     ]
 
 
-def findings(found: list[Finding]) -> list[stored.Finding]:
+def findings(found: list[Finding], inputs: Inputs, words: Vocabulary) -> list[stored.Finding]:
+    responses = {_spelled(name): text for name, text in inputs.config.settings.report.responses.items()}
     return [
         stored.Finding(
             code=one.code,
@@ -53,6 +76,8 @@ def findings(found: list[Finding]) -> list[stored.Finding]:
             size=one.size,
             subject=one.subject,
             message=f"{one.seen} {one.why} {one.action}",
+            plain=plainly(one, words),
+            response=next((responses[name] for name in _names_of(one.code, one.subject) if name in responses), None),
         )
         for one in ranked(found)
     ]

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from datetime import date
 
+from reporting.config.notes import note_texts
 from reporting.config.reading import Config, ConfigLike, draft_config
 from reporting.config.schema import ModelSettings
 from reporting.core.errors import InputError, Problems, ReportError
@@ -35,6 +36,8 @@ def check(source: ConfigLike, as_of: date | None) -> None:
     settings = config.settings
     with problems.gathered():
         House.of(config)
+    with problems.gathered():
+        note_texts(config)
     if problems and not (
         _names_files(config) and all(_is_whole(config, key) for key in ("outcome", "derive", "where"))
     ):

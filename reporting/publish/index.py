@@ -1,10 +1,11 @@
 """index.html: every report in the output folder, with its state."""
 
 import logging
+from datetime import UTC, datetime
 from pathlib import Path
 
 from reporting.core.atomic import replacing
-from reporting.document.index import HEADINGS, TITLE, UNFINISHED, Entry, tally
+from reporting.document.index import HEADINGS, TIME, TITLE, UNFINISHED, Entry, Run, tally
 from reporting.publish.folder import ReportFolder
 from reporting.publish.lock import LOCK, locked
 from reporting.render.house import House
@@ -12,6 +13,7 @@ from reporting.render.templates import filled
 from reporting.results.manifest import read_manifest
 
 log = logging.getLogger(__name__)
+_MOST_EARLIER = 24
 _MARK = b'<meta name="generator" content="oddsreport index">'
 
 
@@ -21,13 +23,29 @@ def write_index(output: Path, *, wait: bool = True) -> None:
         if index.exists() and _MARK not in index.read_bytes():
             log.warning("%s was not written by oddsreport, so it was left as it is.", index)
             return
-        entries = [_entry(ReportFolder(lock.parent)) for lock in sorted(output.glob(f"*/{LOCK}"))]
-        entries.sort(key=lambda entry: ("red", "amber", "green").index(entry.light))
+        now = datetime.now(UTC).replace(tzinfo=None)
+        entries = [_entry(ReportFolder(lock.parent), now) for lock in sorted(output.glob(f"*/{LOCK}"))]
+        entries.sort(key=lambda entry: entry.rank)
         context = {"title": TITLE, "tally": tally(entries), "headings": HEADINGS, "entries": entries}
         with replacing(index) as file:
             file.write(filled("index.html", House(), context).encode())
 
 
-def _entry(folder: ReportFolder) -> Entry:
+def _entry(folder: ReportFolder, now: datetime) -> Entry:
+    name = folder.path.name
     status = folder.status() or {"time": "", "failure": UNFINISHED}
-    return Entry(folder.path.name, read_manifest(folder.path), status["time"], status["failure"])
+    manifest = read_manifest(folder.path)
+    current = folder.current.resolve().name
+    others = [path for path in reversed(folder.run_folders()) if path.name != current]
+    earlier = [
+        Run(f"{name}/history/{path.name}", own) for path in others[:_MOST_EARLIER] if (own := read_manifest(path))
+    ]
+    return Entry(
+        name=name,
+        current=Run(name, manifest) if manifest else None,
+        earlier=earlier,
+        unlisted=len(others[_MOST_EARLIER:]),
+        last_run=datetime.strptime(status["time"], TIME) if status["time"] else None,
+        problem=status["failure"],
+        now=now,
+    )

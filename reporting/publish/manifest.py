@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import math
+from collections import Counter
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -49,6 +50,9 @@ def manifest_of(
             as_of=date.fromisoformat(results.as_of),
             auc=auc if auc is not None and math.isfinite(auc) else None,
             worst_finding=worst,
+            sample=results.headline_sample,
+            verdict=results.verdict,
+            severities=Counter(finding.severity for finding in results.findings),
         ),
         outputs={name: hashlib.sha256(content).hexdigest() for name, content in sorted(files.items())},
     )

@@ -1,17 +1,17 @@
 """Makes one report and puts it in its folder, unless the right one is there already."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
 from reporting.core.threads import default_width
+from reporting.document.neighbours import Neighbours
 from reporting.pipeline.inputs import AnyInputs, Inputs
 from reporting.pipeline.outputs import Outputs
 from reporting.publish.folder import ReportFolder
 from reporting.publish.history import History
 from reporting.publish.manifest import fingerprint, manifest_of, mismatches
-from reporting.publish.rendering import Files, files_of, renderer
+from reporting.publish.rendering import Renderings, files_of, renderer
 from reporting.render.formats import file_names
 from reporting.render.house import House
 from reporting.results.base import Report
@@ -59,10 +59,10 @@ def publish(inputs: AnyInputs, folder: ReportFolder, options: Options, *, backfi
     with renderer(house, options.formats, helpers) as start:
         from reporting.pipeline.build import build
 
-        rendered: dict[str, Callable[[], Files]] = {}
+        renderings = Renderings(start, Neighbours(config.name, tuple(file_names(options.formats).values())))
         past = history.past(inputs, is_backfill=backfill)
-        outputs = build(inputs, past, lambda name, own: rendered.update({name: start(own.results)}))
-        files = files_of(outputs, rendered)
+        outputs = build(inputs, past, renderings.ready)
+        files = files_of(outputs, renderings.started)
     exit_code = _exit_code(outputs.results, config.settings.fail_on)
     manifest = manifest_of(made_from, inputs, outputs.results, files, exit_code)
     if backfill:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import gc
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from reporting.document.neighbours import Neighbours, Sibling
 from reporting.pipeline.outputs import Outputs
 from reporting.publish.processes import worker_pool
 from reporting.render.formats import file_names, rendered, warm_up
@@ -17,24 +19,49 @@ if TYPE_CHECKING:
     from reporting.results.file import Results
 
 Files = dict[str, bytes]
-Start = Callable[["Results"], Callable[[], Files]]  # Starts rendering, and gives the means to wait for it.
+# Starts rendering, and gives the means to wait for it.
+Start = Callable[["Results", Neighbours], Callable[[], Files]]
 
 
 @contextmanager
 def renderer(house: House, formats: Collection[str], helpers: int) -> Iterator[Start]:
     """Helpers load the drawing libraries while this process loads the data and fits."""
     if not file_names(formats):
-        yield lambda results: dict
+        yield lambda results, neighbours: dict
     elif not helpers:
-        yield lambda results: partial(rendered, results, house, formats)
+        yield lambda results, neighbours: partial(rendered, results, house, formats, neighbours)
     else:
         pool = worker_pool(helpers)
         try:
             for _ in range(helpers):
                 pool.submit(_warm_up, house, formats)
-            yield lambda results: pool.submit(_rendered_by_helper, results, house, formats).result
+            yield (
+                lambda results, neighbours: pool.submit(_rendered_by_helper, results, house, formats, neighbours).result
+            )
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
+
+
+class Renderings:
+    """Starts on each report as it is ready. A segment waits for the next, so that it can link to that."""
+
+    def __init__(self, start: Start, whole: Neighbours) -> None:
+        self.started: dict[str, Callable[[], Files]] = {}  # By folder.
+        self._start = start
+        self._whole = whole
+        self._waiting: tuple[Results, Sibling] | None = None
+        self._previous: Sibling | None = None
+
+    def ready(self, folder: str, outputs: Outputs) -> None:
+        own = Sibling(outputs.segment_name, folder) if folder else None
+        if self._waiting:
+            results, waiting = self._waiting
+            neighbours = replace(self._whole, segment=waiting.folder, previous=self._previous, following=own)
+            self.started[waiting.folder] = self._start(results, neighbours)
+            self._previous = waiting
+        self._waiting = own and (outputs.results, own)
+        if own is None:
+            self.started[""] = self._start(outputs.results, self._whole)
 
 
 def files_of(outputs: Outputs, reports: dict[str, Callable[[], Files]]) -> Files:
@@ -49,10 +76,10 @@ def files_of(outputs: Outputs, reports: dict[str, Callable[[], Files]]) -> Files
     return files | ({"chosen.yaml": outputs.chosen.encode()} if outputs.chosen else {})
 
 
-def _rendered_by_helper(results: Results, house: House, formats: Collection[str]) -> Files:
+def _rendered_by_helper(results: Results, house: House, formats: Collection[str], neighbours: Neighbours) -> Files:
     """Clears up after the report before, not after this one, while the parent waits."""
     gc.collect(0)
-    return rendered(results, house, formats)
+    return rendered(results, house, formats, neighbours)
 
 
 def _warm_up(house: House, formats: Collection[str]) -> None:

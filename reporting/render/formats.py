@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from reporting.render import writers
 
 if TYPE_CHECKING:
+    from reporting.document.neighbours import Neighbours
     from reporting.render.house import House
     from reporting.results.file import Results
 
@@ -22,10 +23,12 @@ def file_names(formats: Collection[str]) -> dict[str, str]:
     return {name: f"report.{name}" for name in WRITTEN if name in formats}
 
 
-def rendered(results: Results, house: House, formats: Collection[str]) -> dict[str, bytes]:
+def rendered(
+    results: Results, house: House, formats: Collection[str], neighbours: Neighbours | None = None
+) -> dict[str, bytes]:
     from reporting.document.document import Document
 
-    document = Document.of(results)
+    document = Document.of(results, neighbours)
     return {file: _writer(name).write(document, house) for name, file in file_names(formats).items()}
 
 

@@ -1,24 +1,46 @@
 """A document as HTML, for the screen or for print."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 from weakref import WeakKeyDictionary
+
+from markupsafe import Markup
 
 from reporting.document.chart import Chart
 from reporting.document.document import Document
-from reporting.render.canvas import svg_of
+from reporting.render.canvas import Drawing, Value
 from reporting.render.house import House, built_in, data_url, section_templates
+from reporting.render.pictures import svg_of
 from reporting.render.templates import environment, filled
 from reporting.results.file import plain_results
 
-_DRAWN: WeakKeyDictionary[Chart, str] = WeakKeyDictionary()  # The screen and print share each drawing.
+
+class Drawn(NamedTuple):
+    svg: Markup  # Its writer has escaped every label.
+    values: list[Value]
+
+
+_DRAWN: WeakKeyDictionary[Chart, Drawn] = WeakKeyDictionary()  # The screen and print share each drawing.
+
+
+class ChartSource:
+    """Called, it gives a chart's address. A screen takes the drawing itself, whose text can then be searched."""
+
+    def __init__(self, colour: str, medium: str) -> None:
+        self.colour = colour
+        self.is_inline = medium == "screen"
+
+    def __call__(self, chart: Chart) -> str:
+        return data_url("chart.svg", self.drawn(chart).svg.encode())
+
+    def drawn(self, chart: Chart) -> Drawn:
+        if chart not in _DRAWN:
+            drawing = Drawing(chart, self.colour)
+            _DRAWN[chart] = Drawn(Markup(svg_of(drawing)), drawing.shown_values)
+        return _DRAWN[chart]
 
 
 def html_of(document: Document, house: House, medium: Literal["screen", "print"]) -> str:
-    def chart_source(chart: Chart) -> str:
-        if chart not in _DRAWN:
-            _DRAWN[chart] = data_url("chart.svg", svg_of(chart, document.results.style.colour))
-        return _DRAWN[chart]
-
+    chart_source = ChartSource(document.results.style.colour, medium)
     context: dict[str, Any] = {"document": document, "chart_source": chart_source, "medium": medium, "logo": house.logo}
     if house.files:
         context |= {
@@ -32,6 +54,5 @@ def html_of(document: Document, house: House, medium: Literal["screen", "print"]
 
 
 def warm_up(house: House) -> None:
-    svg_of(Chart("", "", 10, 10, lambda canvas: canvas.text(0, 0, "a")), "#000000")
     for name in [*built_in(), *section_templates()]:
         environment(tuple(house.files.items())).get_template(name)

@@ -8,8 +8,8 @@ import jinja2
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from reporting.core.errors import InputError
+from reporting.document.column_widths import column_widths, is_wide
 from reporting.interpret import formats
-from reporting.render.column_widths import column_widths
 from reporting.render.house import House, built_in, section_templates
 from reporting.render.text import printable
 
@@ -49,7 +49,7 @@ def environment(house_files: tuple[tuple[str, bytes], ...] = ()) -> jinja2.Envir
         lstrip_blocks=True,
     )
     jinja.filters |= {f"as_{name}": getattr(formats, name) for name in _FILTERS}
-    jinja.globals["column_widths"] = column_widths
+    jinja.globals |= {"column_widths": column_widths, "is_wide": is_wide}
     return jinja
 
 

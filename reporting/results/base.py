@@ -3,7 +3,7 @@
 import math
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, ConfigDict, WithJsonSchema
+from pydantic import BeforeValidator, ConfigDict, Field, WithJsonSchema
 
 from reporting.core.record import Record
 
@@ -58,6 +58,13 @@ class Style(Part):
     purpose: str | None
     colour: str
     paper: str
+    length: Literal["full", "brief"] = "full"
+    id: str | None = None
+    version: str | None = None
+    notes: dict[str, str] = Field(default_factory=dict)
+    """The analyst's Markdown, by heading."""
+    unused_responses: dict[str, str] = Field(default_factory=dict)
+    """Those that answer no finding of this run."""
 
 
 class AccountLine(Part):
@@ -84,6 +91,10 @@ class Finding(Part):
     subject: str
     """Tells findings of one code apart from run to run."""
     message: str
+    plain: str = ""
+    """What was seen, without statistical terms."""
+    response: str | None = None
+    """The analyst's."""
 
 
 class Drift(Part):
@@ -99,6 +110,13 @@ class Drift(Part):
 class Changes(Part):
     since: str
     sentences: list[str]
+    plain: list[str] = Field(default_factory=list)
+
+
+class Money(Part):
+    amount: float | None
+    amount_in_events: float | None
+    """Null where it would show the money of a few cases."""
 
 
 class Report(Part):
@@ -114,3 +132,4 @@ class Report(Part):
     changes: Changes | None
     methods: dict[str, str]
     provenance: Provenance
+    money_sentence: str | None = None

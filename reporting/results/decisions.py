@@ -33,6 +33,8 @@ class Strategy(Part):
     sentences: list[str]
     cutoffs: list[Acceptance]
     reasons: list[ReasonUse]
+    has_cutoff: bool = False
+    """If so, the first sentence is about it."""
 
 
 class ScaleGrade(Part):

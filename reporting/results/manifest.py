@@ -53,6 +53,9 @@ class Gist(Part):
     as_of: date
     auc: float | None
     worst_finding: WorstFinding | None
+    sample: str | None = None  # The one that the AUC is of.
+    verdict: str | None = None
+    severities: dict[Severity, int] = Field(default_factory=dict)  # How many findings there are of each.
 
 
 class Manifest(Part):

@@ -10,6 +10,7 @@ from reporting.results.effects import Curve, Effect, Ladder, Predictor, Scenario
 from reporting.results.performance import Challenger, ChiSquare, Performance
 from reporting.results.segments import Segments
 from reporting.results.selection import Candidate, Search
+from reporting.results.trend import Trend
 
 
 def sample_name(name: str, method: str) -> str:
@@ -25,6 +26,17 @@ class Headline(Part):
     auc: Interval
     drivers: list[str]
     verdict: str
+    plain_verdict: str = ""
+    """The same without statistical terms."""
+
+
+class Contrast(Part):
+    """A leading effect as two average probabilities."""
+
+    label: str
+    sentence: str
+    lower: Figure
+    higher: Figure
 
 
 class Summary(Part):
@@ -37,6 +49,8 @@ class Summary(Part):
     is_weighted: bool
     quality: list[str]
     caution: str | None
+    contrasts: list[Contrast] = Field(default_factory=list)
+    plain_scope: str = ""
 
 
 class Coefficient(Part):
@@ -114,6 +128,7 @@ class ModelResults(Report):
     fairness: list[Group] = Field(default_factory=list)
     decisions: Decisions | None = None
     refit: Refit | None = None
+    trend: Trend | None = None
 
     @property
     def is_supplied(self) -> bool:
@@ -130,6 +145,10 @@ class ModelResults(Report):
     @property
     def verdict(self) -> str:
         return self.headline.verdict
+
+    @property
+    def headline_sample(self) -> str:
+        return self.sample_name(self.headline.sample)
 
     @property
     def headline_auc(self) -> float | None:

@@ -4,11 +4,12 @@ from typing import Literal
 
 from pydantic import Field
 
-from reporting.results.base import Drift, Figure, Interval, Light, Part, Report, Severity
+from reporting.results.base import Drift, Figure, Interval, Light, Money, Part, Report, Severity
 from reporting.results.decisions import Impact, Migration
 from reporting.results.performance import CalibrationGroup
 from reporting.results.segments import SkippedSegment
 
+EVENTS_TO_JUDGE_AUC = 10
 Status = Literal["works", "understates", "overstates", "uneven", "ranks_worse", "moved", "cannot_tell"]
 
 
@@ -24,6 +25,8 @@ class MonitorHeadline(Part):
 class MonitorSummary(Part):
     scope: str
     latest: list[str]
+    maturity: str | None = None
+    """The date that it was counted from, as `scope` also says."""
 
 
 class Development(Part):
@@ -97,7 +100,14 @@ class Period(Part):
     sentence: str
     fairness: list[Impact] = Field(default_factory=list)
     accepted: float | None = None
+    money: Money | None = None
+    """Of the back-tested cases."""
     moves: list[Move] = Field(default_factory=list)
+
+    @property
+    def has_fair_auc(self) -> bool:
+        events = self.events or 0
+        return self.auc is not None and min(events, self.back_tested - events) >= EVENTS_TO_JUDGE_AUC
 
 
 class MonitoredSegment(Part):
@@ -143,9 +153,17 @@ class MonitorResults(Report):
         return self.headline.verdict if self.headline else ""
 
     @property
+    def headline_sample(self) -> str | None:
+        return next((period.name for period in self._judged), None)
+
+    @property
     def headline_auc(self) -> float | None:
-        """That of the latest period that has one."""
-        return next((period.auc.estimate for period in reversed(self.monitoring) if period.auc), None)
+        return next((period.auc.estimate for period in self._judged if period.auc), None)
+
+    @property
+    def _judged(self) -> list[Period]:
+        """The periods with enough outcomes for an AUC, the latest first."""
+        return [period for period in reversed(self.monitoring) if period.has_fair_auc]
 
     @property
     def sentences(self) -> list[str]:

@@ -98,6 +98,10 @@ class RecalibrationResults(Report):
         return self.headline.verdict
 
     @property
+    def headline_sample(self) -> str | None:
+        return self.headline.sample and self.sample_name(self.headline.sample)
+
+    @property
     def headline_auc(self) -> float | None:
         return self.headline.auc.estimate if self.headline.auc else None
 

@@ -42,6 +42,8 @@ class Segments(Part):
     sentences: list[str]
     segments: list[FittedSegment | SkippedSegment]
     effects: list[SegmentEffect]
+    rates_differ: bool | None = None
+    """Whether by more than chance."""
 
     @property
     def reported(self) -> list[FittedSegment]:

@@ -2,6 +2,7 @@
 
 from reporting.config.schema import ModelSettings, Predictor
 from reporting.core.names import fold, letters
+from reporting.load.dating import has_real_date
 from reporting.load.study import Study
 from reporting.load.syntax import source_columns_of
 from reporting.select.screening import Screened, screened
@@ -32,6 +33,8 @@ def eligible(study: Study, settings: ModelSettings) -> tuple[list[Screened], Tim
     }
     fresh = settings.checks.fresh
     named_date = settings.validation.date or (fresh.date if fresh and fold(fresh.date) in map(fold, options) else None)
+    if settings.period and has_real_date(study.development, settings.period.date).all():
+        named_date = settings.period.date
     timeline = Timeline.of(study.development, named_date, [name for name in names if name not in candidates.unreadable])
     found = {one.name: one for one in screened(study, options, list(settings.predictors), timeline)}
     return [found.get(name) or Screened(name, Predictor(), barred[name]) for name in names], timeline

@@ -22,13 +22,14 @@ def test_a_backfill_enters_history_only(tmp_path):
     run("2025-01-31")
     run("2025-03-31")
     assert run("2025-04-30")[0]["status"] == "failed"
-    index = (tmp_path / "output/index.html").read_bytes()
+    before = (tmp_path / "output/index.html").read_text(encoding="utf-8")
     backfill, log = run("2025-02-28")
     assert backfill["backfill"] and "backfill" in log
     made = json.loads((tmp_path / "output" / backfill["folder"] / "results.json").read_bytes())
     assert (made["rows"]["used"], made["changes"]["since"]) == (602, "2025-01-31")
     assert json.loads((tmp_path / "output/loans/results.json").read_bytes())["as_of"] == "2025-03-31"
-    assert (tmp_path / "output/index.html").read_bytes() == index
+    after = (tmp_path / "output/index.html").read_text(encoding="utf-8")
+    assert after.partition("</details>")[2] == before.partition("</details>")[2] and "As of 2025-02-28" in after
     assert run("2025-02-28")[0]["status"] == "skipped"
 
 

@@ -1,8 +1,11 @@
 """Each chart, read off its own axes, shows the figures that it should."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from pages import is_tick, picture, printed_number
+
+import reporting
 
 
 @pytest.fixture(scope="module")
@@ -25,21 +28,20 @@ def assert_marked(marks, x, y, tolerance):
     assert np.abs(marks[:, None] - np.column_stack([x, y])).max(axis=2).min(axis=0).max() < tolerance
 
 
-@pytest.mark.parametrize("caption", ["ROC", "Calibration", "Gains", "KS", "Score distribution", "Probability by"])
+@pytest.mark.parametrize("caption", ["ROC", "Calibration", "Gains", "KS", "Score distribution", "Risk by"])
 def test_axes_rise_to_the_right_and_upwards(page, caption):
     chart = picture(page, caption)
     assert np.diff(chart.x_values([0, 1])) > 0 and np.diff(chart.y_values([0, 1])) < 0
 
 
 def test_forest_marks_and_bars_stand_beside_their_labels(loans, page):
-    chart = picture(page, "The best-supported")
+    chart = picture(page, "The leading effects")
     effects = {effect["subject"]: effect["stated_odds_ratio"] for effect in loans.results["effects"]}
-    bars = max(chart.lines, key=lambda line: np.isin(line[:, 1], chart.marks[:, 1]).sum()).reshape(-1, 2, 2)
     assert len(chart.marks) >= 3 and np.diff(chart.x_values([0, 1], log=True)) > 0
     for x, y in chart.marks:
         figures = next(text for text, _, at, anchor in chart.labels if anchor == "end" and abs(at - y) < 4)
         ratio = next(one for one in effects.values() if round(one["estimate"], 2) == printed_number(figures))
-        ends = next(bar[:, 0] for bar in bars if bar[0, 1] == y)
+        ends = next(bar[:, 0] for bar in chart.lines if abs(bar[0, 1] - y) < 0.02)
         drawn = chart.x_values([x, *ends], log=True)
         assert drawn == pytest.approx([ratio["estimate"], ratio["low"], ratio["high"]], rel=0.002)
         assert any(chart.label_beside(y) in subject for subject, one in effects.items() if one is ratio)
@@ -49,8 +51,9 @@ def test_forest_marks_and_bars_stand_beside_their_labels(loans, page):
     ("caption", "x", "y"), [("ROC", "others", "events"), ("Gains", "flagged", "events"), ("KS", "flagged", "gap")]
 )
 def test_ranking_curves(loans, page, caption, x, y):
-    for sample in loans.results["performance"].values():
-        assert_drawn(picture(page, caption), sample["roc"][x], sample["roc"][y])
+    for name, sample in loans.results["performance"].items():
+        if caption == "ROC" or name == "validation":
+            assert_drawn(picture(page, caption), sample["roc"][x], sample["roc"][y])
 
 
 def test_the_area_under_the_drawn_roc_curve_is_the_auc(loans, page):
@@ -70,22 +73,22 @@ def test_a_probability_curve_falls_as_the_credit_score_rises(loans, page):
     curve = next(one for one in loans.results["curves"] if one["predictor"] == "score")
     heights = [point["estimate"] for point in curve["lines"][0]["probability"]]
     assert heights[0] > 3 * heights[-1]
-    assert_drawn(picture(page, "Probability by credit score"), curve["values"], heights)
+    assert_drawn(picture(page, "Risk by credit score"), curve["values"], heights)
 
 
 def test_events_lie_to_the_right_in_the_score_distribution(page):
     chart = picture(page, "Score distribution")
     with_event, without = (chart.data(line) for line in chart.lines if len(line) > 20)
     assert np.average(with_event[:, 0], weights=with_event[:, 1]) > np.average(without[:, 0], weights=without[:, 1])
-    assert [text for text, *_ in chart.labels[:2]] == ["With the event", "Without"]
+    assert [text for text, *_ in chart.labels[:2]] == ["Events", "Others"]
 
 
 @pytest.mark.parametrize(
     ("caption", "figure"),
     [
-        ("Observed event rate", lambda period: period["observed"]["estimate"]),
-        ("Observed event rate", lambda period: period["predicted"]),
-        ("AUC", lambda period: period["auc"]["estimate"]),
+        ("The rate of", lambda period: period["observed"]["estimate"]),
+        ("The rate of", lambda period: period["predicted"]),
+        ("AUC by", lambda period: period["auc"]["estimate"]),
         ("Drift in the score", lambda period: period["psi"]),
     ],
 )
@@ -97,3 +100,18 @@ def test_a_monitor_marks_each_period_above_its_name(monitor, caption, figure):
     marks = np.column_stack([chart.marks[:, 0], chart.y_values(chart.marks[:, 1])])
     assert across == sorted(across)
     assert_marked(marks, across, list(map(figure, periods)), 0.001)
+
+
+def test_a_point_off_the_scale_is_an_arrow_and_the_limits_are_named(folder, loans):
+    frame = pd.read_csv(folder / "config/data/synthetic_loans_later.csv")
+    frame.loc[frame.opened >= "2025-10-01", "score"] -= 150
+    config = {"monitor": {"model": folder / "output/loans/model.json", "period": "opened"}}
+    chart = picture(reporting.run(config, frame).html(), "Drift in the score")
+    assert (len(chart.marks), len(chart.arrows)) == (3, 1) and {"amber", "red"} <= {text for text, *_ in chart.labels}
+
+
+def test_every_segments_odds_ratios_are_drawn(shaped):
+    chart = picture(shaped.html(), "Each segment's odds ratios")
+    first = shaped.results["segments"]["effects"][0]["by_segment"]
+    drawn = chart.x_values(chart.marks[:, 0], log=True)
+    assert len(first) == 3 and all(np.isclose(drawn, one["estimate"], rtol=0.005).any() for one in first.values())

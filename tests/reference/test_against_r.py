@@ -49,9 +49,12 @@ def test_odds_ratios_stand_under_the_right_headings_at_the_confidence_asked_for(
     renters = effect(fitted.results, "housing", "rent")
     assert ends(renters["odds_ratio"]) == near(R["renters"]["adjusted"])
     assert "90% CI {1:.2f} to {2:.2f}".format(*R["renters"]["adjusted"]) in renters["sentence"]
-    row = next(row for row in printed_table(fitted.html(), "Counts, event rates") if "rent" in row.values())
-    for kind in ("adjusted", "unadjusted"):
-        assert row[f"{kind.capitalize()} odds ratio"] == "{:.2f} ({:.2f} to {:.2f})".format(*R["renters"][kind])
+    for kind, title, heading in (
+        ("adjusted", "Housing", "Odds ratio"),
+        ("unadjusted", "Other", "Unadjusted odds ratio"),
+    ):
+        row = next(row for row in printed_table(fitted.html(), title) if next(iter(row.values())).startswith("rent"))
+        assert row[heading] == "{:.2f} ({:.2f} to {:.2f})".format(*R["renters"][kind])
 
 
 def test_quoted_probabilities_belong_to_their_values(fitted):

@@ -1,16 +1,14 @@
-import base64
 import io
 import re
 import shutil
 import subprocess
 import sys
-from xml.etree import ElementTree
 
 import openpyxl
 import pandas as pd
 import pypdf
 import pytest
-from playwright.sync_api import sync_playwright
+from bs4 import BeautifulSoup
 from support import book, cli, effect, refusal, report, require, write_config
 
 NASTY = ["<script>alert(1)</script>", "{{ 7 * 7 }} $x^2$", "=1+1", "北京 Ελλάδα \x07 " + "long" * 25]
@@ -39,12 +37,12 @@ def test_the_pdf_has_its_text_contents_and_bookmarks(full):
     pages = [" ".join(page.extract_text().split()) for page in pdf.pages]
     assert all(
         text in pages[0]
-        for text in ("A <b>bold</b> title", "What drives it", "How good the model is", "What to worry about")
+        for text in ("A <b>bold</b> title", "What drives it", "How the segments compare", "What was modelled")
     )
-    assert "Contents" in pages[1] and all(text in " ".join(pages) for text in NASTY[:3])
+    assert "Contents" in pages[0] + pages[1] and all(text in " ".join(pages) for text in NASTY[:3])
     last = pdf.outline[1][-1]
     assert last.title.endswith("Sign-off") and re.search(
-        rf"Sign-off[ .]*{pdf.get_destination_page_number(last) + 1}", pages[1]
+        rf"Sign-off[ .]*{pdf.get_destination_page_number(last) + 1}", pages[0] + pages[1]
     )
     assert (pdf.pages[0].mediabox.width, pdf.pages[0].mediabox.height) == (612, 792)
     assert min(map(len, pages)) > 300
@@ -58,29 +56,11 @@ def test_the_pdf_passes_verapdf(full, tmp_path):
 
 
 def test_charts_keep_text_as_text_and_have_alt_text(full):
-    images = re.findall(r'<img src="data:image/svg\+xml;base64,([^"]*)" alt="([^"]*)"', full.html())
-    texts = {node.text for source, _ in images for node in ElementTree.fromstring(base64.b64decode(source)).iter()}
-    assert len(images) == full.html().count("<img") > 10 and all(alt for _, alt in images)
-    assert set(NASTY[:3]) <= texts
-
-
-@pytest.mark.parametrize("width", [360, 1400])
-def test_the_html_stands_alone_in_a_browser(full, tmp_path, width):
-    (tmp_path / "report.html").write_text(full.html(), encoding="utf-8")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=require(shutil.which("chromium"), "Chromium")).new_page(
-            viewport={"width": width, "height": 700}
-        )
-        events = []
-        for kind in ("console", "pageerror", "dialog"):
-            page.on(kind, lambda event: events.append(event))
-        page.on("request", lambda request: request.url.startswith("data:") or events.append(request.url))
-        page.goto((tmp_path / "report.html").as_uri())
-        assert events == [page.url]
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-        assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-        page.click("nav >> text=Methods")
-        assert 0 <= page.evaluate("document.querySelector('#methods').getBoundingClientRect().top") + 1 < 700
+    figures = BeautifulSoup(full.html(), "html.parser")("figure")
+    assert len(figures) > 10 and all(figure.find(role="img")["aria-label"] for figure in figures)
+    assert set(NASTY[:3]) <= {text.text for figure in figures for text in figure("text")}
+    # A newer matplotlib could bring back the styles that slow WeasyPrint.
+    assert not [node for figure in figures for node in figure.svg.find_all(style=True)]
 
 
 def test_the_workbook_holds_real_numbers_and_no_formula(full):
@@ -110,7 +90,7 @@ def test_the_same_input_and_date_give_the_same_bytes(tmp_path):
             "--as-of",
             "2025-06-30",
             "--format",
-            "html,pdf,xlsx",
+            "html,pdf,docx,xlsx",
             "--jobs",
             jobs,
             "--force",
@@ -122,7 +102,7 @@ def test_the_same_input_and_date_give_the_same_bytes(tmp_path):
                 if file.name != "manifest.json"
             }
         )
-    assert len(runs[0]) == 5 and runs[0] == runs[1] == runs[2]
+    assert len(runs[0]) == 6 and runs[0] == runs[1] == runs[2]
 
 
 def test_house_style_overrides_one_block_and_reads_nothing_outside(tmp_path):

@@ -60,7 +60,7 @@ def test_a_replaced_block_is_gone(tmp_path):
         ("{{ results.rows.read }} {{ results['effects'][0]['probability']['from'] < 1 }}", "1200 True"),
         (PARTS + "{{ parts.table(tables.rows) }}", "Where every row went"),
         (PARTS + "{{ parts.table(tables.bands) }}", "Weight of evidence"),
-        (PARTS + "{{ parts.figures(charts.forest, chart_source) }}", '<img src="data:image/svg+xml;base64,'),
+        (PARTS + "{{ parts.figures(charts.forest, chart_source) }}", "Odds ratios for region"),
         ("{{ medium }}", "screen"),
         ("{{ logo }}", "data:image/svg+xml;base64,PHN2Zy8+"),
         ('{{ asset("seal.svg") }}', "data:image/svg+xml;base64,PHN2Zy8+"),

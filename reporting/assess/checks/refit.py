@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
 from scipy.special import ndtr
 
 from reporting.assess.checks.testing import Candidate, ranking_on, tested
@@ -56,10 +55,8 @@ def refit_of(
 def _standing(effect: Effect, refitted: Estimate | None, supplied: Applied, tests: int) -> Standing:
     if refitted is None or not refitted.error > 0:
         return "cannot_tell"
-    comparison = effect.comparison
     claimed = effect.estimate.value
-    scale = supplied.encoding.numbers[comparison.predictor].scale if comparison.is_slope else None
-    typical = scale / (comparison.per or np.log(2)) if scale else 1
+    typical = effect.comparison.typical_steps(supplied.encoding)
     gap = abs(refitted.value - claimed)
     if gap * typical >= _MATTERS and 2 * ndtr(-gap / refitted.error) * tests < 1 - supplied.options.confidence:
         return "differs"

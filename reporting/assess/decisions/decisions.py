@@ -11,9 +11,9 @@ from reporting.assess.decisions.gaps import Gap, Scored, gap_of
 from reporting.assess.ranking import Ranking
 from reporting.assess.scores.backtest import Grade, grades_of
 from reporting.assess.scores.fairness import Accuracy, Grouping, Impact, accuracy_in, impacts_of
+from reporting.assess.scores.money import amounts_of
 from reporting.assess.scores.strategy import Acceptance, strategy_of
 from reporting.config.schema import Limits, ModelSettings, Scorecard
-from reporting.core.errors import InputError
 from reporting.core.threads import side_by_side
 from reporting.fit.applied import Applied
 from reporting.load.sample import Sample
@@ -90,7 +90,7 @@ def decisions_of(
     cutoff = _cutoff(
         sample, is_accepted, threshold, float(scale.points(logit(threshold))) if card.cutoff is None else card.cutoff
     )
-    amounts = _amounts(settings.amount, sample) if settings.amount else None
+    amounts = amounts_of(settings.amount, sample) if settings.amount else None
     strategy = []
     if settings.scorecard or settings.amount:
         strategy = strategy_of(scale.of_rows(fit.model, design, tested.log_odds), sample, amounts, card.cutoff)
@@ -114,13 +114,6 @@ def decisions_of(
         groups=groups,
         gaps=gaps,
     )
-
-
-def _amounts(name: str, sample: Sample) -> np.ndarray:
-    """A predictor's own type holds, so the column may have been read as levels."""
-    if sample.column(name).dtype.kind != "f":
-        raise InputError(f"`amount` should hold numbers, but '{name}' is used as a category.", ("amount",))
-    return sample.column(name).to_numpy()
 
 
 def _cutoff(sample: Sample, is_accepted: np.ndarray, threshold: float, points: float) -> Cutoff:

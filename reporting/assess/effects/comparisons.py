@@ -50,6 +50,10 @@ class Comparison:
             dict.fromkeys(name for name, value in named if value is not None and encoding[name].is_beyond(value))
         )
 
+    def typical_steps(self, encoding: Encoding) -> float:
+        """How many of its steps make a standard deviation. Any other comparison is typical as it stands."""
+        return encoding.numbers[self.predictor].scale / (self.per or math.log(2)) if self.is_slope else 1
+
     def direction(self, encoding: Encoding) -> int:
         """1 where it moves up the predictor's order, -1 where it moves down, and 0 where there is no order."""
         return 1 if self.is_slope else 0 if self.is_marker else encoding[self.predictor].direction(*self.ends)

@@ -37,6 +37,8 @@ def differs(estimates: Sequence[tuple[float, float]], tests: int) -> bool:
 
 def has_moved(before: tuple[float, float], after: Estimate, tests: int, *, is_same_sample: bool) -> bool:
     """The same cases bring no new noise, so there any move counts that is a fifth of a standard error."""
+    if np.isnan(before[1] + after.error):  # A supplied coefficient changes only by an edit.
+        return not np.isclose(after.value, before[0], rtol=1e-9, atol=1e-12)
     if is_same_sample:
         return abs(after.value - before[0]) > 0.2 * min(before[1], after.error)
     return differs([before, (after.value, after.error)], tests)

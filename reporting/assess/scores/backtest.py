@@ -15,9 +15,9 @@ from reporting.config.schema import Limits
 from reporting.load.sample import Sample
 from reporting.model.baseline import Baseline
 from reporting.results.base import LIT, Light
+from reporting.results.monitor_report import EVENTS_TO_JUDGE_AUC
 
 Z_95 = 1.959963984540054
-EVENTS_TO_JUDGE_AUC = 10
 
 
 @dataclass(frozen=True, kw_only=True)

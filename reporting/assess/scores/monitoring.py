@@ -5,6 +5,7 @@ from datetime import date
 from functools import cached_property
 
 from reporting.assess.scores.grading import PeriodMigration
+from reporting.assess.scores.money import Ledger
 from reporting.assess.scores.periods import PeriodResult, Pooled, Together
 from reporting.assess.scores.verdict import Verdict, verdict_of
 from reporting.config.schema import Monitor
@@ -23,6 +24,7 @@ class Monitoring:
     immature: list[str]  # The latest periods, where they have far fewer events than the earlier ones suggest.
     settled: Together | None  # The periods before those.
     migration: PeriodMigration | None
+    ledger: Ledger | None  # Of the back-tested cases.
     seen_until: date | None
     is_as_of_given: bool
     expects_outcomes: bool

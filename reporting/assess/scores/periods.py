@@ -14,6 +14,7 @@ from reporting.assess.scores.drift import Drift, drift_of, light, worst_light
 from reporting.assess.scores.fairness import Grouping, Impact, impacts_of
 from reporting.assess.scores.grading import Grading
 from reporting.assess.scores.line import sloped_line
+from reporting.assess.scores.money import Ledger, ledger_of
 from reporting.config.schema import Limits
 from reporting.encode.encoding import Encoding
 from reporting.load.sample import Sample
@@ -96,6 +97,12 @@ class Book:
 
     def together(self, names: list[str]) -> Together:
         return Together(periods=names, test=self._tested(self._testable_in(names))[0])
+
+    def ledger(self, amount: str) -> Ledger:
+        places = np.cumsum(self._testable) - 1
+        periods = {name: places[rows[self._testable[rows]]] for name, rows in self.rows_by_period.items()}
+        tested = self.sample.with_columns([amount]).rows(self._testable)
+        return ledger_of(amount, tested, {name: rows for name, rows in periods.items() if len(rows)})
 
     def pooled(self) -> Pooled | None:
         names = [name for name, rows in self.rows_by_period.items() if self._testable[rows].any()]

@@ -2,42 +2,47 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import pairwise
 
-from reporting.document.chart import HALF_WIDTH, Canvas, Chart
+from reporting.document.chart import HALF_WIDTH, THIRD_WIDTH, Canvas, Chart
 from reporting.document.charts.scale import Scale
+from reporting.document.table import Column
 from reporting.interpret import formats
 from reporting.results.model_report import ModelResults
-from reporting.results.performance import Histogram, Performance, Roc
+from reporting.results.performance import CalibrationGroup, Histogram, Performance, Roc
+from reporting.results.recalibration import RecalibrationResults
 
 Samples = dict[str, Performance]
-_HEIGHT = 160
+_RATE = Column("", "percent", interval=True)
+_HEIGHT = 145
+_POINTS_WITH_VALUES = 8  # One in so many.
 
 
 def performance(results: ModelResults) -> Iterator[Chart]:
-    samples = {name: one for name, one in results.performance.items() if one.roc.events}
-    aucs = ", ".join(f"{formats.auc(one.auc.estimate)} in {formats.sample_noun(name)}" for name, one in samples.items())
-    gaps = ", ".join(f"{formats.fixed(one.ks, 3)} in {formats.sample_noun(name)}" for name, one in samples.items())
+    samples = {name: one for name, one in results.samples.items() if one.roc.events}
+    # With several samples, the legend names them.
+    where = f", in {formats.sample_noun(next(iter(samples)))}" if len(samples) == 1 else ""
     for caption, draw in (
-        (f"ROC curve. The further above the diagonal, the better the ranking. AUC is {aucs}.", _draw_roc),
+        (f"ROC curve{where}. The further above the diagonal, the better the ranking.", _draw_roc),
         (
-            "Calibration. Each mark is a band of the score; on the diagonal, its probability came true.",
+            f"Calibration{where}. Each mark is a band of the score; on the diagonal, its probability came true.",
             _draw_calibration,
-        ),
-        ("Gains. The share of events caught by flagging the riskiest cases first.", _draw_gains),
-        (
-            f"KS. How far the share of events flagged runs ahead of the share of other cases. It peaks at {gaps}.",
-            _draw_ks,
         ),
     ):
         yield Chart(caption, caption, HALF_WIDTH, _HEIGHT, partial(draw, samples))
-    for name, one in samples.items():
-        if name == "development" and "cross_validated" in samples:
-            continue
-        caption = (
-            f"Score distribution in {formats.sample_noun(name)}. The less the two overlap, the better. The last step"
-            " includes all higher scores."
-        )
-        yield Chart(caption, caption, HALF_WIDTH, _HEIGHT - 15, partial(_draw_distribution, one.histogram))
+    if (tested := results.headline_sample) not in samples:
+        return
+    where = f", in {formats.sample_noun(tested)}"
+    alone = {tested: samples[tested]}
+    for caption, drawn in (
+        (f"Gains{where}: events caught by flagging the riskiest first.", partial(_draw_gains, alone)),
+        (f"KS{where}: the lead of events flagged over others flagged.", partial(_draw_ks, alone)),
+        (
+            f"Score distribution{where}. The last step holds all above it.",
+            partial(_draw_distribution, samples[tested].histogram),
+        ),
+    ):
+        yield Chart(caption, caption, THIRD_WIDTH, _HEIGHT - 25, drawn)
 
 
 def _legend(samples: Samples) -> list[str]:
@@ -45,10 +50,22 @@ def _legend(samples: Samples) -> list[str]:
 
 
 def _draw_caught(samples: Samples, canvas: Canvas, along: Callable[[Roc], list[float]], label: str) -> None:
-    canvas.frame(Scale.shares(1), Scale.shares(1), label, "Events flagged", _legend(samples))
+    ticks = 4 if canvas.width == HALF_WIDTH else 2
+    canvas.frame(Scale.shares(1, count=ticks), Scale.shares(1, count=ticks), label, "Events flagged", _legend(samples))
     canvas.guide(0, 0, 1, 1)
-    for series, one in enumerate(samples.values()):
+    for series, (name, one) in enumerate(samples.items()):
         canvas.line(along(one.roc), one.roc.events, series)
+        _show_shares(canvas, name, along(one.roc), one.roc.events, ("Events flagged", label))
+
+
+def _show_shares(canvas: Canvas, sample: str, x: list[float], y: list[float], labels: tuple[str, str]) -> None:
+    x, y = x[_POINTS_WITH_VALUES::_POINTS_WITH_VALUES], y[_POINTS_WITH_VALUES::_POINTS_WITH_VALUES]
+    texts = [
+        f"{formats.sample(sample).capitalize()}. {labels[0]}: {formats.percent(up)}. {labels[1]}:"
+        f" {formats.percent(across)}"
+        for across, up in zip(x, y, strict=True)
+    ]
+    canvas.values(x, y, texts)
 
 
 _draw_roc = partial(_draw_caught, along=lambda roc: roc.others, label="Other cases flagged")
@@ -57,43 +74,68 @@ _draw_gains = partial(_draw_caught, along=lambda roc: roc.flagged, label="All ca
 
 def _draw_ks(samples: Samples, canvas: Canvas) -> None:
     gaps = [one.roc.gap for one in samples.values()]
-    y = Scale.shares(max(map(max, gaps)), min(0, min(map(min, gaps)) + 0.005))
-    canvas.frame(Scale.shares(1), y, "All cases flagged", "Gap", _legend(samples))
-    for series, (one, gap) in enumerate(zip(samples.values(), gaps, strict=True)):
+    y = Scale.shares(max(map(max, gaps)), min(0, min(map(min, gaps)) + 0.005), count=3)
+    canvas.frame(Scale.shares(1, count=2), y, "All cases flagged", "Gap", _legend(samples))
+    for series, ((name, one), gap) in enumerate(zip(samples.items(), gaps, strict=True)):
         peak = gap.index(max(gap, key=abs))
+        canvas.values(
+            [one.roc.flagged[peak]],
+            [gap[peak]],
+            [f"{formats.sample(name).capitalize()}. KS: {formats.fixed(one.ks, 3)}"],
+        )
         canvas.line(one.roc.flagged, gap, series)
         canvas.dots([one.roc.flagged[peak]], [gap[peak]], series)
 
 
 def _draw_calibration(samples: Samples, canvas: Canvas) -> None:
-    top = max(max(group.predicted, group.observed.high) for one in samples.values() for group in one.calibration.groups)
-    canvas.frame(
-        Scale.shares(top),
-        Scale.shares(top),
-        "Predicted probability",
-        "Observed event rate",
-        _legend(samples),
-        markers=True,
+    draw_calibration(
+        dict(zip(_legend(samples), (one.calibration.groups for one in samples.values()), strict=True)), canvas
     )
-    canvas.guide(0, 0, canvas.x.high, canvas.y.high)
-    for series, one in enumerate(samples.values()):
-        groups = one.calibration.groups
-        canvas.bars(
-            [(group.predicted, group.observed.low, group.predicted, group.observed.high) for group in groups], series
-        )
-        canvas.dots([group.predicted for group in groups], [group.observed.estimate for group in groups], series)
+
+
+def draw_calibration(series_by_name: dict[str, list[CalibrationGroup]], canvas: Canvas) -> None:
+    top = max(max(group.predicted, group.observed.high) for groups in series_by_name.values() for group in groups)
+    x, y = Scale.shares(top), Scale.shares(top)
+    canvas.frame(x, y, "Predicted probability", "Observed event rate", list(series_by_name), markers=True)
+    canvas.guide(0, 0, x.high, y.high)
+    for series, (name, groups) in enumerate(series_by_name.items()):
+        predicted = [group.predicted for group in groups]
+        observed = [group.observed.estimate for group in groups]
+        canvas.bars([(one.predicted, one.observed.low, one.predicted, one.observed.high) for one in groups], series)
+        canvas.dots(predicted, observed, series)
+        texts = [
+            f"{name}. Predicted {formats.percent(one.predicted)}, observed {_RATE.written(one.observed)}"
+            for one in groups
+        ]
+        canvas.values(predicted, observed, texts)
 
 
 def _draw_distribution(histogram: Histogram, canvas: Canvas) -> None:
     edges = histogram.edges
     top = max(histogram.events + histogram.others)
     canvas.frame(
-        Scale.shares(edges[-1]),
-        Scale.shares(top),
+        Scale.shares(edges[-1], count=3),
+        Scale.shares(top, count=3),
         "Predicted probability",
         "Share of each group",
-        ["With the event", "Without"],
+        ["Events", "Others"],
     )
     steps = [edge for edge in edges for _ in range(2)]
-    for series, shares in enumerate((histogram.events, histogram.others)):
+    bands = [f"{formats.percent(low)} to {formats.percent(high)}" for low, high in pairwise(edges)]
+    for series, (name, shares) in enumerate((("Events", histogram.events), ("Others", histogram.others))):
+        texts = [f"{name}, {band}: {formats.percent(share)}" for band, share in zip(bands, shares, strict=True)]
+        canvas.values([(low + high) / 2 for low, high in pairwise(edges)], shares, texts)
         canvas.line(steps, [0, *(share for share in shares for _ in range(2)), 0], series)
+
+
+def recalibration(results: RecalibrationResults) -> Iterator[Chart]:
+    if name := results.headline.sample:
+        sides = {
+            "Before": results.performance_before[name].calibration.groups,
+            "After": results.performance[name].calibration.groups,
+        }
+        caption = (
+            f"Calibration in {formats.sample_phrase(results.sample_name(name))}. Each mark is a band of the score; on "
+            "the diagonal, its probability came true."
+        )
+        yield Chart(caption, caption, HALF_WIDTH, 165, partial(draw_calibration, sides))

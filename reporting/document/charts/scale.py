@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from reporting.document.labels import text_width
 from reporting.interpret import formats
 
 
@@ -28,6 +29,17 @@ class Scale:
         values, ends = (np.log(values), np.log(ends)) if self.log else (values, ends)
         return (self.start + (values - ends[0]) / (ends[1] - ends[0]) * (self.end - self.start)).round(2)
 
+    def overshoot(self, value: float) -> int:
+        """1 for a value that is off the top of the scale, -1 for one off the bottom, and otherwise 0."""
+        low, high = (
+            (self.low / 1.005, self.high * 1.005) if self.log else (self.low - self._slack, self.high + self._slack)
+        )
+        return int(value > high) - int(value < low)
+
+    @property
+    def _slack(self) -> float:
+        return (self.high - self.low) / 200
+
     @classmethod
     def linear(
         cls,
@@ -46,8 +58,8 @@ class Scale:
         return cls(low, high, [(tick, (write or short)(float(f"{tick:.12g}"))) for tick in ticks])
 
     @classmethod
-    def shares(cls, high: float, low: float = 0) -> "Scale":
-        return cls.linear(low, min(high, 1) if high > 1e-6 else 1e-6, lambda share: f"{share * 100:.4g}%")
+    def shares(cls, high: float, low: float = 0, count: int = 5) -> "Scale":
+        return cls.linear(low, min(high, 1) if high > 1e-6 else 1e-6, lambda share: f"{share * 100:.4g}%", count=count)
 
     @classmethod
     def logarithmic(cls, low: float, high: float, most: int = 9) -> "Scale":
@@ -71,6 +83,11 @@ class Scale:
         stride = len(ticks) // (most + 1) + 1
         ticks = ticks[ticks.index(1) % stride if 1 in ticks else 0 :: stride]
         return cls(low, high, [(tick, short(tick)) for tick in ticks], log=True)
+
+    @classmethod
+    def periods(cls, names: Sequence[str]) -> "Scale":
+        """With as many names as fit a chart of half the page."""
+        return cls.named(names, max(int(190 / (max(map(text_width, names)) + 6)), 3))
 
     @classmethod
     def named(cls, names: Sequence[str], most: int) -> "Scale":

@@ -1,85 +1,173 @@
-"""A monitor's charts, period by period."""
+"""Charts that run from period to period."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from reporting.document.chart import HALF_WIDTH, Canvas, Chart
+from reporting.document.chart import HALF_WIDTH, Canvas, Chart, Numbers
+from reporting.document.charts.performance import draw_calibration
 from reporting.document.charts.scale import Scale
-from reporting.document.labels import text_width
+from reporting.document.table import Column
 from reporting.interpret import formats
-from reporting.results.base import Interval
-from reporting.results.monitor_report import MonitorResults, Period
+from reporting.results.base import Interval, Money
+from reporting.results.model_report import ModelResults
+from reporting.results.monitor_report import MonitorResults
 
+_HEIGHT = 150
 _MOST_MARKED = 24  # Periods. With more, markers would hide the line.
+_MOST_LINES = 4
+Lines = dict[str, Numbers]
+
+
+def rates(results: ModelResults | MonitorResults) -> Iterator[Chart]:
+    """The event rate, and then any money."""
+    observed: list[Interval | None]
+    if isinstance(results, MonitorResults):
+        periods = [(one.name, one.predicted, one.money) for one in results.monitoring]
+        observed = [one.observed for one in results.monitoring]
+        which = "that can be tested"
+    else:
+        own = results.trend.periods if results.trend else []
+        periods = [(one.name, one.predicted, one.money) for one in own]
+        observed = [one.event_rate for one in own]
+        which = "of all samples together"
+    if not periods:
+        return
+    names, predicted, money = map(list, zip(*periods, strict=True))
+    if any(observed) or any(map(math.isfinite, predicted)):
+        caption = (
+            f"The rate of {results.outcome} among the {results.cases} {which}. Bars show how far chance could move it."
+        )
+        yield Chart(caption, caption, HALF_WIDTH, _HEIGHT, partial(_draw_rates, names, observed, predicted))
+    if any(one and one.amount is not None for one in money):
+        caption = f"The money in the {results.cases} {which}."
+        yield Chart(caption, caption, HALF_WIDTH, _HEIGHT, partial(_draw_money, names, money))
 
 
 def trends(results: MonitorResults) -> Iterator[Chart]:
+    yield from rates(results)
+    if any(_aucs(results)):
+        caption = "AUC by period, with its 95% interval."
+        if math.isfinite(results.development.auc):
+            caption += f" The dashed line is that in {formats.sample_noun(results.development.auc_sample)}."
+        yield Chart(caption, caption, HALF_WIDTH, _HEIGHT, partial(_draw_auc, results))
+    if results.pooled and results.pooled.calibration:
+        caption = (
+            "Calibration, over all tested periods. Each mark is a band of the score; above the diagonal, risk is"
+            " understated."
+        )
+        yield Chart(
+            caption, caption, HALF_WIDTH, _HEIGHT, partial(draw_calibration, {"All tested": results.pooled.calibration})
+        )
+
+
+def drift(results: MonitorResults) -> Iterator[Chart]:
     periods = results.monitoring
-    tested_in = formats.sample_noun(results.development.auc_sample)
-    for caption, draw, wanted in (
-        ("Observed event rate with its 95% interval, against the rate that the model predicted.", _draw_rates, True),
-        (
-            f"AUC with its 95% interval. The dashed line is the model's own, in {tested_in}.",
-            _draw_auc,
-            any(period.auc for period in periods),
-        ),
-        ("Drift in the score. The dashed lines are the amber and red limits.", partial(_draw_psi, positions=[0]), True),
-        (
-            "Drift in the predictors that moved most, with the same limits.",
-            partial(_draw_psi, positions=_most_moved(periods)),
-            len(periods[0].drift) > 1,
-        ),
+    names = [period.name for period in periods]
+    since = results.development.name
+    score, *predictors = (
+        (own[0].label, [one.psi for one in own]) for own in zip(*(period.drift for period in periods), strict=True)
+    )
+    for caption, lines in (
+        (f"Drift in the score since {since}. Small periods pass the limits by chance.", [score]),
+        (f"Drift in the predictors that moved most since {since}.", _largest(predictors)),
     ):
-        if wanted:
-            yield Chart(caption, caption, HALF_WIDTH, 165, partial(draw, results))
+        if lines:
+            yield Chart(
+                caption, caption, HALF_WIDTH, _HEIGHT, partial(_draw_psi, names, dict(lines), results.limits.psi)
+            )
+    points = [{move.label: move.points for move in period.moves} for period in periods]
+    labels = dict.fromkeys(label for own in points for label in own)
+    if moves := _largest([(label, [own.get(label, math.nan) for own in points]) for label in labels]):
+        caption = f"Points that the main movers have added to the mean score since {since}. Fewer mean more risk."
+        yield Chart(caption, caption, HALF_WIDTH, _HEIGHT, partial(_draw_moves, names, dict(moves)))
+    if results.acceptance_rule:
+        caption = f"The share of each period's {results.cases} accepted, {results.acceptance_rule}."
+        yield Chart(
+            caption, caption, HALF_WIDTH, _HEIGHT, partial(_draw_accepted, names, [one.accepted for one in periods])
+        )
 
 
-def _most_moved(periods: list[Period]) -> list[int]:
-    positions = range(1, len(periods[0].drift))
-    return sorted(positions, key=lambda position: -max(period.drift[position].psi for period in periods))[:4]
+def _largest(lines: list[tuple[str, list[float]]]) -> list[tuple[str, list[float]]]:
+    return sorted(lines, key=lambda line: -max(map(abs, _finite(line[1])), default=0))[:_MOST_LINES]
 
 
-def period_scale(results: MonitorResults) -> Scale:
-    names = [period.name for period in results.monitoring]
-    return Scale.named(names, max(int(190 / (max(map(text_width, names)) + 6)), 3))
+def _finite(*lines: Numbers) -> list[float]:
+    return [value for line in lines for value in line if value is not None and math.isfinite(value)]
 
 
-def _draw_intervals(values: list[Interval | None], canvas: Canvas) -> None:
-    canvas.bars([(x, value.low, x, value.high) for x, value in enumerate(values) if value])
-    canvas.line(
-        range(len(values)), [value.estimate if value else None for value in values], markers=len(values) <= _MOST_MARKED
-    )
+def _draw_lines(
+    names: list[str], lines: Lines, write: Callable[[float | None], str], canvas: Canvas, first: int = 0
+) -> None:
+    for series, (label, line) in enumerate(lines.items(), first):
+        canvas.line(range(len(names)), line, series, markers=len(names) <= _MOST_MARKED)
+        canvas.values(
+            range(len(names)),
+            line,
+            [f"{name}, {label}: {write(value)}" for name, value in zip(names, line, strict=True)],
+        )
 
 
-def _draw_rates(results: MonitorResults, canvas: Canvas) -> None:
-    periods = results.monitoring
-    top = max(max(period.predicted, period.observed.high if period.observed else 0) for period in periods)
-    canvas.frame(
-        period_scale(results), Scale.shares(top), "Period", "Event rate", ["Observed", "Predicted"], markers=True
-    )
-    _draw_intervals([period.observed for period in periods], canvas)
-    canvas.line(range(len(periods)), [period.predicted for period in periods], 1, markers=len(periods) <= _MOST_MARKED)
+def _draw_intervals(names: list[str], values: Sequence[Interval | None], column: Column, canvas: Canvas) -> None:
+    estimates = [value.estimate if value else None for value in values]
+    canvas.bars([(x, value.low, x, value.high) for x, value in enumerate(values) if value and math.isfinite(value.low)])
+    canvas.line(range(len(names)), estimates, markers=len(names) <= _MOST_MARKED)
+    texts = [f"{name}, {column.heading}: {column.written(value)}" for name, value in zip(names, values, strict=True)]
+    canvas.values(range(len(names)), estimates, texts)
+
+
+def _draw_rates(names: list[str], observed: list[Interval | None], predicted: list[float], canvas: Canvas) -> None:
+    top = max(_finite(predicted, [one.high for one in observed if one]))
+    legend = ["Observed", "Predicted"] if _finite(predicted) else []
+    canvas.frame(Scale.periods(names), Scale.shares(top), "", "", legend, markers=True)
+    _draw_intervals(names, observed, Column("observed", "percent", True), canvas)
+    _draw_lines(names, {"predicted": predicted}, formats.percent, canvas, 1)
+
+
+def _draw_money(names: list[str], money: list[Money | None], canvas: Canvas) -> None:
+    lines: Lines = {
+        "In all": [one.amount if one else None for one in money],
+        "With the event": [one.amount_in_events if one else None for one in money],
+    }
+    amounts = _finite(*lines.values())
+    canvas.frame(Scale.periods(names), Scale.linear(min(0, *amounts), max(amounts)), "", "", list(lines), markers=True)
+    _draw_lines(names, lines, formats.count, canvas)
+
+
+def _aucs(results: MonitorResults) -> list[Interval | None]:
+    """The interval of a few events would flatten all the others."""
+    return [one.auc if one.has_fair_auc else None for one in results.monitoring]
 
 
 def _draw_auc(results: MonitorResults, canvas: Canvas) -> None:
-    development = results.development.auc
-    ends = [end for period in results.monitoring if period.auc for end in period.auc.ends if math.isfinite(end)]
-    canvas.frame(period_scale(results), Scale.linear(min(0.5, *ends), max(development, *ends)), "Period", "AUC")
-    canvas.guide(canvas.x.low, development, canvas.x.high, development)
-    _draw_intervals([period.auc for period in results.monitoring], canvas)
+    names = [period.name for period in results.monitoring]
+    aucs = _aucs(results)
+    baseline = results.development.auc
+    ends = _finite([baseline, 0.5], *(one.ends for one in aucs if one))
+    canvas.frame(Scale.periods(names), Scale.linear(min(ends), max(ends)), "", "AUC")
+    if math.isfinite(baseline):
+        canvas.guide(canvas.x.low, baseline, canvas.x.high, baseline)
+    _draw_intervals(names, aucs, Column("AUC", "auc", True), canvas)
 
 
-def _draw_psi(results: MonitorResults, canvas: Canvas, positions: list[int]) -> None:
-    periods = results.monitoring
-    limits = results.limits.psi
-    lines = [[period.drift[position].psi for period in periods] for position in positions]
-    labels = [periods[0].drift[position].label for position in positions]
-    y = Scale.linear(0, max(limits[1] * 1.1, *map(max, lines)))
-    canvas.frame(
-        period_scale(results), y, "Period", "PSI" if len(labels) > 1 else f"PSI of {labels[0]}", labels, markers=True
-    )
-    for limit in limits:
-        canvas.guide(canvas.x.low, limit, canvas.x.high, limit)
-    for series, line in enumerate(lines):
-        canvas.line(range(len(periods)), line, series, markers=len(periods) <= _MOST_MARKED)
+def _draw_psi(names: list[str], lines: Lines, limits: tuple[float, float], canvas: Canvas) -> None:
+    # One wild period should not flatten the limits.
+    top = min(max(limits[1] * 1.2, *_finite(*lines.values())), 4 * limits[1])
+    label = "PSI" if len(lines) > 1 else f"PSI of {next(iter(lines))}"
+    canvas.frame(Scale.periods(names), Scale.linear(0, top), "", label, list(lines), markers=True)
+    for limit, light in zip(limits, ("amber", "red"), strict=True):
+        canvas.guide(canvas.x.low, limit, canvas.x.high, limit, light)
+    _draw_lines(names, lines, partial(formats.fixed, decimals=3), canvas)
+
+
+def _draw_moves(names: list[str], lines: Lines, canvas: Canvas) -> None:
+    points = _finite([-1, 1], *lines.values())
+    label = "Points" if len(lines) > 1 else f"Points from {next(iter(lines))}"
+    canvas.frame(Scale.periods(names), Scale.linear(min(points), max(points)), "", label, list(lines), markers=True)
+    canvas.guide(canvas.x.low, 0, canvas.x.high, 0)
+    _draw_lines(names, lines, partial(formats.fixed, decimals=1), canvas)
+
+
+def _draw_accepted(names: list[str], accepted: Numbers, canvas: Canvas) -> None:
+    canvas.frame(Scale.periods(names), Scale.shares(1), "", "Accepted")
+    _draw_lines(names, {"accepted": accepted}, formats.percent, canvas)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from reporting.document.blocks import Block, Figures, Heading, Paragraph
+from reporting.document.blocks import Block, Figures, Heading, Paragraph, beside
 from reporting.document.sections.section import Exhibits, section
 from reporting.document.table import Column, Table
 from reporting.interpret import formats
@@ -11,7 +11,7 @@ from reporting.results.effects import Characteristic
 from reporting.results.model_report import ModelResults
 from reporting.results.monitor_report import MonitorResults
 
-_MOST_BANDS_PRINTED = 60
+_MOST_BANDS_PRINTED = 200
 
 
 @section(ModelResults, "scorecard", "Scorecard", place=40)
@@ -19,23 +19,26 @@ def scorecard(results: ModelResults, exhibits: Exhibits) -> Iterator[Block]:
     card = results.scorecard
     if card is None:
         return
-    yield Paragraph(f"{card.sentence} {results.summary.caution or ''}")
-    yield exhibits.tables["scorecard"]
-    if card.characteristics:
-        yield Heading("Each predictor's bands, in development")
-        yield Paragraph("Weight of evidence is positive where the event is rarer than overall.", role="lead")
-    for one, chart in zip(card.characteristics, exhibits.charts["characteristics"], strict=True):
-        yield _bands_table(one, is_rounded=card.is_rounded)
-        yield Figures([chart])
+    yield Paragraph(card.sentence, role="lead")
+    # Each row of the card stands once: with its band's figures, where it has bands.
     shown = {one.label for one in card.characteristics}
-    if rows := [row for row in exhibits.tables["bands"].rows if row[0] not in shown]:
-        yield replace(exhibits.tables["bands"], rows=rows, is_excerpt=True)
+    points = exhibits.tables["scorecard"]
+    yield replace(points, rows=[row for row in points.rows if row[0] not in shown], is_excerpt=True)
+    sample = results.sample_name("development")
+    for one, chart in zip(card.characteristics, exhibits.charts["characteristics"], strict=True):
+        yield from beside([], _bands_table(one, sample, is_rounded=card.is_rounded), chart)
+    bands = exhibits.tables["bands"]
+    if rows := [row for row in bands.rows if row[0] not in shown]:
+        yield replace(bands, rows=rows, is_excerpt=True)
+    else:
+        yield Paragraph(f"Weight of evidence. {bands.note}", role="note")
 
 
 @section(ModelResults, "cutoff", "Cutoff", place=42)
 def cutoff(results: ModelResults, exhibits: Exhibits) -> Iterator[Block]:
     if results.decisions and results.decisions.strategy:
-        yield Paragraph(" ".join(results.decisions.strategy.sentences))
+        money = [] if results.trend else [results.money_sentence]
+        yield Paragraph(" ".join(filter(None, [*results.decisions.strategy.sentences, *money])), role="lead")
         yield Figures(exhibits.charts["strategy"])
         yield from exhibits.any_of("strategy", "reasons")
 
@@ -72,23 +75,30 @@ def monitored_fairness(results: MonitorResults, exhibits: Exhibits) -> Iterator[
         yield exhibits.tables["fairness"]
 
 
-def _bands_table(one: Characteristic, *, is_rounded: bool) -> Table:
+def _bands_table(one: Characteristic, sample: str, *, is_rounded: bool) -> Table:
     columns = [
         Column("Band"),
+        Column("Points", "count" if is_rounded else "one"),
         Column("Share", "percent"),
         Column("Event rate", "percent"),
         Column("Weight of evidence", "three"),
-        Column("Points", "count" if is_rounded else "one"),
     ]
     rows = [
         [
             band.label,
+            "not scored" if band.points is None else band.points,
             band.share,
             band.event_rate,
             band.weight_of_evidence,
-            "not scored" if band.points is None else band.points,
         ]
         for band in one.bands
     ]
     note = "Its interactions add further points." if one.interacts else ""
-    return Table(one.label, columns, rows, note, most_printed=_MOST_BANDS_PRINTED, is_excerpt=True)
+    return Table(
+        f"Points for {one.label}, with its bands in {sample}",
+        columns,
+        rows,
+        note,
+        most_printed=_MOST_BANDS_PRINTED,
+        is_excerpt=True,
+    )

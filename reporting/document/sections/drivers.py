@@ -7,40 +7,64 @@ from reporting.document.blocks import (
     Figures,
     Heading,
     Paragraph,
+    beside,
     bold,
 )
 from reporting.document.sections.section import Exhibits, section
+from reporting.interpret import formats
 from reporting.results.model_report import ModelResults
 
 
 @section(ModelResults, "drivers", "Drivers", place=20)
 def drivers(results: ModelResults, exhibits: Exhibits) -> Iterator[Block]:
-    yield Paragraph(
-        "Predictors come strongest first. Each sentence describes an association in these data, not a cause. ",
-        results.summary.caution or "",
-    )
+    # Late, as checking a house's templates has no use for NumPy.
+    from reporting.document.charts.curves import curve_of
+    from reporting.document.charts.forest import forest_of
+    from reporting.document.tables.drivers import predictor_table
+
+    yield Paragraph(" ".join(_caveats(results)), role="lead")
     for predictor in results.predictors:
-        if predictor.sentences:
-            yield Heading(predictor.label)
-            yield from map(Paragraph, predictor.sentences)
-    yield Heading("All the odds ratios")
-    yield Figures(exhibits.charts["forest"])
-    if exhibits.charts["curves"]:
-        yield Heading("Probability curves")
-        yield Paragraph(
-            "Each line is the average probability with the other predictors as observed, inside its confidence band. "
-            "Circles are the raw event rates of the ranges that their bars span, and can lie off the line where "
-            "predictors move together.",
-            role="lead",
-        )
-        yield Figures(exhibits.charts["curves"])
+        lead, *rest = predictor.sentences or [""]
+        chart = curve_of(predictor, results) or forest_of(predictor, results)
+        yield Heading(formats.capital(predictor.label))
+        paragraph = Paragraph(bold(lead), " " + " ".join(rest), role="driver")
+        yield from beside([paragraph] * bool(lead), predictor_table(predictor, results), chart)
     if exhibits.charts["interactions"]:
         yield Heading("Interactions")
-        for term in results.terms:
-            if len(term.predictors) == 2 and term.sentence:
-                yield Paragraph(term.sentence, role="lead")
+        if tests := [term.sentence for term in results.terms if term.sentence and not results.is_supplied]:
+            yield Paragraph(" ".join(tests), role="lead")
         yield Figures(exhibits.charts["interactions"])
-    yield from exhibits.any_of("scenarios", "probabilities")
+    yield from exhibits.any_of("scenarios")
+
+
+def _caveats(results: ModelResults) -> Iterator[str]:
+    held = ", with the other predictors held constant" * (len(results.predictors) > 1)
+    if results.is_supplied:
+        yield f"These ratios were supplied, not fitted, and so have no intervals. Each is the model's{held}."
+    else:
+        yield f"These are associations, not causes{held}."
+    yield f"Average risk is the model's, over all {results.cases}."
+    if any(curve.observed for curve in results.curves):
+        yield "Circles are observed rates."
+    yield from filter(None, [results.summary.caution])
+
+
+@section(ModelResults, "refit", "Does it still hold?", place=22)
+def refit(results: ModelResults, exhibits: Exhibits) -> Iterator[Block]:
+    if results.refit:
+        yield Paragraph(" ".join(results.refit.sentences))
+        yield from exhibits.any_of("refit")
+
+
+@section(ModelResults, "trend", "Over time", place=25)
+def trend(results: ModelResults, exhibits: Exhibits) -> Iterator[Block]:
+    if results.trend:
+        yield Paragraph(" ".join(filter(None, [*results.trend.sentences, results.money_sentence])), role="lead")
+        yield Figures(exhibits.charts["rates"])
+        yield exhibits.tables["trend"]
+        yield Heading("Do the effects hold?")
+        yield Paragraph(" ".join(results.trend.effect_sentences))
+        yield from exhibits.any_of("effects_over_time")
 
 
 @section(ModelResults, "reading", "How to read odds", place=90)
@@ -56,7 +80,7 @@ def reading(results: ModelResults, exhibits: Exhibits) -> Iterator[Block]:
     )
     yield Paragraph(
         "An odds ratio is not a ratio of probabilities. Doubling the odds takes a probability of 1% to nearly 2%, but "
-        "takes 50% only to 67%. That is why each sentence says that it is about odds, and then gives probabilities. "
+        "takes 50% only to 67%. "
         "Where a ",
         bold("confidence interval"),
         " includes 1, the data do not show which way the effect goes. That is not evidence that there is none.",

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from reporting.document.blocks import (
-    LINE_BREAK,
     Block,
     Bullets,
     Callout,
@@ -13,9 +12,11 @@ from reporting.document.blocks import (
     bold,
 )
 from reporting.document.sections.section import Exhibits, section
+from reporting.interpret import formats
 from reporting.results.base import Changes, Finding, Report
 from reporting.results.model_report import ModelResults
 from reporting.results.monitor_report import MonitorResults
+from reporting.results.recalibration import RecalibrationResults
 
 _SEVERITIES = {"info": "Note.", "warning": "Warning.", "critical": "Critical."}
 
@@ -24,30 +25,55 @@ def severity_label(finding: Finding) -> Span:
     return bold(_SEVERITIES[finding.severity])
 
 
+def serious(results: Report) -> list[Finding]:
+    return [finding for finding in results.findings if finding.severity != "info"]
+
+
+def attention(results: Report) -> str:
+    found = serious(results)
+    if not found:
+        return "The automatic checks found nothing that needs attention."
+    critical = sum(finding.severity == "critical" for finding in found)
+    if critical:
+        return (
+            f"{formats.counted(critical, 'critical findings')} {'needs' if critical == 1 else 'need'} attention first."
+        )
+    return f"{formats.counted(len(found), 'findings')} {'needs' if len(found) == 1 else 'need'} attention."
+
+
+def response_to(finding: Finding) -> list[Paragraph]:
+    return [Paragraph(Span("Response.", "italic"), f" {finding.response}")] if finding.response else []
+
+
 @section(Report, "findings", "Findings", place=10)
 def findings(results: Report, exhibits: Exhibits) -> Iterator[Block]:
+    # Findings of one kind share their advice, which is said once.
+    alike: dict[tuple[str, ...], list[Finding]] = {}
     for finding in results.findings:
-        seen = Paragraph(severity_label(finding), f" {finding.seen}")
+        alike.setdefault(
+            (finding.severity, finding.code, finding.why, finding.action, finding.response or ""), []
+        ).append(finding)
+    for first, *others in alike.values():
+        seen = [Paragraph(severity_label(first), f" {first.seen}"), *(Paragraph(one.seen) for one in others)]
         advice = Paragraph(
-            Span("Why it matters.", "italic"),
-            f" {finding.why}",
-            LINE_BREAK,
-            Span("What to do.", "italic"),
-            f" {finding.action}",
+            f"{first.why} ", Span("What to do.", "italic"), f" {first.action} ", Span(f"[{first.code}]", "aside")
         )
-        yield Callout(finding.severity, [seen, advice])
+        yield Callout(first.severity, [*seen, advice, *response_to(first)])
     if not results.findings:
         yield Paragraph("None of the automatic checks found anything to report.")
+    for name, text in results.style.unused_responses.items():
+        yield Paragraph(f"No finding of this run is “{name}”, to which the response was: {text}", role="note")
 
 
 @section(ModelResults, "stability", "Stability and changes", place=60)
 def stability(results: ModelResults, exhibits: Exhibits) -> Iterator[Block]:
-    unmeasured = Paragraph("No cases were kept back from the fit, so stability was not measured.")
-    yield exhibits.tables.get("stability") or unmeasured
+    yield from exhibits.any_of("stability")
     if results.changes:
         yield from _changes(results.changes)
-    else:
-        yield Paragraph("There is no earlier run to compare with.")
+    absent = [*["No cases were kept back to measure stability."] * (not results.stability)]
+    absent += ["There is no earlier run to compare with."] * (not results.changes)
+    if absent:
+        yield Paragraph(" ".join(absent))
 
 
 @section(MonitorResults, "stability", "Changes", place=60)
@@ -56,6 +82,12 @@ def monitor_changes(results: MonitorResults, exhibits: Exhibits) -> Iterator[Blo
         yield from _changes(results.changes)
 
 
+@section(RecalibrationResults, "stability", "Changes", place=60)
+def recalibration_changes(results: RecalibrationResults, exhibits: Exhibits) -> Iterator[Block]:
+    if results.changes:
+        yield from _changes(results.changes)
+
+
 def _changes(changes: Changes) -> Iterator[Block]:
     yield Heading(f"What changed since the report as of {changes.since}")
-    yield Bullets(changes.sentences)
+    yield Bullets.of(changes.sentences)

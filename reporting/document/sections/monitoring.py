@@ -5,36 +5,42 @@ from collections.abc import Iterator
 from reporting.document.blocks import (
     Block,
     Figures,
+    Heading,
     Paragraph,
 )
+from reporting.document.sections.performance import segment_links
 from reporting.document.sections.section import Exhibits, section
-from reporting.document.tables.monitor import LATEST_PERIODS
 from reporting.results.monitor_report import MonitorResults
+
+
+@section(MonitorResults, "segments", "Segments", place=5)
+def segments(results: MonitorResults, exhibits: Exhibits) -> Iterator[Block]:
+    if results.segments:
+        yield segment_links(results.segments)
+        yield exhibits.tables["segments"]
 
 
 @section(MonitorResults, "backtest", "Back-test", place=20)
 def backtest(results: MonitorResults, exhibits: Exhibits) -> Iterator[Block]:
-    if results.pooled:
+    if results.pooled and len(results.pooled.periods) > 1:
         yield Paragraph(" ".join(results.pooled.sentences))
+    elif results.pooled:
+        yield from map(Paragraph, results.pooled.sentences[2:])
+    yield from map(Paragraph, [*results.summary.latest, *filter(None, [results.money_sentence])])
     yield Figures(exhibits.charts["trends"])
     yield exhibits.tables["periods"]
-    if len(results.monitoring) > LATEST_PERIODS:  # Otherwise page one has them all.
-        yield exhibits.tables["lights"]
-    yield from exhibits.any_of("notable_grades")
-
-
-@section(MonitorResults, "segments", "Segments", place=15)
-def segments(results: MonitorResults, exhibits: Exhibits) -> Iterator[Block]:
-    if results.segments:
-        yield Paragraph(" ".join(results.segments.sentences))
-        yield exhibits.tables["segments"]
+    yield from exhibits.any_of("earlier_lights", "notable_grades", "money")
 
 
 @section(MonitorResults, "drift", "Drift", place=30)
 def drift(results: MonitorResults, exhibits: Exhibits) -> Iterator[Block]:
+    yield Figures(exhibits.charts["drift"])
+    yield exhibits.tables["notable_drift"]
     if results.move_sentences:
-        yield Paragraph(" ".join(results.move_sentences))
-    yield from exhibits.any_of("latest_moves", "notable_drift")
+        yield Heading("Why the score moved")
+        yield Paragraph(" ".join(results.move_sentences), role="lead")
+        yield exhibits.tables["latest_moves"]
     if results.migration:
-        yield Paragraph(results.migration.sentence)
+        yield Heading("Migration between grades")
+        yield Paragraph(results.migration.sentence, role="lead")
         yield exhibits.tables["migration"]

@@ -2,133 +2,145 @@
 
 from collections.abc import Iterator
 
-from reporting.document.blocks import (
-    Block,
-    Callout,
-    Figures,
-    Heading,
-    Paragraph,
-    Tiles,
-    bold,
-)
-from reporting.document.sections.findings import severity_label
+from reporting.document.blocks import Block, Callout, Figures, Heading, Paragraph, Tiles, beside, bold, word_count
+from reporting.document.sections.findings import attention, serious, severity_label
 from reporting.document.sections.section import Exhibits, section
 from reporting.interpret import formats
-from reporting.results.base import Finding, Report
+from reporting.results.base import Report
 from reporting.results.model_report import ModelResults
 from reporting.results.monitor_report import MonitorResults
 from reporting.results.recalibration import RecalibrationResults
 
 _MOST_WORRIES = 3
-_LONGEST_WORRY = 335
-_SHORTENED_WORRY = 327
-# Room is counted in characters, so that long labels shorten page one and it stays one page.
-_ROOM = 3100
-_ROOM_PER_TITLE_LETTER = 4
-_ROOM_BETWEEN_TEXTS = 60
-_ROOM_AROUND_A_DRIVER = 90
-_ROOM_PER_POINT_OF_CHART = 7
-_ROOM_SAVED_FOR_THE_CHART = 900  # Drivers after the third give way to it.
+_LONGEST_WORRY = 30  # In words.
+SEGMENT_SENTENCES_ON_PAGE_ONE = 3
+_ROOM = 315  # In words, so that long labels shorten page one and it stays one page.
+_DRIVERS_BEFORE_THE_CHART = 2
+_ROOM_FOR_THE_CONTENTS = 40
 
 
 @section(ModelResults, "summary", "Summary", place=0)
 def model_summary(results: ModelResults, exhibits: Exhibits) -> Iterator[Block]:
-    summary = results.summary
-    event_rate = results.performance["development"].event_rate
-    yield Tiles(
-        [
-            (formats.count(results.rows.used), f"{results.cases} fitted"),
-            (formats.count(results.rows.events), "events"),
-            (formats.percent(event_rate), "event rate, weighted" if summary.is_weighted else "event rate"),
-            (formats.auc(results.headline.auc.estimate), f"AUC, {formats.sample(results.headline.sample)}"),
-        ]
-    )
-    yield Paragraph(bold(results.headline.verdict), f" {summary.scope}")
+    opening: list[Block] = [
+        Paragraph(bold(results.verdict), f" {attention(results)}", role="verdict"),
+        _model_tiles(results),
+    ]
+    if results.segments:
+        opening += _segments(results.segments.sentences[:SEGMENT_SENTENCES_ON_PAGE_ONE])
+    worries = list(_worries(results))
+    scope: list[Block] = [Heading("What was modelled", 2), Paragraph(results.summary.scope)]
+    if results.decisions and results.decisions.strategy and results.decisions.strategy.has_cutoff:
+        scope.append(Paragraph(results.decisions.strategy.sentences[0]))
+    heading = f"{results.title} {results.style.purpose or ''}"
+    room = _ROOM - len(heading.split()) - word_count([*opening, *worries, *scope])
+    drivers = list(_drivers(results, exhibits, room))
     is_critical = any(finding.severity == "critical" for finding in results.findings)
-    if is_critical:
-        yield from _worries(results)
-    yield Heading("What drives it", 2)
-    yield from _drivers(results, exhibits)
-    yield Heading("How good the model is", 2)
-    yield from map(Paragraph, summary.quality)
-    if not is_critical:
-        yield from _worries(results)
+    yield from [*opening, *(worries + drivers if is_critical else drivers + worries), *scope]
 
 
 @section(MonitorResults, "monitor_summary", "Summary", place=0)
 def monitor_summary(results: MonitorResults, exhibits: Exhibits) -> Iterator[Block]:
-    periods = results.monitoring
-    lit = sum(bool({"amber", "red"} & set(period.lights.values())) for period in periods)
-    yield Tiles(
-        [
-            (formats.count(results.rows.used), f"{results.cases} monitored"),
-            (formats.count(len(periods)), "periods" if len(periods) > 1 else "period"),
-            (formats.count(lit), "with amber or red"),
-            (formats.auc(results.headline_auc), "AUC" if results.headline_auc is None else "AUC, latest tested"),
-        ]
-    )
-    if results.headline:
-        yield Paragraph(
-            bold(results.headline.verdict), " ", " ".join([*results.headline.grounds, results.headline.action])
-        )
-    yield Paragraph(results.summary.scope)
-    yield Heading("Does the model still work?", 2)
-    for sentence in results.summary.latest:
-        yield Paragraph(sentence, role="driver")
+    if headline := results.headline:
+        yield Paragraph(bold(headline.verdict), " ", " ".join([*headline.grounds, headline.action]), role="verdict")
+    yield monitor_tiles(results, with_gini=True)
+    if results.segments:
+        yield from _segments(results.segments.sentences)
     yield exhibits.tables["latest_lights"]
     yield from _worries(results)
+    yield Heading("What was monitored", 2)
+    yield Paragraph(results.summary.scope)
 
 
 @section(RecalibrationResults, "recalibration_summary", "Summary", place=0)
 def recalibration_summary(results: RecalibrationResults, exhibits: Exhibits) -> Iterator[Block]:
-    yield Paragraph(bold(results.verdict), " ", " ".join(results.headline.grounds))
+    yield Paragraph(bold(results.verdict), " ", " ".join(results.headline.grounds), role="verdict")
+    yield recalibration_tiles(results)
+    yield Heading("What it changes", 2)
+    yield from beside(
+        list(map(Paragraph, results.summary.moves)), None, next(iter(exhibits.charts["calibration"]), None)
+    )
+    yield from _worries(results)
+    yield Heading("What was recalibrated", 2)
     yield Paragraph(results.summary.scope)
-    yield Paragraph(" ".join(results.summary.moves))
-    yield from exhibits.tables.values()
 
 
-def _drivers(results: ModelResults, exhibits: Exhibits) -> Iterator[Block]:
+def monitor_tiles(results: MonitorResults, *, with_gini: bool) -> Tiles:
+    pooled = results.pooled
+    tiles = [(formats.count(results.rows.used), f"{results.cases} monitored")]
+    if pooled and results.has_probabilities:
+        predicted, observed = formats.percent_pair(pooled.predicted, pooled.observed.estimate)
+        tiles += [(predicted, "predicted, all tested"), (observed, "observed, all tested")]
+    elif pooled:
+        tiles.append((formats.percent(pooled.observed.estimate), "observed, all tested"))
+    if pooled and pooled.auc and with_gini:
+        tiles.append((formats.gini(pooled.auc.gini), "Gini, all tested"))
+    periods = len(results.monitoring)
+    return Tiles([*tiles, (formats.count(periods), "periods" if periods > 1 else "period")][:4])
+
+
+def recalibration_tiles(results: RecalibrationResults) -> Tiles:
+    before, after = formats.percent_pair(*results.recalibration.mean_probability)
+    was, now = formats.percent_pair(results.cutoff_before.accepted, results.cutoff.accepted)
+    return Tiles(
+        [(before, "predicted before"), (after, "predicted after"), (was, "accepted before"), (now, "accepted after")]
+    )
+
+
+def _model_tiles(results: ModelResults) -> Tiles:
+    own = results.sample_name("development")
+    tested = formats.sample_noun(results.headline_sample)
+    rate = "weighted event rate" if results.summary.is_weighted else "event rate"
+    return Tiles(
+        [
+            (formats.count(results.rows.used), f"{results.cases}, {own}"),
+            (formats.percent(results.performance["development"].event_rate), f"{rate}, {own}"),
+            (formats.gini(results.headline.auc.gini), f"Gini, {tested}"),
+            (formats.auc(results.headline.auc.estimate), f"AUC, {tested}"),
+        ]
+    )
+
+
+def _segments(sentences: list[str]) -> list[Block]:
+    return [Heading("How the segments compare", 2), Paragraph(" ".join(sentences))]
+
+
+def _drivers(results: ModelResults, exhibits: Exhibits, room: int) -> Iterator[Block]:
     summary = results.summary
+    yield Heading("What drives it", 2)
     if not summary.drivers:
         yield Paragraph(summary.no_drivers)
         return
-    room = _room_for_drivers(results)
-    for place, sentences in enumerate(summary.drivers):
-        length = sum(map(len, sentences))
-        if place == 0 or room > length + (_ROOM_SAVED_FOR_THE_CHART if place >= 3 else 0):
-            yield Paragraph(bold(sentences[0]), " " + " ".join(sentences[1:]), role="driver")
-            room -= length + _ROOM_AROUND_A_DRIVER
-    charts = exhibits.charts["leading"]
-    if charts and room > charts[0].height * _ROOM_PER_POINT_OF_CHART:
-        yield Figures(charts)
-    yield Paragraph(f"These are associations, not causes. {summary.caution or ''}", role="note")
-
-
-def _room_for_drivers(results: ModelResults) -> int:
-    texts = [
-        results.style.purpose or "",
-        results.headline.verdict,
-        results.summary.scope,
-        results.summary.caution or "",
-    ]
-    texts += [finding.seen for finding in _serious(results)[:_MOST_WORRIES]]
-    return _ROOM - _ROOM_PER_TITLE_LETTER * len(results.title) - sum(len(text) + _ROOM_BETWEEN_TEXTS for text in texts)
-
-
-def _serious(results: Report) -> list[Finding]:
-    return [finding for finding in results.findings if finding.severity != "info"]
+    if results.is_supplied:
+        caveat = "These are what the supplied model says, not findings from these data."
+    else:
+        caveat = "These are associations, not causes" + (
+            ", with the other predictors held constant." if results.predictors[1:] else "."
+        )
+    note = Paragraph(caveat + " The data chose their shapes, which flatters them." * bool(summary.caution), role="note")
+    first, *others = (Paragraph(bold(lead), " " + " ".join(rest), role="driver") for lead, *rest in summary.drivers)
+    chart = Figures(exhibits.charts["leading"])
+    room -= word_count([first, note])
+    has_chart = word_count([*others[: _DRIVERS_BEFORE_THE_CHART - 1], chart]) <= room
+    room -= word_count([chart]) * has_chart
+    yield first
+    for place, paragraph in enumerate(others, 2):
+        room -= word_count([paragraph])
+        if room >= (0 if place <= _DRIVERS_BEFORE_THE_CHART else _ROOM_FOR_THE_CONTENTS):
+            yield paragraph
+    yield from [chart] * has_chart
+    yield note
 
 
 def _worries(results: Report) -> Iterator[Block]:
-    serious = _serious(results)
-    yield Heading("What to worry about", 2)
-    for finding in serious[:_MOST_WORRIES]:
+    found = serious(results)
+    if found:
+        yield Heading("What needs attention", 2)
+    for finding in found[:_MOST_WORRIES]:
         yield Callout(finding.severity, [Paragraph(severity_label(finding), f" {_shortened(finding.seen)}")])
-    if not serious:
-        yield Paragraph("None of the automatic checks raised a warning.")
-    if len(serious) > _MOST_WORRIES:
-        yield Paragraph(f"Section 1 has {len(serious) - _MOST_WORRIES} more, with what to do about each.")
+    if len(found) > _MOST_WORRIES:
+        yield Paragraph(f"Findings has {len(found) - _MOST_WORRIES} more, with what to do about each.", role="note")
 
 
 def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_WORRY else text[:_SHORTENED_WORRY].rsplit(" ", 1)[0] + "..."
+    words = text.split()
+    return text if len(words) <= _LONGEST_WORRY + 8 else " ".join(words[:_LONGEST_WORRY]).rstrip(",.:") + "…"

@@ -20,7 +20,7 @@ _MOST_FILES_LISTED = 40
 
 @section(Report, "data", "Data", place=70)
 def data(results: Report, exhibits: Exhibits) -> Iterator[Block]:
-    yield from exhibits.any_of("rows", "odds_ratios")
+    yield from exhibits.any_of("rows")
 
 
 @section(Report, "methods", "Methods", place=100)
@@ -40,7 +40,10 @@ def provenance(results: Report, exhibits: Exhibits) -> Iterator[Block]:
         hashes += [f"{len(origin.data) - _MOST_FILES_LISTED} more files are listed in results.json.", LINE_BREAK]
     yield Paragraph(*hashes, "config: ", Span(origin.config_sha256, "code"), role="hashes")
     versions = ", ".join(f"{name} {version}" for name, version in origin.versions.items())
-    yield Paragraph(f"Fingerprints are SHA-256. Made with {versions}.", role="note versions")
+    yield Paragraph(
+        f"Hashes are SHA-256, and the run's is the start of that of results.json. Made with {versions}.",
+        role="note versions",
+    )
 
 
 @section(Report, "signoff", "Sign-off", place=120)

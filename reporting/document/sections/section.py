@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from reporting.document.blocks import Block
 from reporting.document.chart import Chart
 from reporting.document.table import Table
 from reporting.results.base import Report
 
+Length = Literal["full", "brief"]
 Kind = TypeVar("Kind", bound=Report)
 Blocks = Callable[[Kind, "Exhibits"], Iterable[Block]]
 
@@ -29,6 +30,7 @@ class Section:
     name: str  # Its anchor, and the template NAME.html that a house can override.
     heading: str
     blocks: list[Block]
+    is_note: bool = False  # The analyst's own, which has no template.
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Maker:
     heading: str
     place: int
     blocks: Blocks[Any]
+    length: Length
 
     def section_for(self, results: Report, exhibits: Exhibits) -> Section:
         blocks = list(self.blocks(results, exhibits)) if isinstance(results, self.kind) else []
@@ -48,14 +51,16 @@ MAKERS: list[Maker] = []
 _LAYOUT_TEMPLATES = ("report", "header", "parts", "index")
 
 
-def section(kind: type[Kind], name: str, heading: str, *, place: int) -> Callable[[Blocks[Kind]], Blocks[Kind]]:
-    """Adds the function's blocks to every report of that kind, in order of `place`. No blocks means no section."""
+def section(
+    kind: type[Kind], name: str, heading: str, *, place: int, length: Length = "full"
+) -> Callable[[Blocks[Kind]], Blocks[Kind]]:
+    """Adds the blocks to every report of that kind and length, in order of `place`. No blocks, no section."""
 
     def register(blocks: Blocks[Kind]) -> Blocks[Kind]:
         rivals = (one for one in MAKERS if issubclass(one.kind, kind) or issubclass(kind, one.kind))
         if name in (*_LAYOUT_TEMPLATES, *(one.name for one in rivals)):
             raise ValueError(f"the name '{name}' is taken")
-        MAKERS.append(Maker(kind, name, heading, place, blocks))
+        MAKERS.append(Maker(kind, name, heading, place, blocks, length))
         return blocks
 
     return register

@@ -1,8 +1,10 @@
 """Tables of grades, cutoffs, reasons and fairness."""
 
+from dataclasses import replace
 from typing import Any
 
 from reporting.document.table import NOT_APPLICABLE, Column, Table
+from reporting.document.tables.shared import decided_in
 from reporting.results.decisions import Attribute, Impact, Strategy
 from reporting.results.model_report import ModelResults
 from reporting.results.monitor_report import MonitorResults
@@ -27,7 +29,7 @@ def decision_tables(results: ModelResults) -> dict[str, Table]:
     }
     if decisions.strategy:
         tables |= {"strategy": _strategy(decisions.strategy), "reasons": _reasons(decisions.strategy)}
-    return tables
+    return {name: replace(table, title=f"{table.title}, {decided_in(results)}") for name, table in tables.items()}
 
 
 def impact_table(results: MonitorResults) -> Table:

@@ -1,18 +1,29 @@
 """Tables of what drives the outcome."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-from reporting.document.table import NOT_APPLICABLE, Column, Table
+from reporting.document.table import NOT_APPLICABLE, REFERENCE, Column, Table
 from reporting.document.tables.shared import confidence_note, event_rate_column
+from reporting.interpret import formats
 from reporting.results.effects import Counts, Effect, Predictor
 from reporting.results.model_report import ModelResults
+
+_MOST_PRINTED = 60
+
+
+class _Line(NamedTuple):
+    label: str
+    counts: Counts | None
+    effect: Effect | None
+    is_reference: bool = False
 
 
 def driver_tables(results: ModelResults) -> dict[str, Table]:
     return {
         "odds_ratios": _odds_ratios(results),
         "probabilities": _probabilities(results),
+        "other_measures": _other_measures(results),
         "scenarios": _scenarios(results),
         "ladder": _ladder(results),
     }
@@ -33,6 +44,71 @@ def effects_table(results: ModelResults) -> Table:
     return Table("Effects", columns, rows)
 
 
+def predictor_table(predictor: Predictor, results: ModelResults) -> Table:
+    """What stands beside a predictor's paragraph."""
+    columns = [
+        Column("Comparison" if predictor.kind == "number" or predictor.interacts_with else "Level"),
+        Column("Odds ratio", "ratio", True),
+        Column("Average risk", "percent"),
+        Column("Cases", "count"),
+        Column("Events", "count"),
+        event_rate_column(results),
+    ]
+    effects = results.effects_of(predictor)
+    base = next((one.stated_risk.before for one in effects if one.kind == "level" and not one.given), NOT_APPLICABLE)
+    rows = []
+    for label, counts, effect, is_reference in _lines(predictor, effects):
+        if effect:
+            figures = [effect.stated_odds_ratio, _risks(effect)]
+        elif is_reference:
+            figures = [REFERENCE, base]
+        else:
+            figures = [NOT_APPLICABLE if predictor.interacts_with else "none of its own", NOT_APPLICABLE]
+        rows.append([label, *figures, *_counts(counts)])
+    title = f"{formats.capital(predictor.label)}, in {results.sample_name('development')}"
+    return Table(title, columns, rows, most_printed=_MOST_PRINTED, is_excerpt=True)
+
+
+def _risks(effect: Effect) -> float | str:
+    """A level's own, beside its reference's. Any other comparison has both."""
+    risk = effect.stated_risk
+    if effect.kind == "level" and not effect.given:
+        return risk.after
+    return "\u00a0→\u00a0".join(formats.percent_pair(risk.before, risk.after))
+
+
+def _other_measures(results: ModelResults) -> Table:
+    columns = [
+        Column("Predictor"),
+        Column("Comparison"),
+        Column("p", "p"),
+        Column("Unadjusted odds ratio", "ratio", True),
+        Column("Risk ratio", "ratio", True),
+        Column("Risk difference, % points", "points", True),
+    ]
+    rows = [
+        [
+            predictor.label,
+            one.label_in_full,
+            one.p_value,
+            one.unadjusted_odds_ratio or formats.UNDEFINED,
+            one.stated_risk.ratio,
+            one.stated_risk.difference,
+        ]
+        for predictor in results.predictors
+        for one in results.effects_of(predictor)
+    ]
+    title = f"Other measures of each effect, in {results.sample_name('development')}"
+    note = "The risk ratio and difference compare the two average risks."
+    if results.is_supplied:
+        return Table(title, columns, rows, note, grouped=True, is_excerpt=True).without("p", "Unadjusted odds ratio")
+    note = (
+        f"p is for the adjusted odds ratio. The unadjusted one takes its predictor alone. {note}"
+        f" {confidence_note(results)}"
+    )
+    return Table(title, columns, rows, note, grouped=True, is_excerpt=True)
+
+
 def _odds_ratios(results: ModelResults) -> Table:
     columns = [
         Column("Predictor"),
@@ -45,9 +121,9 @@ def _odds_ratios(results: ModelResults) -> Table:
         Column("p", "p"),
     ]
     rows = [
-        [predictor.label, *row]
+        [predictor.label, label, *_counts(counts), *_ratios(effect, REFERENCE if is_reference else NOT_APPLICABLE)]
         for predictor in results.predictors
-        for row in _odds_ratio_rows(predictor, results.effects_of(predictor))
+        for label, counts, effect, is_reference in _lines(predictor, results.effects_of(predictor))
     ]
     note = (
         f"Unadjusted ratios take one predictor at a time; adjusted ones hold the others constant. "
@@ -56,29 +132,29 @@ def _odds_ratios(results: ModelResults) -> Table:
     return Table("Counts, event rates and odds ratios", columns, rows, note, grouped=True)
 
 
-def _odds_ratio_rows(predictor: Predictor, effects: list[Effect]) -> Iterator[list[Any]]:
-    """A row for the amount and for each level, with its counts; then the effects that have no counts of their own."""
+def _lines(predictor: Predictor, effects: list[Effect]) -> Iterator[_Line]:
+    """One for the amount and for each level, with its counts; then the effects that have no counts of their own."""
     # The amount's effect goes under None. Where there are several, the first stands beside the counts.
     counted = {
         effect.to if effect.kind in ("level", "blank", "code") else None: effect
         for effect in reversed(effects)
         if not effect.given
     }
+    lines = []
     if predictor.kind == "number":
-        label = counted[None].label if None in counted else "recorded"
-        yield [label, *_counts(predictor.recorded), *_ratios(counted.get(None))]
+        lines.append(
+            _Line(counted[None].label if None in counted else "recorded", predictor.recorded, counted.get(None))
+        )
     for band in predictor.bands:
         if predictor.kind == "category" or not band.is_amount:
-            otherwise = "reference" if band.name == predictor.reference else NOT_APPLICABLE
-            yield [band.label, *_counts(band), *_ratios(counted.get(band.name), otherwise)]
-    shown = set(map(id, counted.values()))
-    for effect in effects:
-        if id(effect) not in shown:
-            yield [effect.label, *[NOT_APPLICABLE] * 3, *_ratios(effect)]
+            lines.append(_Line(band.label, band, counted.get(band.name), band.name == predictor.reference))
+    shown = {id(line.effect) for line in lines}
+    yield from lines
+    yield from (_Line(effect.label, None, effect) for effect in effects if id(effect) not in shown)
 
 
-def _counts(counts: Counts) -> list[Any]:
-    return [counts.rows, counts.events, counts.event_rate]
+def _counts(counts: Counts | None) -> list[Any]:
+    return [counts.rows, counts.events, counts.event_rate] if counts else [NOT_APPLICABLE] * 3
 
 
 def _ratios(effect: Effect | None, otherwise: str = NOT_APPLICABLE) -> list[Any]:
@@ -117,8 +193,7 @@ def _scenarios(results: ModelResults) -> Table:
         Column("Log-odds", "two"),
     ]
     rows = [[one.name, one.description, one.probability, one.odds, one.log_odds] for one in results.scenarios]
-    note = f"A predictor that is not named is at its reference level or its median. {confidence_note(results)}"
-    return Table("Scenarios", columns, rows, note)
+    return Table("Scenarios, with any predictor not named at its reference or median", columns, rows)
 
 
 def _ladder(results: ModelResults) -> Table:

@@ -62,7 +62,7 @@ def _retested(results: ModelResults) -> Table:
     ]
     effects = results.refit.effects if results.refit else []
     rows = [[one.subject, one.supplied, one.refitted, _STANDINGS[one.standing]] for one in effects]
-    return Table("Supplied against refitted", columns, rows, confidence_note(results), most_printed=300)
+    return Table("Supplied against refitted, in assessment", columns, rows, confidence_note(results), most_printed=300)
 
 
 def _coefficients(results: ModelResults) -> Table:
@@ -106,7 +106,7 @@ def _terms(results: ModelResults) -> Table:
         if not results.is_supplied
     ]
     note = "Variance inflation is the generalised VIF to the power 1/df; from 5, a predictor largely repeats others."
-    return Table("Tests and diagnostics for each term", columns, rows, note)
+    return Table("Tests and diagnostics for each term, in development", columns, rows, note)
 
 
 def _fit(model: Equation) -> Table:
@@ -120,7 +120,7 @@ def _fit(model: Equation) -> Table:
         Column("p", "p"),
     ]
     rows = [[model.log_likelihood, model.aic, model.mcfadden_r2, test.chi2, test.df, test.p_value]] if test else []
-    return Table("The model against one with no predictors", columns, rows)
+    return Table("The model against one with no predictors, in development", columns, rows)
 
 
 def _bands(results: ModelResults) -> Table:
@@ -137,4 +137,10 @@ def _bands(results: ModelResults) -> Table:
         for predictor in results.predictors
         for band in predictor.bands
     ]
-    return Table("Weight of evidence", columns, rows, "Positive where the event is rarer than overall.", grouped=True)
+    return Table(
+        f"Weight of evidence, in {results.sample_name('development')}",
+        columns,
+        rows,
+        "Positive where the event is rarer than overall.",
+        grouped=True,
+    )

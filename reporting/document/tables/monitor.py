@@ -6,6 +6,7 @@ from typing import Any
 
 from reporting.document.table import NOT_APPLICABLE, Column, Table
 from reporting.document.tables.shared import migration_table
+from reporting.document.tables.trend import MONEY, money_cells
 from reporting.results.base import LIT, Drift
 from reporting.results.monitor_report import Grade, MonitoredSegment, MonitorResults, Period
 from reporting.results.segments import SkippedSegment
@@ -38,7 +39,16 @@ def monitor_tables(results: MonitorResults) -> dict[str, Table]:
         "latest_lights": replace(
             _lights(results, periods[-LATEST_PERIODS:], "Traffic lights, latest periods"), is_excerpt=True
         ),
+        "earlier_lights": replace(
+            _lights(results, periods[:-LATEST_PERIODS], "Traffic lights, earlier periods"), is_excerpt=True
+        ),
         "periods": _periods(results),
+        "money": Table(
+            "Money in the tested cases",
+            [Column("Period"), *MONEY],
+            [[period.name, *money_cells(period.money)] for period in periods if period.money],
+            "The last column is the money exposed, not the money lost. A dash hides what would tell of a few cases.",
+        ),
         "drift": drift,
         "notable_drift": _notable(
             drift, [periods[-1].name], "Drift in the latest period, and wherever a limit was passed"
@@ -83,10 +93,10 @@ def _excerpt(table: Table, groups: list[str]) -> Table:
 
 def _lights(results: MonitorResults, periods: list[Period], title: str) -> Table:
     keys = [key for key in _LIGHTS if results.has_probabilities or key not in ("calibration", "grades")]
-    keys = [key for key in keys if key != "predictors" or len(periods[0].drift) > 1]
+    keys = [key for key in keys if key != "predictors" or len(results.monitoring[0].drift) > 1]
     columns = [Column("Period"), Column("Cases", "count"), *(Column(_LIGHTS[key], "light") for key in keys)]
     rows = [[period.name, period.rows, *(period.lights[key] for key in keys)] for period in periods]
-    if (pooled := results.pooled) and len(pooled.periods) > 1:
+    if (pooled := results.pooled) and len(pooled.periods) > 1 and periods[-1:] == results.monitoring[-1:]:
         rows.append([TOGETHER, pooled.rows, *(pooled.lights[key] for key in keys)])
     note = "Grey is past a limit, but within chance. A dash means too few outcomes, or nothing to compare with."
     return Table(title, columns, rows, note)

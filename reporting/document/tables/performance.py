@@ -20,22 +20,23 @@ _RATES = [
 def performance_tables(results: ModelResults) -> dict[str, Table]:
     return {
         "performance": _performance(results),
-        "confusion": _confusion(results.performance),
+        "confusion": _confusion(results.samples),
         "cutoffs": _cutoffs(results),
-        "calibration": _calibration(results.performance),
+        "calibration": _calibration(results.samples),
         "challengers": _challengers(results),
         "stability": _stability(results),
     }
 
 
 def _performance(results: ModelResults) -> Table:
-    samples = results.performance
+    samples = results.samples
     columns = [
         Column("Sample"),
         Column("Cases", "count"),
         event_rate_column(results),
         Column("Predicted", "percent"),
         Column("AUC", "auc", True),
+        Column("Gini", "gini"),
         Column("KS", "three"),
         Column("Brier score", "figure"),
         Column("Log loss", "figure"),
@@ -48,6 +49,7 @@ def _performance(results: ModelResults) -> Table:
             one.event_rate,
             one.mean_probability,
             one.auc,
+            one.gini,
             one.ks,
             one.brier,
             one.log_loss,
@@ -59,7 +61,7 @@ def _performance(results: ModelResults) -> Table:
         "Ranking and accuracy of the probabilities",
         columns,
         rows,
-        "Higher is better for AUC and KS; lower is better for the Brier score and log loss. H-L is the Hosmer-Lemeshow"
+        "Higher is better for AUC, Gini and KS, and lower for the Brier score and log loss. H-L is the Hosmer-Lemeshow"
         " test.",
     )
 
@@ -74,7 +76,7 @@ def _confusion(samples: dict[str, Performance]) -> Table:
     by_sample = {formats.sample(name).capitalize(): one.confusion for name, one in samples.items()}
     rows = [[name, flags.tp, flags.fn, flags.fp, flags.tn, *_rates(flags)] for name, flags in by_sample.items()]
     return Table(
-        f"Flags at a threshold of {formats.percent(samples['development'].confusion.threshold)}", columns, rows
+        f"Flags at a threshold of {formats.percent(next(iter(samples.values())).confusion.threshold)}", columns, rows
     )
 
 
@@ -92,7 +94,7 @@ def _cutoffs(results: ModelResults) -> Table:
     if cutoffs[0].cost is not None:
         columns.append(Column("Cost", "count"))
         rows = [[*row, flags.cost] for row, flags in zip(rows, cutoffs, strict=True)]
-    return Table(f"Other thresholds, in {formats.sample_phrase(sample)}", columns, rows)
+    return Table(f"Other thresholds, in {formats.sample_phrase(results.headline_sample)}", columns, rows)
 
 
 def _calibration(samples: dict[str, Performance]) -> Table:
@@ -116,6 +118,7 @@ def _challengers(results: ModelResults) -> Table:
         Column("Coefficients", "count"),
         Column("AIC", "one"),
         Column("AUC", "auc", True),
+        Column("Gini", "gini"),
         Column("DeLong p", "p"),
         Column("Likelihood-ratio p", "p"),
     ]
@@ -125,6 +128,7 @@ def _challengers(results: ModelResults) -> Table:
             challenger.parameters,
             challenger.aic,
             challenger.auc,
+            challenger.auc.gini,
             challenger.delong_p_value,
             challenger.likelihood_ratio.p_value if challenger.likelihood_ratio else None,
         ]
@@ -137,6 +141,7 @@ def _challengers(results: ModelResults) -> Table:
         model.parameters,
         model.aic,
         results.headline.auc,
+        results.headline.auc.gini,
         NOT_APPLICABLE,
         NOT_APPLICABLE,
     ]

@@ -1,5 +1,6 @@
 """Tables that compare segments."""
 
+from dataclasses import replace
 from typing import Any
 
 from reporting.document.table import Column, Table
@@ -13,11 +14,13 @@ def segment_tables(results: ModelResults) -> dict[str, Table]:
     comparison = results.segments
     if not comparison:
         return {}
+    rate = event_rate_column(results)
     columns = [
         Column("Segment"),
-        Column("Cases", "count"),
-        event_rate_column(results),
+        Column("Cases in development", "count"),
+        replace(rate, heading=f"{rate.heading} in development"),
         Column("AUC", "auc", True),
+        Column("Gini", "gini"),
         Column("AUC measured in"),
         Column("Worst finding"),
         Column("Folder, or why skipped"),
@@ -52,7 +55,7 @@ def segment_tables(results: ModelResults) -> dict[str, Table]:
     )
     return {
         "segments": Table(f"Segments by {comparison.by}", columns, rows),
-        "segment_spread": Table("Odds ratios across segments", spread, effects, note, most_printed=300),
+        "segment_spread": Table("Odds ratios across segments, in development", spread, effects, note, most_printed=300),
         "segment_odds_ratios": Table(
             "Odds ratios in each segment",
             [Column("Effect"), Column("Segment"), Column("Odds ratio", "ratio", True)],
@@ -63,13 +66,14 @@ def segment_tables(results: ModelResults) -> dict[str, Table]:
 
 def _segment_row(segment: FittedSegment | SkippedSegment) -> list[Any]:
     if isinstance(segment, SkippedSegment):
-        return [segment.name, *[None] * 5, segment.skipped]
+        return [segment.name, *[None] * 6, segment.skipped]
     sample = formats.sample_noun(segment.sample)
     return [
         segment.name,
         segment.rows,
         segment.event_rate,
         segment.auc,
+        segment.auc.gini,
         sample,
         segment.worst,
         f"segments/{segment.slug}",

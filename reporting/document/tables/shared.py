@@ -1,6 +1,7 @@
 """Headings and notes that several tables have."""
 
 from reporting.document.table import Column, Table
+from reporting.interpret import formats
 from reporting.results.decisions import Migration
 from reporting.results.model_report import ModelResults
 
@@ -9,6 +10,12 @@ _WIDEST_MATRIX = 10
 
 def event_rate_column(results: ModelResults) -> Column:
     return Column("Weighted event rate" if results.summary.is_weighted else "Event rate", "percent")
+
+
+def decided_in(results: ModelResults) -> str:
+    """The sample of the cutoffs, grades and groups."""
+    assert results.decisions
+    return f"in {formats.sample_phrase(results.sample_name(results.decisions.sample))}"
 
 
 def confidence_note(results: ModelResults) -> str:

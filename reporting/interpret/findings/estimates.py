@@ -5,6 +5,7 @@ from dataclasses import astuple
 from itertools import groupby
 
 from reporting.assess.analysis import Analysis
+from reporting.assess.checks.trend import EffectOverTime
 from reporting.assess.effects.odds_ratios import Effect
 from reporting.assess.scores.drift import FALSE_ALARM_RATE
 from reporting.fit.fit import Fit
@@ -13,11 +14,13 @@ from reporting.interpret.effects import subject
 from reporting.interpret.findings.finding import Finding, check
 from reporting.interpret.findings.mends import advice, cap_line, curve_line
 from reporting.interpret.supplied import contradiction
+from reporting.interpret.trend import change
 from reporting.interpret.vocabulary import Vocabulary
 
 _INFLATED = 5  # The usual rule: the others explain four fifths of the predictor.
 _MISSED_CURVE = 0.15  # In log-odds, so odds that are typically off by a sixth.
 _OUTLIER_Z = 3.3  # One in a thousand, since every number is tested.
+_MOVED_FAR = 0.2  # In log-odds, for a level or a standard deviation.
 _SWAYED = 0.2  # The share of a slope that its few most extreme cases must account for.
 
 
@@ -162,6 +165,28 @@ def contradicted(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
             "Check the coefficients and their units against their source. If they are right, recalibrate or refit.",
             size=2,
         )
+
+
+@check
+def changed_over_time(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
+    trend = analysis.trend
+    if trend and (changed := [one for one in trend.effects if one.differs and _has_moved_far(one, analysis)]):
+        worst = min(changed, key=lambda one: one.p_value)
+        others = {one.effect.comparison.predictor: None for one in changed}
+        del others[worst.effect.comparison.predictor]
+        yield Finding(
+            "effect_changed",
+            "warning",
+            f"Over time, {change(worst, trend, words)}.{_also(list(others), words)}",
+            "The model averages over periods that differ, and may not describe the next.",
+            "Check whether the column's meaning or the policy changed. Consider fitting to recent periods only.",
+            size=2,
+        )
+
+
+def _has_moved_far(one: EffectOverTime, analysis: Analysis) -> bool:
+    values = [estimate.value for estimate in one.estimates if estimate]
+    return (max(values) - min(values)) * one.effect.comparison.typical_steps(analysis.fit.encoding) >= _MOVED_FAR
 
 
 @check

@@ -1,6 +1,7 @@
 """A monitor's findings. Amber is a warning, and red is critical."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from reporting.assess.scores.backtest import BackTest
@@ -90,6 +91,7 @@ def no_signal(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
 
 @monitor_check
 def calibration(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
+    amber = monitoring.monitor.limits.calibration[0]
     for direction, (subject, trouble) in _MISSES.items():
 
         def light(test: BackTest, direction: int = direction) -> Light:
@@ -99,7 +101,13 @@ def calibration(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
             predicted, observed = formats.percent_pair(test.predicted, test.observed.estimate)
             return f"the model {verb} risk: it predicted an event rate of {predicted}, and {observed} was observed"
 
-        yield from _back_test(trouble, light, clause, monitoring, subject)
+        # Where the rest say otherwise, too few events in the latest periods are told as immaturity alone.
+        latest = monitoring.verdict.latest
+        is_short_at_the_end = latest and latest.test.observed.estimate < latest.test.predicted / (1 + amber)
+        skipped = monitoring.immature if is_short_at_the_end and monitoring.verdict.status == "understates" else []
+        for finding in _back_test(trouble, light, clause, monitoring, subject, skipped if direction < 0 else ()):
+            is_red_in_grades = direction > 0 and monitoring.pooled and monitoring.pooled.lights["grades"] == "red"
+            yield replace(finding, severity="critical") if is_red_in_grades else finding
 
 
 @monitor_check
@@ -131,7 +139,7 @@ def grades(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
         ]
         kind = "grades" if monitoring.monitor.grade or monitoring.has_master_scale else "score bands"
         kind = kind if len(lit) > 1 else formats.singular(kind)
-        return f"more events occurred than predicted in {kind} {formats.listed(lit, 4)}"
+        return f"more events occurred than predicted in {kind} {formats.listed(lit, 3)}"
 
     why = "By the Jeffreys test, the model understates the risk there."
     trouble = Trouble("grade_understated", why, "Review the probabilities used for those grades.")
@@ -281,9 +289,12 @@ def _back_test(
     clause: Callable[[BackTest], str],
     monitoring: Monitoring,
     subject: str = "",
+    skipped: Sequence[str] = (),
 ) -> Iterator[Finding]:
     """Of all the periods together where that is lit, and otherwise of the latest worst one."""
-    lights = [light(period.test) if period.test else "none" for period in monitoring.periods]
+    lights = [
+        light(period.test) if period.test and period.name not in skipped else "none" for period in monitoring.periods
+    ]
     together = (one for one in (monitoring.pooled, monitoring.settled) if one and len(one.periods) > 1)
     if pooled := next((one for one in together if light(one.test) in LIT), None):
         names = [period.name for period, own in zip(monitoring.periods, lights, strict=True) if own in LIT]

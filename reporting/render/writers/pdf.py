@@ -30,15 +30,15 @@ def weasyprint() -> ModuleType:
 
 
 def write(document: Document, house: House) -> bytes:
-    return _pdf_of(page.html_of(document, house, "print"))
+    return pdf_of(page.html_of(document, house, "print"))
 
 
 def warm_up(house: House) -> None:
     page.warm_up(house)
-    _pdf_of('<html lang="en"><p style="font-family: Liberation Sans">a<b>a</b>')
+    pdf_of('<html lang="en"><p style="font-family: Liberation Sans">a<b>a</b>')
 
 
-def _pdf_of(html: str) -> bytes:
+def pdf_of(html: str) -> bytes:
     # Everything that the page needs is in it, so any other address is refused.
     source = weasyprint().HTML(string=html, url_fetcher=weasyprint().URLFetcher(allowed_protocols={"data"}))
     with _one_warning_for_missing_fonts():

@@ -1,0 +1,50 @@
+"""The money at stake, in all and by period."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from reporting.core.errors import InputError
+from reporting.encode.learn_levels import SMALLEST_LEVEL
+from reporting.load.sample import Sample
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """None stands for a sum that would show the money of a few cases, by itself or by subtraction."""
+
+    column: str
+    total: float | None
+    in_events: float | None
+    is_weighted: bool  # Then only shares mean anything.
+    by_period: dict[str, tuple[float | None, float | None]]
+
+
+def amounts_of(name: str, sample: Sample) -> np.ndarray:
+    """A predictor's own type holds, so the column may have been read as levels."""
+    if sample.column(name).dtype.kind != "f":
+        raise InputError(f"`amount` should hold numbers, but '{name}' is used as a category.", ("amount",))
+    return sample.column(name).to_numpy()
+
+
+def ledger_of(name: str, sample: Sample, periods: Mapping[str, np.ndarray]) -> Ledger:
+    """`periods` gives each one's rows. Every row must have an outcome."""
+    amounts = np.nan_to_num(amounts_of(name, sample))
+
+    def sums(mass: np.ndarray, counts: np.ndarray) -> tuple[float | None, list[float | None]]:
+        sizes = np.array([counts[rows].sum() for rows in periods.values()])
+        is_hidden = (sizes > 0) & (sizes < SMALLEST_LEVEL) | sample.is_weighted
+        for place in np.argsort(sizes):
+            if 0 < counts.sum() - sizes[~is_hidden].sum() < SMALLEST_LEVEL:
+                is_hidden[place] = True
+        shown = [
+            None if hidden else float(mass[rows] @ amounts[rows])
+            for rows, hidden in zip(periods.values(), is_hidden, strict=True)
+        ]
+        return None if 0 < counts.sum() < SMALLEST_LEVEL else float(mass @ amounts), shown
+
+    total, totals = sums(sample.mass, sample.cases)
+    in_events, each_in_events = sums(sample.event_mass, sample.events)
+    by_period = dict(zip(periods, zip(totals, each_in_events, strict=True), strict=True))
+    return Ledger(name, total, in_events, sample.is_weighted, by_period)

@@ -1,0 +1,86 @@
+"""How the event rate and the effects run over time, and what the money comes to."""
+
+from collections.abc import Iterator
+
+from reporting.assess.checks.trend import EffectOverTime, Rate, Trend
+from reporting.assess.scores.money import Ledger
+from reporting.encode.learn_levels import SMALLEST_LEVEL
+from reporting.interpret import formats
+from reporting.interpret.effects import subject
+from reporting.interpret.vocabulary import Vocabulary
+
+_MOST_NAMED = 3
+
+
+def span_name(periods: list[str]) -> str:
+    return periods[0] if len(periods) == 1 else f"{periods[0]} to {periods[-1]}"
+
+
+def rate_sentences(trend: Trend, words: Vocabulary) -> Iterator[str]:
+    """These hold no statistical terms."""
+    if trend.halves is None or min(half.rows for half in trend.halves) < SMALLEST_LEVEL:
+        yield f"Nearly all the {words.cases} are from one period, so there is no trend to show."
+    elif trend.course == "uneven":
+        shown = sorted(
+            (one for one in trend.rates if one.rows >= SMALLEST_LEVEL), key=lambda one: one.observed.estimate
+        )
+        low, high = _pair(min(shown, key=lambda one: one.observed.high), max(shown, key=lambda one: one.observed.low))
+        yield f"The rate of {words.outcome} varies from period to period: it was {low}, but {high}."
+    else:
+        first, second = _pair(*trend.halves)
+        opening = {
+            "rising": "has risen",
+            "falling": "has fallen",
+            "steady": "is steady",
+            "unclear": "shows no clear trend",
+        }[trend.course]
+        yield f"The rate of {words.outcome} {opening}: it was {first}, and {second}."
+        if trend.course == "falling":
+            yield f"The latest {words.cases} may simply not have had time to show it."
+    if trend.undated:
+        yield f"This leaves out {words.cases_of(trend.undated)} with no date."
+
+
+def effect_sentences(trend: Trend, words: Vocabulary) -> Iterator[str]:
+    if not trend.spans:
+        yield "There are too few events or periods to tell whether the effects hold over time."
+        return
+    yield f"The model's terms were fitted afresh to each of {len(trend.spans)} spans of time."
+    changed = sorted((one for one in trend.effects if one.differs), key=lambda one: one.p_value)
+    yield from (f"{formats.capital(change(one, trend, words))}." for one in changed[:_MOST_NAMED])
+    if len(changed) > _MOST_NAMED:
+        yield f"Another {len(changed) - _MOST_NAMED} changed too."
+    if not changed:
+        yield "No odds ratio differs between them by more than chance could explain."
+
+
+def change(one: EffectOverTime, trend: Trend, words: Vocabulary) -> str:
+    effect = one.effect
+    ratios = [
+        f"{formats.ratio(effect.in_stated_steps(estimate).estimate)} in {span_name(span)}"
+        for span, estimate in zip(trend.spans, one.estimates, strict=True)
+        if estimate
+    ]
+    return f"the odds ratio for {subject(effect.comparison, effect.step, words)} was {formats.listed(ratios)}"
+
+
+def money_sentence(ledger: Ledger, which: str, words: Vocabulary) -> str | None:
+    """`which` tells the cases apart, as `that can be tested` does."""
+    if not ledger.total or ledger.total < 0:
+        return None
+    column = words.label(ledger.column)
+    cases = f"{words.cases} {which}".strip()
+    if ledger.in_events is None:
+        return None if ledger.is_weighted else f"The {cases} come to {formats.money(ledger.total)} by {column}."
+    share = formats.percent(ledger.in_events / ledger.total)
+    if ledger.is_weighted:
+        return f"By {column}, {share} of the money is in {words.cases} that had the event. That is exposure, not loss."
+    return (
+        f"The {cases} come to {formats.money(ledger.total)} by {column}, of which {formats.money(ledger.in_events)} "
+        f"({share}) is in those that had the event. That is exposure, not loss."
+    )
+
+
+def _pair(first: Rate, second: Rate) -> tuple[str, str]:
+    rates = formats.percent_pair(first.observed.estimate, second.observed.estimate)
+    return f"{rates[0]} in {span_name(first.periods)}", f"{rates[1]} in {span_name(second.periods)}"

@@ -1,0 +1,54 @@
+"""The rate, the money and the effects, period by period."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from support import book, findings, results, with_outcome
+
+FRAME = book(8000)
+LATER = FRAME.opened >= "2025-01-01"
+
+
+def redrawn(log_odds, seed=0):
+    return with_outcome(FRAME, log_odds, np.random.default_rng(seed))
+
+
+def test_each_periods_rate_and_money_cover_every_sample():
+    found = results(
+        FRAME, period="opened", amount="income", validation={"date": "opened", "from": "2025-07-01", "holdout": 0.2}
+    )
+    quarters = FRAME.assign(lost=FRAME.income * FRAME.bad).groupby(FRAME.opened.dt.to_period("Q"))
+    periods = found["trend"]["periods"]
+    assert [one["event_rate"]["estimate"] for one in periods] == pytest.approx(quarters.bad.mean().tolist())
+    assert [one["money"]["amount_in_events"] for one in periods] == pytest.approx(quarters.lost.sum().tolist())
+
+
+@pytest.mark.parametrize(("shift", "words"), [(0, "is steady"), (0.5, "has risen"), (-0.5, "time to show")])
+def test_the_course_of_the_rate(shift, words):
+    assert words in " ".join(results(redrawn(shift * LATER - 1), period="opened")["trend"]["sentences"])
+
+
+def test_an_effect_that_changes_is_named_and_steady_ones_seldom_are():
+    found = results(redrawn(-1 + 1.2 * (FRAME.region == "Süd") * LATER), period="opened")
+    assert "region (Süd against North)" in findings(found)["effect_changed"]["seen"]
+    steady = [results(redrawn(-1 + 0.6 * (FRAME.region == "Süd"), seed), period="opened") for seed in range(100, 120)]
+    assert sum("effect_changed" in findings(one) for one in steady) <= 2
+    assert sum("steady" not in one["trend"]["sentences"][0] for one in steady) <= 2
+
+
+def test_no_sum_or_difference_shows_a_few_cases_money_and_undated_rows_still_count():
+    strays = FRAME[:2].assign(opened=np.datetime64("2026-02-01"))
+    frame = pd.concat([FRAME, strays, FRAME[:30].assign(opened=pd.NaT)])
+    found = results(frame, period="opened", amount="income")
+    last = found["trend"]["periods"][-1]
+    assert (last["events"], last["money"]["amount"]) == (None, None)
+    assert found["rows"]["used"] == 8032 and "30 cases with no date" in found["trend"]["sentences"][-1]
+    periods = results(pd.concat([FRAME, strays]), period="opened", amount="income")["trend"]["periods"]
+    assert sum(one["money"]["amount"] is None for one in periods) == 2
+
+
+def test_an_oversampled_trend_is_at_the_population_rate():
+    periods = results(FRAME, period={"date": "opened", "every": "year"}, model={"population_rate": 0.02})["trend"][
+        "periods"
+    ]
+    assert all(0.017 < one["event_rate"]["low"] < one["event_rate"]["high"] < 0.023 for one in periods)
