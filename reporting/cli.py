@@ -1,7 +1,7 @@
 """The `oddsreport` command. Each subcommand imports what it needs, so that help and errors come at once."""
 
 import argparse
-import gc
+import atexit
 import os
 import sys
 from contextlib import nullcontext
@@ -30,6 +30,8 @@ _EXIT_CODES = (
 
 def main() -> NoReturn:
     arguments = _parser().parse_args()
+    exit_codes: list[int] = []
+    atexit.register(_leave, exit_codes)
     from reporting.core.threads import arrow_within_limits
     from reporting.publish.job import exit_code_for, explained
     from reporting.publish.processes import tune_process
@@ -46,8 +48,16 @@ def main() -> NoReturn:
     except Exception as error:
         print(explained(error), file=sys.stderr)
         code = exit_code_for(error)
-    gc.freeze()  # Spares a last sweep over everything that the libraries hold.
+    exit_codes.append(code)
     sys.exit(code)
+
+
+def _leave(exit_codes: list[int]) -> None:
+    """Once every other exit handler has run, there is no need to unload the libraries."""
+    if exit_codes:
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(exit_codes[0])
 
 
 def _run(arguments: argparse.Namespace) -> int:

@@ -10,6 +10,7 @@ from typing import Annotated, Any, ClassVar, Literal, TypeVar
 from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, WithJsonSchema, model_validator
 
 from reporting.core import limits
+from reporting.core.json_schema import Described
 from reporting.core.names import fold
 from reporting.core.record import Record
 
@@ -557,4 +558,4 @@ AnySettings = ModelSettings | MonitorSettings | RecalibrationSettings
 
 
 def config_schema() -> dict[str, Any]:
-    return {"title": "oddsreport config"} | TypeAdapter(AnySettings).json_schema()
+    return {"title": "oddsreport config"} | TypeAdapter(AnySettings).json_schema(schema_generator=Described)

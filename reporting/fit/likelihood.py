@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from scipy import linalg
-from statsmodels.base.model import LikelihoodModel
+from statsmodels.base.optimizer import Optimizer
 
 from reporting.encode.design import Design
 from reporting.model.logistic import logistic
@@ -104,18 +104,17 @@ def inverted(matrix: np.ndarray) -> tuple[np.ndarray, float]:
     return lower + np.tril(lower, -1).T, 2 * float(np.log(np.diag(root)).sum())
 
 
-class BlockLogit(LikelihoodModel):
-    """Its parameters are moves from `start`, along the columns of `directions` if those are given."""
+class _Objective:
+    """What the optimiser minimises. Its parameters are moves from `start`, along any `directions`."""
 
     def __init__(self, likelihood: Likelihood, start: np.ndarray, directions: np.ndarray | None) -> None:
-        super().__init__(np.zeros(1))
         self.likelihood = likelihood
         self.start = start
         self.directions = directions
         self._latest: dict[bytes, Sums] = {}
 
     def sums(self, params: np.ndarray) -> Sums:
-        # One pass gives the value, score and Hessian, which the optimiser asks for one by one.
+        # One pass gives the value, gradient and Hessian, which the optimiser asks for one by one.
         if params.tobytes() not in self._latest:
             move = params if self.directions is None else self.directions @ params
             self._latest = dict(list(self._latest.items())[-1:]) | {
@@ -123,16 +122,25 @@ class BlockLogit(LikelihoodModel):
             }
         return self._latest[params.tobytes()]
 
-    def loglike(self, params: np.ndarray) -> float:
-        return self.sums(params).value
+    def value(self, params: np.ndarray) -> float:
+        return -self.sums(params).value
 
-    def score(self, params: np.ndarray) -> np.ndarray:
+    def gradient(self, params: np.ndarray) -> np.ndarray:
         score = self.sums(params).score
-        return score if self.directions is None else score @ self.directions
+        return -score if self.directions is None else -score @ self.directions
 
     def hessian(self, params: np.ndarray) -> np.ndarray:
         curvature = self.sums(params).curvature
-        return -curvature if self.directions is None else -self.directions.T @ curvature @ self.directions
+        return curvature if self.directions is None else self.directions.T @ curvature @ self.directions
+
+    def minimised(
+        self, params: np.ndarray, method: str, steps: int, callback: Any = None, **options: Any
+    ) -> tuple[np.ndarray, dict[str, Any]]:
+        """By the optimiser behind statsmodels' `fit`, whose model classes take a third of a second to load."""
+        found, details, _ = Optimizer()._fit(
+            self.value, self.gradient, params, (), options, self.hessian, method, steps, disp=False, callback=callback
+        )
+        return found, details
 
 
 def maximised(
@@ -143,28 +151,27 @@ def maximised(
     tolerance: float | None = None,
 ) -> Sums | None:
     """None if the estimates did not converge."""
-    model = BlockLogit(likelihood, start, directions)
+    objective = _Objective(likelihood, start, directions)
     # Newton's steps shrink quadratically, but only linearly under Firth's penalty, whose curvature is approximate.
     tolerance = tolerance or (1e-7 if likelihood.firth else 1e-5)
+    origin = np.zeros(len(start) if directions is None else directions.shape[1])
+    steps = patience * 10 if likelihood.firth else min(patience // 3, 25)
 
     def stop_near_the_top(params: np.ndarray) -> None:
-        if model.score(params) @ np.linalg.solve(-model.hessian(params), model.score(params)) < 1e-3:
+        gradient = objective.gradient(params)
+        if gradient @ np.linalg.solve(objective.hessian(params), gradient) < 1e-3:
             raise StopIteration
 
     try:
         with np.errstate(all="ignore"):
             # A trust region is safe from any start; Newton's method then converges where rounding would stall it.
-            near = model.fit(
-                np.zeros(len(start) if directions is None else directions.shape[1]), method="minimize",
-                min_method="trust-exact", initial_trust_radius=8.0, maxiter=patience, callback=stop_near_the_top,
-                skip_hessian=True, disp=False, warn_convergence=False,
-            )  # fmt: skip
-            steps = patience * 10 if likelihood.firth else min(patience // 3, 25)
-            top = model.fit(
-                near.params, tol=tolerance, ridge_factor=0, maxiter=steps, disp=False, warn_convergence=False
+            near, first = objective.minimised(
+                origin, "minimize", patience, stop_near_the_top, min_method="trust-exact", initial_trust_radius=8.0
             )
+            top, second = objective.minimised(near, "newton", steps, tol=tolerance, ridge_factor=0)
+            np.linalg.inv(objective.hessian(top))  # A flat top is no answer.
     except (np.linalg.LinAlgError, ValueError):
         return None
-    sums = model.sums(top.params)
-    converged = top.mle_retvals["converged"] and np.isfinite(top.params).all() and sums.value > -1e299
-    return sums if converged and sums.value >= -near.mle_retvals["fopt"] - 1e-6 - 1e-9 * abs(sums.value) else None
+    sums = objective.sums(top)
+    converged = second["converged"] and np.isfinite(top).all() and sums.value > -1e299
+    return sums if converged and sums.value >= -first["fopt"] - 1e-6 - 1e-9 * abs(sums.value) else None

@@ -2,6 +2,7 @@
 
 import logging
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 
 from reporting.core.atomic import replacing
@@ -29,6 +30,11 @@ def write_index(output: Path, *, wait: bool = True) -> None:
         context = {"title": TITLE, "tally": tally(entries), "headings": HEADINGS, "entries": entries}
         with replacing(index) as file:
             file.write(filled("index.html", House(), context).encode())
+
+
+@cache
+def warm_up_index() -> None:
+    filled("index.html", House(), {"title": "", "tally": "", "headings": HEADINGS, "entries": []})
 
 
 def _entry(folder: ReportFolder, now: datetime) -> Entry:

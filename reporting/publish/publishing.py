@@ -10,6 +10,7 @@ from reporting.pipeline.inputs import AnyInputs, Inputs
 from reporting.pipeline.outputs import Outputs
 from reporting.publish.folder import ReportFolder
 from reporting.publish.history import History
+from reporting.publish.index import warm_up_index
 from reporting.publish.manifest import fingerprint, manifest_of, mismatches
 from reporting.publish.rendering import Renderings, files_of, renderer
 from reporting.render.formats import file_names
@@ -62,6 +63,7 @@ def publish(inputs: AnyInputs, folder: ReportFolder, options: Options, *, backfi
         renderings = Renderings(start, Neighbours(config.name, tuple(file_names(options.formats).values())))
         past = history.past(inputs, is_backfill=backfill)
         outputs = build(inputs, past, renderings.ready)
+        warm_up_index()  # While a helper renders.
         files = files_of(outputs, renderings.started)
     exit_code = _exit_code(outputs.results, config.settings.fail_on)
     manifest = manifest_of(made_from, inputs, outputs.results, files, exit_code)

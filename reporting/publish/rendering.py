@@ -31,13 +31,19 @@ def renderer(house: House, formats: Collection[str], helpers: int) -> Iterator[S
     elif not helpers:
         yield lambda results, neighbours: partial(rendered, results, house, formats, neighbours)
     else:
+        # A Word file takes as long as a PDF, and with one helper this process would only wait.
+        own = {"docx"} if helpers == 1 and {"docx", "pdf"} <= set(formats) else set()
+        formats = set(formats) - own
         pool = worker_pool(helpers)
+
+        def start(results: Results, neighbours: Neighbours) -> Callable[[], Files]:
+            helped = pool.submit(_rendered_by_helper, results, house, formats, neighbours)
+            return lambda: (rendered(results, house, own, neighbours) if own else {}) | helped.result()
+
         try:
             for _ in range(helpers):
                 pool.submit(_warm_up, house, formats)
-            yield (
-                lambda results, neighbours: pool.submit(_rendered_by_helper, results, house, formats, neighbours).result
-            )
+            yield start
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 

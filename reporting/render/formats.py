@@ -34,6 +34,9 @@ def rendered(
 
 def warm_up(house: House, formats: Collection[str]) -> None:
     """Loads libraries, fonts and templates before there is anything to render."""
+    from reporting.results.model_report import ModelResults
+
+    ModelResults.model_rebuild()
     for writer in map(_writer, file_names(formats)):
         if hasattr(writer, "warm_up"):
             writer.warm_up(house)

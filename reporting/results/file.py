@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from reporting.core.json_schema import Described
 from reporting.core.migration import upgraded
 from reporting.results.migrations import MIGRATIONS
 from reporting.results.model_report import ModelResults
@@ -38,5 +39,5 @@ def parsed_results(text: str | bytes) -> Results:
 
 
 def results_schema() -> dict[str, Any]:
-    schema = TypeAdapter(Results).json_schema(mode="serialization")
+    schema = TypeAdapter(Results).json_schema(mode="serialization", schema_generator=Described)
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "oddsreport results.json"} | schema

@@ -51,9 +51,9 @@ def test_odds_ratios_stand_under_the_right_headings_at_the_confidence_asked_for(
     assert "90% CI {1:.2f} to {2:.2f}".format(*R["renters"]["adjusted"]) in renters["sentence"]
     for kind, title, heading in (
         ("adjusted", "Housing", "Odds ratio"),
-        ("unadjusted", "Other", "Unadjusted odds ratio"),
+        ("unadjusted", "Other measures", "Unadjusted odds ratio"),
     ):
-        row = next(row for row in printed_table(fitted.html(), title) if next(iter(row.values())).startswith("rent"))
+        row = next(row for row in printed_table(fitted.html(), title) if "rent" in next(iter(row.values())))
         assert row[heading] == "{:.2f} ({:.2f} to {:.2f})".format(*R["renters"][kind])
 
 

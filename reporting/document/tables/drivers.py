@@ -50,8 +50,7 @@ def predictor_table(predictor: Predictor, results: ModelResults) -> Table:
         Column("Comparison" if predictor.kind == "number" or predictor.interacts_with else "Level"),
         Column("Odds ratio", "ratio", True),
         Column("Average risk", "percent"),
-        Column("Cases", "count"),
-        Column("Events", "count"),
+        Column("Events of cases", "count"),
         event_rate_column(results),
     ]
     effects = results.effects_of(predictor)
@@ -64,7 +63,12 @@ def predictor_table(predictor: Predictor, results: ModelResults) -> Table:
             figures = [REFERENCE, base]
         else:
             figures = [NOT_APPLICABLE if predictor.interacts_with else "none of its own", NOT_APPLICABLE]
-        rows.append([label, *figures, *_counts(counts)])
+        seen = (
+            [f"{formats.count(counts.events)}\u00a0of\u00a0{formats.count(counts.rows)}", counts.event_rate]
+            if counts
+            else [NOT_APPLICABLE] * 2
+        )
+        rows.append([label, *figures, *seen])
     title = f"{formats.capital(predictor.label)}, in {results.sample_name('development')}"
     return Table(title, columns, rows, most_printed=_MOST_PRINTED, is_excerpt=True)
 

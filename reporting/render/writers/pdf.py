@@ -7,6 +7,7 @@ import logging
 from collections.abc import Iterator
 from functools import cache
 from types import ModuleType
+from typing import Any
 
 from reporting.core.errors import ReportError
 from reporting.document.document import Document
@@ -44,8 +45,25 @@ def pdf_of(html: str) -> bytes:
     with _one_warning_for_missing_fonts():
         return source.write_pdf(
             pdf_variant="pdf/a-3a",
+            finisher=_serialise_once,
             pdf_identifier=hashlib.md5(html.encode(), usedforsecurity=False).hexdigest().encode(),
         )
+
+
+def _serialise_once(document: object, pdf: Any) -> None:
+    """pydyf would write out and pack every object twice, the second time only to hash it."""
+    import pydyf
+
+    class Written(pydyf.Object):
+        data = b""
+        compressible = False
+
+    for place, original in enumerate(pdf.objects):
+        if original.free != "f":
+            written = pdf.objects[place] = Written()
+            written.number = original.number
+            written.data = original.data
+            written.compressible = original.compressible
 
 
 @contextlib.contextmanager
