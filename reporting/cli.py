@@ -53,7 +53,7 @@ def main() -> NoReturn:
 
 
 def _leave(exit_codes: list[int]) -> None:
-    """Once every other exit handler has run, there is no need to unload the libraries."""
+    """The process is the command's own, so once the libraries' exit handlers have run, nothing needs unloading."""
     if exit_codes:
         sys.stdout.flush()
         sys.stderr.flush()

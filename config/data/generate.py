@@ -23,7 +23,7 @@ def payments(rows, random):
     return table
 
 
-def loans(rows, random, first_day, days, score_shift=0):
+def loans(rows, random, first_day, days, score_shift=0, added_risk=0):
     table = pd.DataFrame(
         {
             "opened": np.datetime64(first_day) + np.sort(random.integers(0, days, rows)),
@@ -39,6 +39,7 @@ def loans(rows, random, first_day, days, score_shift=0):
     undeclared = random.random(rows) < 0.05
     log_odds = (
         -2.7
+        + added_risk
         - 0.014 * (table.score - 680)
         - 0.6 * np.log(table.income.astype(float) / 50_000)
         + 0.000015 * (table.amount - 10_000)
@@ -56,4 +57,6 @@ if __name__ == "__main__":
     folder, generator = Path(__file__).parent, np.random.default_rng(7)
     payments(6000, generator).to_csv(folder / "synthetic_payments.csv", index=False)
     loans(6000, generator, "2023-01-01", 730).to_csv(folder / "synthetic_loans.csv", index=False)
-    loans(4000, generator, "2025-01-01", 365, -35).to_csv(folder / "synthetic_loans_later.csv", index=False)
+    loans(4000, generator, "2025-01-01", 365, score_shift=-35, added_risk=0.4).to_csv(
+        folder / "synthetic_loans_later.csv", index=False
+    )

@@ -1,4 +1,4 @@
-# Tests the model from loans.yaml on a later, synthetic year in which credit scores slide. Run loans.yaml first.
+# Tests the model from loans.yaml on a later, synthetic year in which scores slide and defaults rise. Run loans.yaml first.
 data: ../data/synthetic_loans_later.csv
 monitor:
   model: ../../output/loans/model.json

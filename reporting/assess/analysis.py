@@ -27,6 +27,7 @@ from reporting.assess.effects.odds_ratios import Effect, effects_of
 from reporting.assess.effects.scenarios import Prediction, Scenario, predictions_at
 from reporting.assess.effects.scorecard import PointsTable, points_table
 from reporting.assess.effects.terms import Coefficient, OverallFit, TermTest, coefficients_of, overall_fit, term_tests
+from reporting.assess.ranking import Ranking
 from reporting.assess.scores.baseline import bands_of, baseline_of
 from reporting.assess.scores.drift import Drift, drift_of
 from reporting.assess.scores.money import Ledger
@@ -155,6 +156,7 @@ def analyse(
             costs,
             fit.z,
             fitted_here=name == "development" and isinstance(fit, Fit),
+            passed=_passed_by_rounded_points(fit, one, settings) if name in samples else None,
         )
         for name, one in rankings.items()
     }
@@ -239,6 +241,15 @@ def _falls(performance: dict[str, Performance]) -> dict[str, Fall]:
         for name, one in performance.items()
         if one is not fitted
     }
+
+
+def _passed_by_rounded_points(fit: Applied, ranking: Ranking, settings: ModelSettings) -> np.ndarray | None:
+    card = settings.scorecard
+    if not (card and card.round) or card.cutoff is None:
+        return None
+    return (
+        PointsScale(card).of_rows(fit.model, fit.model.design(ranking.sample.frame), ranking.row_scores) >= card.cutoff
+    )
 
 
 def _threshold(settings: ModelSettings, development: Sample) -> float:

@@ -8,11 +8,14 @@ from reporting.core import limits
 from reporting.core.errors import InputError
 
 _TEXT_ENDINGS = (".md", ".markdown", ".txt")
+_MOST_SPACES = 3
 _LIKE_A_FILE = re.compile(r"\S+\.[A-Za-z]{2,8}")
 
 
 def names_a_file(note: str) -> bool:
-    return "\n" not in note and (note.lower().endswith(_TEXT_ENDINGS) or bool(_LIKE_A_FILE.fullmatch(note)))
+    """A file's name may hold a space or two, but more make a sentence that ends in one."""
+    is_text_file = note.lower().endswith(_TEXT_ENDINGS) and ("/" in note or note.count(" ") <= _MOST_SPACES)
+    return "\n" not in note and (is_text_file or bool(_LIKE_A_FILE.fullmatch(note)))
 
 
 def note_texts(config: Config) -> dict[str, str]:

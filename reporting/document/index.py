@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import pairwise
 from typing import Literal
 
+from reporting.core.pace import allowed_wait
 from reporting.document.neighbours import Link, file_link
 from reporting.interpret import formats
 from reporting.results.manifest import Manifest
@@ -25,7 +25,6 @@ _STATES: dict[State, tuple[str, str]] = {
 }
 _USUAL_WAIT_DAYS = 35  # A month and a long weekend, until a report's own pace shows.
 _DAYS_THAT_SHOW_A_PACE = 3
-_GRACE_DAYS = 4
 
 
 @dataclass(frozen=True)
@@ -51,9 +50,10 @@ class Run:
             (file for file in self.manifest.outputs if file.startswith("report.")),
             key=lambda file: file != "report.html",
         )
-        links = [file_link(file, self.folder, f"{name}-{self.as_of}") for file in files or ["results.json"]]
-        mark = "#earlier" if self.folder != name else ""
-        return [link._replace(address=link.address + mark) if link.text == "HTML" else link for link in links]
+        links = {file: file_link(file, self.folder, f"{name}-{self.as_of}") for file in files or ["results.json"]}
+        if (page := links.get("report.html")) and self.folder != name:
+            links["report.html"] = page._replace(address=f"{page.address}#earlier")
+        return list(links.values())
 
 
 @dataclass(frozen=True)
@@ -89,8 +89,7 @@ class Entry:
             return 0
         runs = filter(None, [self.current, *self.earlier])
         days = sorted({run.manifest.created.date() for run in runs})
-        waits = [(later - earlier).days for earlier, later in pairwise(days)]
-        allowed = 1.5 * max(waits) + _GRACE_DAYS if len(days) >= _DAYS_THAT_SHOW_A_PACE else _USUAL_WAIT_DAYS
+        allowed = allowed_wait(days) if len(days) >= _DAYS_THAT_SHOW_A_PACE else _USUAL_WAIT_DAYS
         idle = (self.now - self.last_run).days
         return idle if idle > allowed else 0
 
@@ -99,12 +98,13 @@ class Entry:
         if self.problem or self.current is None:
             return "FAILED: report is stale" if self.current else "FAILED: no report"
         summary = self.current.manifest.summary
-        severities = summary.severities or ({summary.worst_finding.severity: 1} if summary.worst_finding else {})
+        severities = summary.severities
         counted = [
             formats.counted(severities[severity], noun)
             for severity, noun in (("critical", "critical findings"), ("warning", "warnings"))
             if severity in severities
         ]
+        counted = counted or [f"worst finding: {self.current.worst}"] * bool(self.current.worst)
         counted += ["reached fail_on"] * bool(self.current.manifest.exit_code)
         counted += [f"not run for {self.idle_days} days"] * bool(self.idle_days)
         return formats.capital("; ".join(counted)) or "No warnings"
@@ -119,7 +119,7 @@ class Entry:
         if summary is None or summary.auc is None:
             return formats.UNDEFINED
         sample = f", in {formats.sample_noun(summary.sample)}" if summary.sample else ""
-        return f"{formats.gini(2 * summary.auc - 1)} and {formats.auc(summary.auc)}{sample}"
+        return f"{formats.gini_of(summary.auc)} and {formats.auc(summary.auc)}{sample}"
 
     @property
     def remarks(self) -> list[str]:

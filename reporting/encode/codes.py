@@ -46,7 +46,7 @@ def far_values(spread: Distribution) -> FarValues:
         if value not in common
         and (value in SPELLED_AS_CODES | _SHORT_CODES if common else value in spelled and count > 1)
     )
-    return FarValues(common, rare)
+    return FarValues(tuple(sorted([*common, *_negative_flags(spread.without([*common, *rare]))])), rare)
 
 
 def is_out_of_place(value: float, low: float, high: float) -> bool:
@@ -54,7 +54,7 @@ def is_out_of_place(value: float, low: float, high: float) -> bool:
     return value > 2 * high - low or value < 2 * low - high or value < 0 <= low
 
 
-def negative_flags(spread: Distribution) -> tuple[float, ...]:
+def _negative_flags(spread: Distribution) -> tuple[float, ...]:
     """A few small negative whole numbers, set apart below values that are otherwise never negative, as -7 and -9."""
     values = spread.ends(_MOST_AT_AN_END)
     negative = values[values < 0]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from reporting.config.schema import ModelSettings
 from reporting.config.supplied import BLANK_WORDS, Factor, SuppliedTerm, code_in, factors_of
@@ -41,8 +42,10 @@ def supplied_encoding(
     return within_limits(Encoding(predictors=tuple(predictors), interactions=settings.interactions)), notices
 
 
-def has_blank_term(factors: Sequence[Factor]) -> bool:
-    return any(fold(factor.level) in BLANK_WORDS for factor in factors)
+def has_blank_term(factors: Sequence[Factor], column: pd.Series) -> bool:
+    """A word such as Missing means blank, unless it is one of the column's own levels."""
+    own = set() if column.dtype.kind in "fM" else set(map(fold, as_levels(column).categories))
+    return any(fold(factor.level) in BLANK_WORDS and fold(factor.level) not in own for factor in factors)
 
 
 def _predictor(brief: Brief, factors: list[Factor]) -> AnyEncoder:
@@ -64,8 +67,8 @@ def _predictor(brief: Brief, factors: list[Factor]) -> AnyEncoder:
         "range": tuple(spread.values[[0, -1]].tolist()),
         "cap": cap,
         "codes": codes,
-        "saw_blanks": has_blank_term(factors) or (fill is not None and (not codes or column.isna().any())),
-        "has_blank_effect": has_blank_term(factors),
+        "saw_blanks": has_blank_term(factors, column) or (fill is not None and (not codes or column.isna().any())),
+        "has_blank_effect": has_blank_term(factors, column),
         "finds_codes": brief.options.special != (),
     }
     spread = Distribution(capped(spread.values, cap), spread.counts)

@@ -63,7 +63,19 @@ class Digest:
         return sentences
 
     def plainly(self, effect: Effect) -> str:
-        """As two rates, the higher first, for a reader who wants no odds."""
+        """For a reader who wants no odds. One side of an effect that reverses would mislead."""
+        analysis = self.narrator.analysis
+        sentences = [self._two_rates(effect)]
+        opposite = [one for one in _alike(effect, analysis.effects) if one.estimate.value * effect.estimate.value < 0]
+        if clear := [one for one in opposite if one.is_clear]:
+            sentences.append(self._two_rates(min(clear, key=_weakness)))
+        elif partners := self.words.labels(list(effect.comparison.given)):
+            sentences.append(f"The gap varies with {partners}.")
+        if analysis.refit and any(one.effect is effect and one.standing == "differs" for one in analysis.refit.effects):
+            sentences.append("These data contradict that.")
+        return " ".join(sentences)
+
+    def _two_rates(self, effect: Effect) -> str:
         comparison = effect.comparison
         slots = self.narrator.slots(effect)
         before, after = formats.percent_pair(*effect.quoted_probabilities)
@@ -124,11 +136,7 @@ class Digest:
     def _interacting(self, effects: list[Effect]) -> Iterator[str]:
         lead = min(effects, key=lambda one: (not one.is_clear, one.comparison.is_aside, _weakness(one)))
         yield from self._one(lead, is_named=False)
-        alike = [
-            one
-            for one in effects
-            if (one.comparison.start, one.comparison.end) == (lead.comparison.start, lead.comparison.end)
-        ]
+        alike = _alike(lead, effects)
         partners = self.words.labels(list(lead.comparison.given))
         ratios = sorted(one.stated_ratio.estimate for one in alike)
         if len(ratios) > 1:
@@ -205,6 +213,16 @@ class Digest:
     @staticmethod
     def _sentence(given: str, clause: str) -> str:
         return f"{given}, {clause}." if given else f"{formats.capital(clause)}."
+
+
+def _alike(effect: Effect, effects: list[Effect]) -> list[Effect]:
+    """The same comparison, at each value of its partners."""
+    own = effect.comparison
+    return [
+        one
+        for one in effects
+        if (one.comparison.predictor, one.comparison.start, one.comparison.end) == (own.predictor, own.start, own.end)
+    ]
 
 
 def _is_code(effect: Effect) -> bool:

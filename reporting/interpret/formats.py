@@ -129,6 +129,10 @@ def auc(value: float | None) -> str:
     return fixed(value, 3)
 
 
+def gini_of(auc: float) -> str:
+    return gini(2 * auc - 1)
+
+
 def gini(value: float | None) -> str:
     """Short of 1, it never rounds to 1."""
     return fixed(min(value, 0.9999), 4) if value is not None and 0.995 <= value < 1 else fixed(value)

@@ -8,6 +8,7 @@ from reporting.assess.scores.calendar import last_mature_day
 from reporting.assess.scores.grading import PeriodMigration
 from reporting.assess.scores.monitoring import Monitoring
 from reporting.assess.scores.periods import PeriodResult, Pooled
+from reporting.encode.learn_levels import SMALLEST_LEVEL
 from reporting.interpret import formats
 from reporting.interpret.drift import drift_label, score_band
 from reporting.interpret.vocabulary import Vocabulary
@@ -122,7 +123,7 @@ def pooled_sentences(pooled: Pooled, monitoring: Monitoring, words: Vocabulary) 
 def move_sentences(monitoring: Monitoring, words: Vocabulary, factor: float) -> Iterator[str]:
     """`factor` turns log-odds into points."""
     newest = monitoring.periods[-1]
-    if not newest.moves or newest.is_baseline:
+    if not newest.moves or newest.is_baseline or newest.rows < SMALLEST_LEVEL:
         return
     total = sum(newest.moves.values())
     since = baseline_name(monitoring)
@@ -166,12 +167,18 @@ def period_sentence(period: PeriodResult, monitoring: Monitoring, words: Vocabul
     sentences = [f"{period.name} has {words.cases_of(period.rows)}."]
     if period.unscored:
         sentences.append(f"Another {formats.count(period.unscored)} cannot be scored, for blanks.")
-    if test := period.test:
+    if period.is_too_small_to_show:
+        sentences.append("It has too few to show its outcomes.")
+    elif test := period.test:
         among = f"among the {formats.count(test.rows)} that can be tested, " if test.rows < period.rows else ""
         ranking = auc_clause(test, monitoring) if test.can_rank else "there are too few outcomes to judge the AUC"
         sentences += [f"{formats.capital(clause)}." for clause in (among + rates_clause(test), ranking)]
     else:
         sentences.append("No case can be back-tested yet, so only drift is measured.")
+    if period.is_partly_known:
+        sentences.append(
+            f"Another {formats.count(period.blank_outcomes)} have no outcome, which may skew these figures."
+        )
     if period.name in monitoring.immature:
         sentences.append("Its outcomes may not have had time to show, which would flatter these figures.")
     by_size = sorted(period.drift, key=lambda drift: -drift.psi)
@@ -230,8 +237,8 @@ def monitor_methods(monitoring: Monitoring) -> dict[str, str]:
     return {
         "Scoring": scoring,
         "Verdict": (
-            "It rests on all the back-tested periods together, and on the latest. To say that the model works, the "
-            "intervals must rule out a red fault."
+            "It rests on all the back-tested periods together, and on the latest full one. To say that the model "
+            "works, the intervals must rule out a red fault."
         ),
         "Drift": (
             f"PSI compares each period with {since}, over levels or about ten bands of equal size. "
@@ -240,7 +247,8 @@ def monitor_methods(monitoring: Monitoring) -> dict[str, str]:
         ),
         "Lights": (
             f"Amber and red start at {psi} for PSI, and at {auc} for a fall in AUC.{calibration * has_probabilities} "
-            "A light is grey where a limit is passed but chance could explain it, at the 1% level. "
+            "A light is grey where a limit is passed but chance could explain it, at the 1% level, and "
+            "in a period with many more blank outcomes than the others. "
             "AUC has DeLong's 95% interval and needs 10 events to be judged."
         ),
         "Grades": f"Grades are {grades}.{jeffreys_test * has_probabilities}",

@@ -6,6 +6,7 @@ from scipy.special import logit
 
 from reporting.assess.scores.backtest import Z_95
 from reporting.assess.scores.grading import Migration
+from reporting.assess.scores.periods import Together
 from reporting.assess.scores.recalibration import Recalibration
 from reporting.interpret import formats
 from reporting.interpret.findings.finding import Finding
@@ -48,13 +49,21 @@ def grounds(facts: Recalibration, rate: float | None, words: Vocabulary) -> Iter
         yield f"The event rate of these {words.cases} is {formats.percent(judged.event_rate)}."
     else:
         yield f"That is the event rate of these {words.cases}. None was kept back to test it."
-    if judged and judged.calibration.is_poor and not rate:
+    if facts.still_off:
+        yield _still_off(facts.still_off)
+    elif judged and judged.calibration.is_poor and not rate:
         yield "Its probabilities are still off in some bands of the score."
     elif judged and judged.calibration.is_close:
         yield "Its probabilities are now about right across the bands of the score."
     if abs(facts.line.slope - 1) > Z_95 * facts.line.slope_error:
         yield f"It also {'widens' if facts.line.slope > 1 else 'narrows'} the gap between safe and risky {words.cases}."
     yield f"The {words.cases} rank in the same order as before."
+
+
+def _still_off(latest: Together) -> str:
+    predicted, observed = formats.percent_pair(latest.test.predicted, latest.test.observed.estimate)
+    verb = "understates" if latest.test.direction > 0 else "overstates"
+    return f"In {latest.periods[0]} the new model {verb} risk: it gives {predicted}, and {observed} was observed."
 
 
 def moves(facts: Recalibration, old: StoredModel, new: StoredModel, words: Vocabulary) -> Iterator[str]:
@@ -103,6 +112,19 @@ def findings(facts: Recalibration, rate: float | None, has_window: bool, words: 
         )
     if rate:
         return
+    if facts.still_off:
+        is_understated = facts.still_off.test.direction > 0
+        yield Finding(
+            "poor_calibration",
+            "warning",
+            _still_off(facts.still_off),
+            "One level cannot suit periods that differ, and the latest is the best guide to the next.",
+            f"Keep to recent {words.cases} with where."
+            if is_understated
+            else "Set window, or keep to recent periods with where.",
+            size=1e5,
+            subject="understates" if is_understated else "overstates",
+        )
     events = facts.samples["development"].rarer_count
     if events < _EVENTS_FOR_A_LEVEL:
         yield Finding(
@@ -112,7 +134,7 @@ def findings(facts: Recalibration, rate: float | None, has_window: bool, words: 
             "It may be off by a fifth or more.",
             "Use more data, or set a rate.",
         )
-    if line.slope == 1 and abs(line.intercept) < Z_95 * line.intercept_error:
+    if line.slope == 1 and abs(line.intercept) < Z_95 * line.intercept_error and not facts.still_off:
         yield Finding(
             "no_change_needed",
             "info",

@@ -28,6 +28,7 @@ _ACCOUNT = {
     "development": "Development",
     "assessment": "Assessment",
     "recalibration": "Recalibration",
+    "partly_known": "Left out: in a period with many blank outcomes",
     "too_young": "Left out: too young for an outcome (window)",
     "blank_score": "Left out: no score",
     "holdout": "Holdout",

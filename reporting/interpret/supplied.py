@@ -23,7 +23,7 @@ def refit_sentences(refit: Refit, analysis: Analysis, words: Vocabulary) -> Iter
         else f"in {formats.sample_phrase(refit.sample)}"
     )
     yield (
-        f"The refit has a Gini of {formats.gini(2 * refit.auc.estimate - 1)} {where}, against "
+        f"The refit has a Gini of {formats.gini_of(refit.auc.estimate)} {where}, against "
         f"{formats.gini(supplied)} as supplied."
     )
 

@@ -10,6 +10,8 @@ from reporting.interpret.effects import subject
 from reporting.interpret.vocabulary import Vocabulary
 
 _MOST_NAMED = 3
+_MANY_BLANKS = 0.05
+_MAY_BE_IMMATURE = "The latest {cases} may simply not have had time to show it."
 
 
 def span_name(periods: list[str]) -> str:
@@ -21,11 +23,7 @@ def rate_sentences(trend: Trend, words: Vocabulary) -> Iterator[str]:
     if trend.halves is None or min(half.rows for half in trend.halves) < SMALLEST_LEVEL:
         yield f"Nearly all the {words.cases} are from one period, so there is no trend to show."
     elif trend.course == "uneven":
-        shown = sorted(
-            (one for one in trend.rates if one.rows >= SMALLEST_LEVEL), key=lambda one: one.observed.estimate
-        )
-        low, high = _pair(min(shown, key=lambda one: one.observed.high), max(shown, key=lambda one: one.observed.low))
-        yield f"The rate of {words.outcome} varies from period to period: it was {low}, but {high}."
+        yield from _unevenness(trend, words)
     else:
         first, second = _pair(*trend.halves)
         opening = {
@@ -35,10 +33,30 @@ def rate_sentences(trend: Trend, words: Vocabulary) -> Iterator[str]:
             "unclear": "shows no clear trend",
         }[trend.course]
         yield f"The rate of {words.outcome} {opening}: it was {first}, and {second}."
-        if trend.course == "falling":
-            yield f"The latest {words.cases} may simply not have had time to show it."
+        if trend.mix == "reverses":
+            other_way = "risen" if trend.course == "falling" else "fallen"
+            yield (
+                f"That is because the mix has changed: among {words.cases} that are otherwise alike, it has"
+                f" {other_way}."
+            )
+        elif trend.mix == "explains":
+            yield f"That is mostly because the mix of {words.cases} has changed."
+        elif trend.course == "falling":
+            yield _MAY_BE_IMMATURE.format(cases=words.cases)
     if trend.undated:
         yield f"This leaves out {words.cases_of(trend.undated)} with no date."
+
+
+def _unevenness(trend: Trend, words: Vocabulary) -> Iterator[str]:
+    shown = [one for one in trend.rates if one.rows >= SMALLEST_LEVEL]
+    low, high = min(shown, key=lambda one: one.observed.high), max(shown, key=lambda one: one.observed.low)
+    first, second = _pair(*sorted([low, high], key=trend.rates.index))
+    yield f"The rate of {words.outcome} varies from period to period: it was {first}, but {second}."
+    latest = trend.latest
+    if latest and latest not in (low, high):
+        yield f"In {latest.periods[0]} it was {formats.percent(latest.observed.estimate)}."
+    if latest is low:
+        yield _MAY_BE_IMMATURE.format(cases=words.cases)
 
 
 def effect_sentences(trend: Trend, words: Vocabulary) -> Iterator[str]:
@@ -70,6 +88,14 @@ def money_sentence(ledger: Ledger, which: str, words: Vocabulary) -> str | None:
         return None
     column = words.label(ledger.column)
     cases = f"{words.cases} {which}".strip()
+    if abs(ledger.blank_shares[0] - ledger.blank_shares[1]) >= _MANY_BLANKS:
+        events, others = formats.percent_pair(*ledger.blank_shares)
+        return (
+            f"No sum of money is given, as {column} is blank for {events} of the {words.cases} that had the event, "
+            f"and {others} of the rest."
+        )
+    if max(ledger.blank_shares) >= _MANY_BLANKS:
+        column += f" (blank for about {formats.percent(ledger.blank_shares[1])} of them)"
     if ledger.in_events is None:
         return None if ledger.is_weighted else f"The {cases} come to {formats.money(ledger.total)} by {column}."
     share = formats.percent(ledger.in_events / ledger.total)

@@ -37,20 +37,27 @@ def verdict(analysis: Analysis, words: Vocabulary) -> str:
     ranking = f"The {model} ranks {words.cases} {how_well} ({figure})"
     if result.calibration.is_poor:
         return f"{ranking}, but {_miss(result)}."
-    return f"{ranking}, and its probabilities are about right." if result.calibration.is_close else f"{ranking}."
+    return f"{ranking}, and its probabilities are about right." if _is_about_right(analysis) else f"{ranking}."
 
 
 def plain_verdict(analysis: Analysis, words: Vocabulary) -> str:
     result = analysis.performance[analysis.headline]
     if any(found.giveaway.is_copy for found in analysis.diagnostics.values()):
         return verdict(analysis, words)
+    if result.auc.high < 0.5:
+        return f"The model runs backwards: the {words.cases} that it calls safer are the riskier ones."
     if not analysis.has_signal:
         return f"These data do not show that the model can pick out the {words.cases} with {words.outcome}."
     how_well = next(text for limit, text in _HOW_WELL.items() if result.gini < limit)
     ranking = f"The model picks out the {words.cases} with {words.outcome} {how_well}"
     if result.calibration.is_poor:
         return f"{ranking}, but {_miss(result, 'estimated rates')}."
-    return f"{ranking}, and its estimated rates are about right." if result.calibration.is_close else f"{ranking}."
+    return f"{ranking}, and its estimated rates are about right." if _is_about_right(analysis) else f"{ranking}."
+
+
+def _is_about_right(analysis: Analysis) -> bool:
+    is_missed_lately = analysis.trend and analysis.trend.missed
+    return analysis.performance[analysis.headline].calibration.is_close and not is_missed_lately
 
 
 def _miss(result: Performance, what: str = "probabilities") -> str:

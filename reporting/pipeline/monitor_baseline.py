@@ -7,6 +7,7 @@ import numpy as np
 from reporting.assess.data.profiles import profile_of
 from reporting.assess.ranking import Ranking
 from reporting.assess.scores.baseline import bands_of, baseline_of
+from reporting.assess.scores.calendar import full_periods
 from reporting.core.errors import InputError
 from reporting.core.notice import Notice
 from reporting.encode.encoding import Encoding
@@ -20,6 +21,8 @@ from reporting.model.scores import Scores
 from reporting.pipeline.inputs import ReplayInputs
 from reporting.pipeline.monitor_sample import Monitored, cases_in
 from reporting.results.monitor_report import EVENTS_TO_JUDGE_AUC
+
+_AMPLE = 1000  # Cases.
 
 
 class Reference(NamedTuple):
@@ -41,8 +44,13 @@ def reference_for(
         every_row = np.arange(len(sample))
         return _measured(inputs, monitored, sample, model.scores(sample), every_row, np.ones(len(sample), bool), None)
     if isinstance(model, ScoreColumn) or monitored.dataset.is_segment:
-        scored = (name for name, rows in periods.items() if monitored.scores.is_scored[rows].any())
-        first = next(scored, next(iter(periods)))
+        sizes = {
+            name: monitored.sample.cases[rows] @ monitored.scores.is_scored[rows] for name, rows in periods.items()
+        }
+        scored = [name for name, size in sizes.items() if size] or list(periods)
+        # A growing book's first period is small too, so one that is large enough by itself will serve.
+        full = [scored[place] for place in full_periods([sizes[name] for name in scored])]
+        first = next(name for name in scored if name in full or sizes[name] >= _AMPLE)
         return _measured(inputs, monitored, monitored.sample, monitored.scores, periods[first], ~young, first)
     return Reference(model.development, model.encoding, None, [])
 

@@ -2,9 +2,11 @@
 
 from datetime import date
 
+import numpy as np
+
 from reporting.assess.data.stand_ins import stand_ins
 from reporting.assess.scores.backtest import immature_from
-from reporting.assess.scores.calendar import has_ended, periods_of, too_young
+from reporting.assess.scores.calendar import has_ended, partly_known, periods_of, too_young
 from reporting.assess.scores.fairness import Grouping
 from reporting.assess.scores.grading import grading_of, latest_migration
 from reporting.assess.scores.monitoring import Monitoring
@@ -29,9 +31,9 @@ def measured(
     sample, scores, dataset, _, lost_to_filter = monitored
     # Without --as-of, outcomes are taken to be known up to the newest case: an old extract has not aged on disk.
     seen_until = config.given_as_of or latest
-    names, codes = periods_of(sample, monitor.period, dataset.files, (settings.section, "period"))
-    rows_by_period = {names[code]: rows for code, rows in sorted(sample.frame.groupby(codes).indices.items())}
+    rows_by_period = rows_in_periods(inputs, monitored)
     young = too_young(sample, monitor, seen_until)
+    due = {name: rows[scores.is_scored[rows] & ~young[rows]] for name, rows in rows_by_period.items()}
     reference = reference_for(inputs, monitored, baseline_data, rows_by_period, young)
     attributes = settings.fairness or model.fairness
     absent_attributes = tuple(name for name in attributes if fold(name) in dataset.absent)
@@ -41,6 +43,7 @@ def measured(
         scores=scores,
         rows_by_period=rows_by_period,
         young=young,
+        partly_known=partly_known(sample, monitor.period, due),
         grading=grading_of(sample, monitor, scores.risk, reference.baseline, model.grades),
         groupings=[
             Grouping.of(name, options, sample, is_strict=is_strict)
@@ -53,7 +56,7 @@ def measured(
         limits=monitor.limits,
     )
     periods = book.periods()
-    tests = {period.name: period.test for period in periods if period.test}
+    tests = {period.name: period.test for period in periods if period.test and not period.is_partly_known}
     mature = len(tests) if monitor.window else immature_from(list(tests.values()))
     scope = model.scope if monitor.scope == "model" else ()
     unapplied = tuple(one for one in scope if source_columns(one, model.derive) & dataset.absent)
@@ -99,6 +102,13 @@ def measured(
         absent_attributes=absent_attributes,
         ended=latest if latest and has_ended(latest, config.as_of, monitor) else None,
     )
+
+
+def rows_in_periods(inputs: ReplayInputs, monitored: Monitored) -> dict[str, np.ndarray]:
+    settings = inputs.config.settings
+    sample = monitored.sample
+    names, codes = periods_of(sample, settings.watch.period, monitored.dataset.files, (settings.section, "period"))
+    return {names[code]: rows for code, rows in sorted(sample.frame.groupby(codes).indices.items())}
 
 
 def _is_in(group: str, period: PeriodResult, attribute: str) -> bool:

@@ -1,10 +1,13 @@
 """A monitor as results.json."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from reporting.assess.scores.backtest import BackTest
 from reporting.assess.scores.monitoring import Monitoring
 from reporting.assess.scores.periods import PeriodResult
+from reporting.encode.learn_levels import SMALLEST_LEVEL
 from reporting.interpret import monitoring as wording
 from reporting.interpret.changes import Standing
 from reporting.interpret.findings import Finding, monitor_check
@@ -55,7 +58,8 @@ def monitor_results(
     model = inputs.scorer
     dataset = monitored.dataset
     words = monitor_words(inputs, monitored)
-    opening = headline(monitoring, words)
+    findings = monitor_check.findings(monitoring, words) + more_findings
+    opening = headline(monitoring, words, findings, segments)
     now = Standing(
         kind="monitor",
         as_of=inputs.config.as_of.isoformat(),
@@ -65,7 +69,7 @@ def monitor_results(
             events=sum(period.test.events for period in monitoring.periods if period.test),
             account=shared_results.row_account(dataset, {"monitored": int(monitored.scores.is_scored.sum())}),
         ),
-        findings=shared_results.findings(monitor_check.findings(monitoring, words) + more_findings, inputs, words),
+        findings=shared_results.findings(findings, inputs, words),
         provenance=shared_results.provenance(inputs),
         periods=[period.name for period in monitoring.periods],
         verdict=opening.verdict,
@@ -87,7 +91,7 @@ def monitor_results(
         methods=wording.monitor_methods(monitoring),
         provenance=now.provenance,
         headline=opening,
-        money_sentence=money_sentence(monitoring.ledger, "that can be tested", words) if monitoring.ledger else None,
+        money_sentence=_money_sentence(monitoring, words),
         summary=stored.MonitorSummary(
             scope=" ".join(wording.scope(monitoring, words, model, dataset.files)),
             maturity=wording.maturity(monitoring, words),
@@ -110,6 +114,17 @@ def monitor_results(
         migration=_migration(monitoring, words),
         segments=segments,
     )
+
+
+def _money_sentence(monitoring: Monitoring, words: Vocabulary) -> str | None:
+    ledger = monitoring.ledger
+    latest = monitoring.verdict.latest
+    if ledger and latest and monitoring.migration and not ledger.is_weighted:
+        # The periods are snapshots of the same accounts, so their sum would count each many times.
+        (name,) = latest.periods
+        total, in_events = ledger.by_period[name]
+        return money_sentence(replace(ledger, total=total, in_events=in_events), f"tested in {name}", words)
+    return money_sentence(ledger, "that can be tested", words) if ledger else None
 
 
 def _grades(test: BackTest, monitoring: Monitoring) -> list[stored.Grade]:
@@ -161,15 +176,16 @@ def _migration(monitoring: Monitoring, words: Vocabulary) -> Migration | None:
 
 
 def _period(period: PeriodResult, monitoring: Monitoring, words: Vocabulary, factor: float) -> stored.Period:
-    test = period.test
+    is_hidden = period.is_too_small_to_show
+    test = None if is_hidden else period.test
     return stored.Period(
         name=period.name,
         rows=period.rows,
-        back_tested=test.rows if test else 0,
+        back_tested=period.test.rows if period.test else 0,
         too_young=period.too_young,
         events=test.events if test else None,
         auc=shared_results.interval(test.auc) if test and np.isfinite(test.auc.estimate) else None,
-        predicted=test.predicted if test else period.mean_probability,
+        predicted=test.predicted if test else np.nan if is_hidden else period.mean_probability,
         observed=shared_results.interval(test.observed) if test else None,
         psi=period.drift[0].psi,
         drift=shared_results.drifts(period.drift, words, monitoring.baseline),
@@ -182,5 +198,6 @@ def _period(period: PeriodResult, monitoring: Monitoring, words: Vocabulary, fac
         moves=[
             stored.Move(label=words.term_label(term), log_odds=move, points=factor * move)
             for term, move in period.moves.items()
+            if period.rows >= SMALLEST_LEVEL
         ],
     )

@@ -9,7 +9,7 @@ from reporting.assess.scores.calendar import too_young
 from reporting.assess.scores.line import Line, intercept_for, level_line, sloped_line
 from reporting.assess.scores.monitoring import Monitoring
 from reporting.assess.scores.recalibration import Recalibration, recalibration_of
-from reporting.config.schema import ModelSettings, Predictor, RecalibrationSettings
+from reporting.config.schema import ModelSettings, Predictor, RecalibrationSettings, Scorecard
 from reporting.core.errors import InputError
 from reporting.interpret.recalibration import recalibrated_title
 from reporting.load.sample import Sample
@@ -18,7 +18,7 @@ from reporting.model.points import PointsScale
 from reporting.model.recalibrated import with_line
 from reporting.model.stored import Parent, StoredModel
 from reporting.pipeline.inputs import ReplayInputs
-from reporting.pipeline.monitor_report import measured
+from reporting.pipeline.monitor_report import measured, rows_in_periods
 from reporting.pipeline.monitor_sample import Monitored, latest_date, monitored_sample
 
 
@@ -35,8 +35,9 @@ def recalibrated(inputs: ReplayInputs) -> Recalibrated:
     settings = cast(RecalibrationSettings, inputs.config.settings)
     old = cast(StoredModel, inputs.scorer)
     monitored = monitored_sample(inputs, inputs.datasets[0])
-    monitoring = measured(inputs, monitored, None, latest_date(inputs, monitored.sample))
-    samples = _samples(settings, old, monitored, monitoring)
+    latest = latest_date(inputs, monitored.sample)
+    monitoring = measured(inputs, monitored, None, latest)
+    samples = _samples(inputs, old, monitored, monitoring)
     sample = samples["development"]
     line = _line(settings, sample, old.log_odds(old.design(sample.frame)), monitored)
     parent = Parent(sha256=inputs.model_hash, title=old.title, intercept=line.intercept, slope=line.slope)
@@ -45,21 +46,41 @@ def recalibrated(inputs: ReplayInputs) -> Recalibrated:
         "grades": settings.grades or old.grades,
     }
     if card := settings.scorecard:
-        own["scorecard"] = old.scorecard.model_copy(update=card.model_dump(exclude_unset=True))
+        own["scorecard"] = _rescaled(old.scorecard, card)
     events = sample.event_count * sample.effective_share if line.intercept_error else np.inf
     new = with_line(old, parent, (1 - np.nan_to_num(sample.event_rate)) / events).model_copy(update=own)
     if new.scorecard.cutoff is not None:
         new = new.model_copy(
             update={"threshold": float(expit(PointsScale(new.scorecard).log_odds(new.scorecard.cutoff)))}
         )
-    return Recalibrated(old, new, monitored, monitoring, samples, recalibration_of(old, new, line, samples))
+    still_off = None
+    if len(monitoring.periods) > 1 and not settings.recalibrate.rate:
+        # One level for all the periods may suit none of the recent ones.
+        rescored = monitored._replace(scores=new.scores(monitored.sample))
+        newest = measured(inputs, rescored, None, latest).verdict.latest
+        still_off = newest if newest and newest.test.direction else None
+    return Recalibrated(old, new, monitored, monitoring, samples, recalibration_of(old, new, line, samples, still_off))
 
 
-def _samples(
-    settings: RecalibrationSettings, old: StoredModel, monitored: Monitored, monitoring: Monitoring
-) -> dict[str, Sample]:
+def _rescaled(old: Scorecard, given: Scorecard) -> Scorecard:
+    """On a new scale, the old cutoff keeps its probability."""
+    card = old.model_copy(update=given.model_dump(exclude_unset=True))
+    is_same_scale = (card.points, card.odds, card.double) == (old.points, old.odds, old.double)
+    if given.cutoff is not None or old.cutoff is None or is_same_scale:
+        return card
+    cutoff = float(PointsScale(card).points(PointsScale(old).log_odds(old.cutoff)))
+    return card.model_copy(update={"cutoff": round(cutoff, 0 if card.round else 2)})
+
+
+def _samples(inputs: ReplayInputs, old: StoredModel, monitored: Monitored, monitoring: Monitoring) -> dict[str, Sample]:
+    settings = cast(RecalibrationSettings, inputs.config.settings)
     dataset = monitored.dataset
+    is_partly_known = np.zeros(len(monitored.sample), dtype=bool)
+    if not settings.recalibrate.rate:
+        for period, rows in zip(monitoring.periods, rows_in_periods(inputs, monitored).values(), strict=True):
+            is_partly_known[rows] = period.is_partly_known
     sample = monitored.sample.without(~monitored.scores.is_scored)
+    sample = dataset.leave_out(sample, is_partly_known[monitored.scores.is_scored], "partly_known")
     sample = dataset.leave_out(sample, too_young(sample, settings.watch, monitoring.seen_until), "too_young")
     if not settings.recalibrate.rate or settings.validation.holdout:
         sample = dataset.leave_out(sample, np.isnan(sample.events), "blank_outcome")

@@ -33,7 +33,8 @@ def without_unscorable(
     dropping = {
         name: options.model_copy(update={"missing": "drop"})
         for name, options in settings.predictors.items()
-        if options.fill is None and not has_blank_term(factors_of(name, terms)) and data.frame[fold(name)].isna().any()
+        if options.fill is None and data.frame[fold(name)].isna().any()
+        if not has_blank_term(factors_of(name, terms), data.frame[fold(name)])
     }
     return replace(config, settings=settings.model_copy(update={"predictors": settings.predictors | dropping}))
 

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
+from reporting.core.pace import allowed_wait
 from reporting.pipeline.inputs import Inputs, main_source
 from reporting.pipeline.past import Past, Run
 from reporting.publish.folder import ReportFolder
@@ -12,7 +13,6 @@ from reporting.results.manifest import Fingerprint, read_manifest
 
 _RUNS_THAT_SHOW_A_PACE = 12
 _FEWEST_ARRIVALS = 4
-_GRACE_DAYS = 4  # A long weekend.
 
 
 @dataclass
@@ -52,8 +52,7 @@ class History:
                 newest = data
         if len(arrivals) < _FEWEST_ARRIVALS or newest != main_source(inputs.data_hashes):
             return False
-        longest_wait = max((later - earlier).days for earlier, later in pairwise(sorted(arrivals)))
-        return (inputs.config.as_of - max(arrivals)).days > 1.5 * longest_wait + _GRACE_DAYS
+        return (inputs.config.as_of - max(arrivals)).days > allowed_wait(arrivals)
 
     def _read(self, which: slice) -> list[Run]:
         runs = []

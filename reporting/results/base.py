@@ -15,7 +15,7 @@ Figure = Annotated[
 ]
 Value = str | float  # A level's name, or an amount.
 Severity = Literal["info", "warning", "critical"]
-Light = Literal["none", "green", "grey", "amber", "red"]  # Grey is past a limit, but within chance.
+Light = Literal["none", "green", "grey", "amber", "red"]  # Grey means that the data cannot tell.
 LIT = ("amber", "red")
 
 

@@ -12,7 +12,7 @@ from reporting.assess.data.profiles import Profile, profile_of
 from reporting.config.schema import Predictor
 from reporting.core.errors import InputError
 from reporting.core.threads import side_by_side
-from reporting.encode.codes import far_values, negative_flags
+from reporting.encode.codes import far_values
 from reporting.encode.distribution import Distribution
 from reporting.encode.encoding import AnyEncoder
 from reporting.encode.learn import learn_encoding
@@ -118,8 +118,7 @@ def _with_what_it_needs(options: Predictor, column: pd.Series, cases: np.ndarray
         spread = Distribution.of(column.to_numpy(), cases)
         if options.special is not None or not len(spread.values):
             return options
-        far = [code for kind in far_values(spread) for code in kind]
-        codes = sorted([*far, *negative_flags(spread.without(far))])
+        codes = sorted(code for kind in far_values(spread) for code in kind)
         return options.model_copy(update={"special": tuple(codes)}) if codes else options
     counts = level_counts(as_levels(column), cases)
     rare = sum(count < POOLED_BELOW for count in counts.values())

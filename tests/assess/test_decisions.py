@@ -37,6 +37,8 @@ def test_the_cutoff_and_every_row_of_the_strategy_match_the_scored_file(is_round
     scored = reporting.score(own, FRAME)
     accepted = scored[scored.decision == "accept"]
     assert accepted.index.equals(scored.index[scored.points >= 515])
+    flags = own.results["performance"]["development"]["confusion"]
+    assert [flags["fn"], flags["tn"]] == [accepted.bad.sum(), len(accepted) - accepted.bad.sum()]
     found = own.results["cutoff"]
     assert [found["accepted"], found["accepted_event_rate"]] == pytest.approx(
         [len(accepted) / 4000, accepted.bad.mean()]

@@ -52,3 +52,32 @@ def test_an_oversampled_trend_is_at_the_population_rate():
         "periods"
     ]
     assert all(0.017 < one["event_rate"]["low"] < one["event_rate"]["high"] < 0.023 for one in periods)
+
+
+@pytest.mark.parametrize("shifts", [[0.9, 0.7, 0.3, 0, -0.8, -0.4, 0.2, 0.9], [0, 0, 0, 0, 1.2, 0.9, 0.2, -0.5]])
+def test_a_rate_that_has_turned_is_not_said_to_rise_or_fall(shifts):
+    quarter = pd.factorize(FRAME.opened.dt.to_period("Q"), sort=True)[0]
+    found = results(redrawn(np.array(shifts)[quarter] - 1), period="opened")
+    assert "varies from period to period" in found["trend"]["sentences"][0]
+    assert "2025-Q4" in " ".join(found["trend"]["sentences"])
+    assert "In 2025-Q4, the latest period" in findings(found)["poor_calibration"]["seen"]
+    assert "about right" not in found["headline"]["verdict"]
+
+
+def test_a_fall_that_comes_from_the_mix_is_told_from_a_fall_in_risk():
+    random = np.random.default_rng(0)
+    is_loan = random.random(len(FRAME)) < np.where(LATER, 0.15, 0.85)
+    frame = with_outcome(FRAME.assign(loan=is_loan), 2.2 * is_loan + 0.7 * LATER - 2.6, random)
+    sentences = results(frame, predictors=["loan"], period="opened")["trend"]["sentences"]
+    assert "has fallen" in sentences[0] and "otherwise alike, it has risen" in sentences[1]
+
+
+def test_money_is_not_summed_where_its_blanks_go_with_the_outcome():
+    frame = FRAME.assign(balance=FRAME.income.mask((FRAME.bad == 1) & (FRAME.index % 4 > 0)))
+    assert results(frame, amount="balance")["money_sentence"].startswith("No sum of money is given")
+
+
+def test_a_lone_non_events_money_cannot_be_found_by_subtraction():
+    strays = FRAME[:6].assign(opened=np.datetime64("2026-02-01"), bad=[1, 1, 1, 1, 1, 0])
+    periods = results(pd.concat([FRAME, strays]), period="opened", amount="income")["trend"]["periods"]
+    assert [one["money"]["amount_in_events"] for one in periods].count(None) == 2

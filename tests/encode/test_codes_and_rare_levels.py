@@ -24,6 +24,8 @@ def with_codes(column, *codes, cases=100):
         ("income", [-999], {}),
         ("age", [365243, 400_000], {}),
         ("age", [-8, -7], {"special": [-7, -8]}),
+        ("age", [-9, -8, -7], {}),
+        ("income", [-1], {}),
     ],
 )
 def test_a_code_gets_an_effect_of_its_own_and_leaves_the_slope_alone(column, codes, options):
@@ -59,8 +61,19 @@ def test_every_shape_scores_a_code_at_its_own_rate(options):
         np.array([0, 1, 2, 3, 30, 60, 90])[FRAME.index % 7],
         np.array([500, 1000, 1500, 2000, 10_000, 25_000])[FRAME.index % 6],
         np.array([199, 499, 799, 999])[FRAME.index % 4],
+        FRAME.index % 9 - 2,
     ],
-    ids=["mostly zero", "two terms", "heaped long tail", "nineteen", "signed", "days late", "limits", "prices"],
+    ids=[
+        "mostly zero",
+        "two terms",
+        "heaped long tail",
+        "nineteen",
+        "signed",
+        "days late",
+        "limits",
+        "prices",
+        "months behind",
+    ],
 )
 def test_real_amounts_are_not_codes(values):
     found = results(FRAME.assign(x=values), predictors=["x"])
@@ -77,11 +90,6 @@ def test_a_few_runs_of_nines_count_as_blanks():
     blank = results(with_codes("age", np.nan, cases=12), predictors=["age"])
     assert coded["model"]["log_likelihood"] == pytest.approx(blank["model"]["log_likelihood"])
     assert "12 in age" in findings(blank)["few_blanks"]["message"] and "placeholder" in findings(coded)
-
-
-def test_small_negative_codes_are_pointed_out_with_the_line_that_mends_them():
-    frame = with_codes("age", -8, -7)
-    assert "special: [-8, -7]" in findings(results(frame))["placeholder"]["action"]
 
 
 def with_rare(*sizes):

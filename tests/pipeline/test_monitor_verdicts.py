@@ -180,3 +180,80 @@ def test_a_score_with_no_outcome_gets_drift_alone_and_the_date_of_maturity_is_sh
     assert "Maturity is counted from 2025-12-31" in page_text(
         watched(loans(2000, 12), model=model, window="3 months").html()
     )
+
+
+def opening(results):
+    headline = results["headline"]
+    return " ".join([headline["verdict"], *headline["grounds"], headline["action"]])
+
+
+def test_a_clear_gap_within_the_limit_is_never_called_right(model):
+    for shift, words in ((0.22, "understates risk."), (-0.2, "overstates risk somewhat")):
+        assert words in watched(loans(24000, 3, shift=shift), model=model).results["headline"]["verdict"]
+
+
+@pytest.mark.parametrize(
+    ("fault", "status"),
+    [
+        ({"shift": [0, 0, 0.7, 0]}, "understates"),
+        ({"strength": [1, 1, 0.2, 1], "shift": [0, 0, 0.4, 0]}, "ranks_worse"),
+        ({"moved": [0, 0, 0.7, 0]}, "moved"),
+    ],
+)
+def test_a_few_days_of_a_new_quarter_do_not_hide_the_one_before(model, fault, status):
+    frame = loans(12000, 1, **fault)
+    stubbed = frame[(frame.opened < "2025-10-01") | (frame.index < 120)]
+    assert watched(stubbed, model=model).results["headline"]["status"] == status
+
+
+def test_a_few_early_rows_are_not_a_scores_baseline():
+    frame = loans(12000, 1, strength=[1, 0.3, 0.3, 0.3])
+    early = loans(3, 2).assign(opened=np.datetime64("2024-12-30"))
+    found = watched(pd.concat([early, frame]), score={"column": "points", "higher": "safer"}).results
+    assert (found["headline"]["status"], found["development"]["name"]) == ("ranks_worse", "2025-Q1")
+    assert (found["monitoring"][0]["events"], found["monitoring"][0]["observed"]) == (None, None)
+
+
+def test_periods_whose_good_loans_are_still_open_prove_nothing(model):
+    frame = loans(12000, 1)
+    is_open = (frame.opened > "2025-10-01") & (frame.bad == 0) & (frame.index % 3 > 0)
+    partly = frame.assign(bad=frame.bad.mask(is_open))
+    found = watched(partly, model=model).results
+    assert found["headline"]["status"] == "works" and "This leaves out 2025-Q4" in opening(found)
+    assert found["monitoring"][-1]["lights"]["calibration"] == "grey" and "Nothing needs" not in opening(found)
+    new = reporting.run({"recalibrate": {"model": model, "period": "opened"}}, partly).results
+    assert new["recalibration"]["mean_probability"][1] == pytest.approx(frame.bad[frame.opened < "2025-10-01"].mean())
+
+
+def test_outcomes_that_stop_at_a_date_leave_their_period_tested(model):
+    frame = loans(12000, 1).assign(opened=lambda f: f.opened + pd.to_timedelta(f.index // 4 % 40, "D"))
+    found = watched(frame.assign(bad=frame.bad.mask(frame.opened > "2025-11-20")), model=model).results
+    assert found["pooled"]["periods"][-1] == "2025-Q4" and findings(found)["blank_outcome"]["severity"] == "info"
+
+
+def test_a_failing_segment_reaches_the_verdict(model):
+    frame = loans(16000, 1).assign(channel=lambda f: np.where(f.index // 4 % 40, "branch", "broker"))
+    frame.loc[frame.channel == "broker", "bad"] = loans(16000, 1, shift=0.8).bad
+    found = watched(frame, {"segment_by": "channel"}, model=model).results
+    assert "not in every segment" in found["headline"]["verdict"]
+
+
+def test_snapshots_of_the_same_accounts_count_their_money_once(model):
+    accounts = loans(2000, 1).assign(account=range(2000), balance=1000)
+    panel = pd.concat(accounts.assign(opened=np.datetime64(day)) for day in ("2025-03-31", "2025-06-30", "2025-09-30"))
+    found = watched(panel, {"amount": "balance"}, model=model, key="account").results
+    assert "tested in 2025-Q3 come to 2.00 million" in found["money_sentence"]
+
+
+def test_scores_that_are_nearly_all_alike_get_a_verdict():
+    frame = loans(2000, 1).assign(pd=0.2, bad=(np.arange(2000) % 5 == 0) * 1)
+    frame.loc[:149, ["pd", "bad"]] = [0.17, 0]
+    frame.loc[0, "bad"] = 1
+    assert watched(frame, score="pd").results["headline"]["status"] != "works"
+
+
+def test_files_of_one_stem_are_periods_of_their_own(model, tmp_path):
+    for seed, name in enumerate(["jan.csv", "jan.csv.gz"]):
+        loans(500, seed).to_csv(tmp_path / name, index=False)
+    found = reporting.run({"data": tmp_path / "jan*", "monitor": {"model": model}}).results
+    assert [period["rows"] for period in found["monitoring"]] == [500, 500]

@@ -108,3 +108,17 @@ def test_noise_gets_no_slope_and_the_command_publishes(model, later, tmp_path):
     for arguments in (["check"], ["run"], ["run", "--force", "--as-of", "2099-01-01"]):
         assert cli(arguments[0], "new.yaml", *arguments[1:], cwd=tmp_path).returncode == 0
     assert (tmp_path / "output/new/model.json").is_file()
+
+
+def test_a_level_that_misses_the_latest_period_is_not_called_right(model):
+    frame = book(12000, 2)
+    is_last = frame.opened >= frame.opened.max().to_period("Q").start_time
+    worse = with_outcome(frame, logit(reporting.score(model, frame).probability) + is_last, np.random.default_rng(2))
+    found = recalibrated(model, worse, period="opened").results
+    assert "the new model understates risk" in " ".join(found["headline"]["grounds"])
+    assert "about right" not in str(found["headline"]) and "poor_calibration" in findings(found)
+
+
+def test_a_new_scale_keeps_the_cutoffs_probability(model, later):
+    same, rescaled = (recalibrated(model, later, top).results["cutoff"] for top in ({}, {"scorecard": {"points": 800}}))
+    assert (rescaled["points"], rescaled["accepted"]) == (710, pytest.approx(same["accepted"]))

@@ -165,3 +165,15 @@ def test_an_edit_to_the_file_is_a_new_run_and_a_monitor_takes_the_model(tmp_path
     (tmp_path / "model.json").write_text(own.model_json, encoding="utf-8")
     watched = reporting.run({"monitor": {"model": tmp_path / "model.json"}}, book(4000, 1)).results
     assert hashes[0] != hashes[1] and watched["headline"]["status"] == "understates"
+
+
+def test_a_level_called_missing_does_not_stand_for_blanks():
+    frame = FRAME.assign(region=FRAME.region.replace("West", "Missing").mask(FRAME.index % 4 == 0))
+    own = supplied(TRUTH | {"region": {"Süd": 0.8, "Missing": 0.5}}, frame)
+    assert own.results["rows"]["used"] == 3000
+
+
+def test_a_brief_says_which_of_its_rates_the_data_contradict():
+    text = page_text(supplied(TRUTH | {"age": 0.035}, report={"length": "brief"}).html())
+    (age,) = [line for line in text.splitlines() if line.lstrip("-• ").startswith("Age.")]
+    assert "These data contradict that." in age and "shows a link" not in text

@@ -8,7 +8,7 @@ import pypdf
 import pytest
 from bs4 import BeautifulSoup
 from pages import page_text, printed_table, words
-from support import book, report
+from support import book, report, with_outcome
 
 import reporting
 
@@ -113,3 +113,10 @@ def test_a_monitors_brief_too(folder, loans):
     pages = pages_of(reporting.run(config, as_of="2026-01-15"))
     text = " ".join(" ".join(pages).split())
     assert len(pages) <= 2 and not JARGON.findall(text) and "credit score" in text and "million" in text
+
+
+def test_a_brief_gives_both_sides_of_an_effect_that_reverses():
+    frame = book(6000).assign(owns=lambda f: np.where(f.index % 2, "yes", "no"))
+    frame = with_outcome(frame, np.where(frame.owns == "yes", 1, -1) * (frame.age - 45) / 15, np.random.default_rng(0))
+    own = report(frame, predictors=["age", "owns"], interactions=[["age", "owns"]], report={"length": "brief"})
+    assert all(one["sentence"].count("the rate is") == 2 for one in own.results["summary"]["contrasts"])

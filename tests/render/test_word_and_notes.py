@@ -10,6 +10,7 @@ import pypdf
 import pytest
 from bs4 import BeautifulSoup
 from pages import page_text
+from PIL import Image
 from support import book, cli, refusal, report, require, write_config
 
 NOTE = """Thin files are **not** covered. {{ 7 * 191 }} <script>x</script> ![seal](http://localhost:1/seal.png)
@@ -104,3 +105,11 @@ def test_an_edited_note_is_a_new_run_and_a_lost_one_is_named(tmp_path):
         assert "published" in cli("run", config, "--format", "html", cwd=tmp_path).stderr
     assert "Second" in (tmp_path / "output/loans/report.html").read_text(encoding="utf-8")
     assert "must be Markdown" in refusal(book(), report={"notes": {"Secrets": str(config)}})
+
+
+def test_word_takes_a_printers_jpeg_and_a_note_may_end_in_a_file_name(tmp_path):
+    Image.new("CMYK", (60, 20), "red").save(tmp_path / "logo.jpg")
+    style = {"logo": tmp_path / "logo.jpg", "notes": {"Method": "The details are all in methodology.md"}}
+    word = docx.Document(io.BytesIO(report(book(500), report=style).docx()))
+    assert "The details are all in methodology.md" in [paragraph.text for paragraph in word.paragraphs]
+    assert any(part.content_type == "image/png" for part in word.sections[0].part.package.iter_parts())

@@ -4,18 +4,19 @@ from dataclasses import astuple, dataclass, replace
 from typing import Literal
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, ndtri
 
-from reporting.assess.effects.movement import differs, disagreement, estimates_in
+from reporting.assess.effects.movement import disagreement, estimates_in
 from reporting.assess.effects.odds_ratios import Effect
 from reporting.assess.interval import Interval
-from reporting.assess.scores.calendar import periods_of
+from reporting.assess.scores.calendar import full_periods, periods_of
 from reporting.assess.scores.dependence import overall_rate_effect
 from reporting.assess.scores.drift import FALSE_ALARM_RATE
 from reporting.assess.scores.money import Ledger, ledger_of
 from reporting.config.schema import ModelSettings
 from reporting.core.errors import InputError, ReportError
 from reporting.encode.design import Design
+from reporting.encode.learn_levels import SMALLEST_LEVEL
 from reporting.fit.applied import Applied, Estimate
 from reporting.fit.fit import fitted_to
 from reporting.load.dating import has_real_date
@@ -26,6 +27,8 @@ _MOST_SPANS = 3
 _EVENTS_IN_A_SPAN = 50
 _EVENTS_FOR_A_COEFFICIENT = 5
 _NOTABLE_CHANGE = 0.1  # In the rate, as a share of it.
+_MISSED = 0.2  # A gap between the observed and the predicted rate, as a share of the smaller.
+_BEYOND_CHANCE = -ndtri(FALSE_ALARM_RATE / 2)  # In standard errors.
 _CLOSE_ENOUGH = 0.3  # The widest change in the rate that may hide behind the word steady.
 
 
@@ -52,9 +55,22 @@ class Trend:
     rates: list[Rate]
     halves: tuple[Rate, Rate] | None
     course: Course
+    mix: Literal["explains", "reverses"] | None  # What the changing mix of cases does to a rise or a fall.
+    latest: Rate | None  # The last full period.
     undated: int
     spans: list[list[str]]
     effects: list[EffectOverTime]
+
+    @property
+    def missed(self) -> Rate | None:
+        """The latest period, if the model's level is clearly wrong there."""
+        own = self.latest
+        if own is None or len(self.rates) < 2:
+            return None
+        observed = own.observed
+        gap = abs(observed.estimate - own.predicted)
+        is_clear = gap > _BEYOND_CHANCE * max(own.error, (observed.high - observed.low) / 4)
+        return own if is_clear and gap >= _MISSED * min(observed.estimate, own.predicted) else None
 
 
 def trend_of(
@@ -85,10 +101,14 @@ def trend_of(
     by_span = [
         _estimates(design, cases, np.concatenate([periods[name] for name in span]), effects, settings) for span in spans
     ]
+    course = _course(rates, halves)
+    latest = rates[full_periods([one.rows for one in rates])[-1]]
     trend = Trend(
         rates=rates,
         halves=halves,
-        course=_course(rates, halves),
+        course=course,
+        mix=_part_of_the_mix(*halves) if halves and course in ("rising", "falling") else None,
+        latest=latest if latest.rows >= SMALLEST_LEVEL else None,
         undated=cases.case_count - sum(one.rows for one in rates),
         spans=spans,
         effects=[
@@ -134,14 +154,36 @@ def _course(rates: list[Rate], halves: tuple[Rate, Rate] | None) -> Course:
         return "unclear"
     first, second = (one.observed.estimate for one in halves)
     scale = min((first + second) / 2, 1 - (first + second) / 2)
-    if abs(second - first) >= _NOTABLE_CHANGE * scale and _differ(list(halves)):
-        return "rising" if second > first else "falling"
     # With few events in a period, its rate is far from normally distributed.
     ample = [one for one in rates if one.error <= scale / 3]
+    if abs(second - first) >= _NOTABLE_CHANGE * scale and _differ(list(halves)):
+        if _has_turned(ample, 1 if second > first else -1, scale):
+            return "uneven"
+        return "rising" if second > first else "falling"
     if _differ(ample) and np.ptp([one.observed.estimate for one in ample]) >= 2 * _NOTABLE_CHANGE * scale:
         return "uneven"
     widest = abs(second - first) + 2 * np.hypot(halves[0].error, halves[1].error)
     return "steady" if widest <= _CLOSE_ENOUGH * scale else "unclear"
+
+
+def _has_turned(rates: list[Rate], direction: int, scale: float) -> bool:
+    """Whether the latest full period is well back from the peak of a rise, or the trough of a fall."""
+    if not rates:
+        return False
+    latest = rates[full_periods([one.rows for one in rates])[-1]]
+    return any(
+        direction * (one.observed.estimate - latest.observed.estimate) >= 2 * _NOTABLE_CHANGE * scale
+        and disagreement([(own.observed.estimate, own.error) for own in (one, latest)]) * len(rates) < FALSE_ALARM_RATE
+        for one in rates
+    )
+
+
+def _part_of_the_mix(first: Rate, second: Rate) -> Literal["explains", "reverses"] | None:
+    change = second.observed.estimate - first.observed.estimate
+    among_like_cases = change - (second.predicted - first.predicted)
+    if among_like_cases * np.sign(change) < -_BEYOND_CHANCE * np.hypot(first.error, second.error):
+        return "reverses"
+    return "explains" if among_like_cases / change < 1 / 3 else None
 
 
 def _differ(rates: list[Rate]) -> bool:
@@ -170,5 +212,5 @@ def _estimates(
 
 
 def _over_time(effect: Effect, estimates: list[Estimate | None], tests: int) -> EffectOverTime:
-    pairs = [(one.value, one.error) for one in estimates if one]
-    return EffectOverTime(effect, estimates, disagreement(pairs), differs(pairs, tests))
+    p_value = disagreement([(one.value, one.error) for one in estimates if one])
+    return EffectOverTime(effect, estimates, p_value, p_value * tests < FALSE_ALARM_RATE)

@@ -8,7 +8,6 @@ import numpy as np
 
 from reporting.core.names import MISSING
 from reporting.encode.amounts import Amounts, capped
-from reporting.encode.codes import negative_flags
 from reporting.encode.distribution import Distribution, round_near
 from reporting.encode.encoder import Encoder, Stepped
 from reporting.encode.values import NEW, Level, is_recorded
@@ -34,7 +33,6 @@ class Profile:
     usual_range: tuple[float, float] = (0, 0)
     central_width: float = 0  # Of the middle nine tenths.
     few_values: Sequence[float] = ()  # All of them, where they are a few whole numbers.
-    negative_flags: Sequence[float] = ()  # Values that look like codes, though they are not far off.
     is_dates: bool = False
 
     @property
@@ -130,7 +128,6 @@ def _shape(spread: Distribution, edges: list[float]) -> dict[str, Any]:
         "usual_range": usual,
         "central_width": float(np.ptp(spread.quantiles([0.05, 0.95]))),
         "few_values": ends if is_whole and len(ends) <= FEW_VALUES else [],
-        "negative_flags": negative_flags(spread),
         "is_dates": is_whole and all(map(_spells_a_date, ends)) and len({len(f"{end:.0f}") for end in ends}) == 1,
     }
 

@@ -41,6 +41,7 @@ class BackTest:
     auc: Interval
     auc_light: Light
     calibration_light: Light
+    lean: int  # 1 where more events occurred than predicted, beyond chance and by half the amber limit; -1 for fewer.
     grades: list[Grade]
 
     @property
@@ -50,7 +51,17 @@ class BackTest:
     @property
     def direction(self) -> int:
         """1 where the model clearly understates risk, and -1 where it clearly overstates it."""
-        return int(np.sign(self.observed.estimate - self.predicted)) if self.calibration_light in LIT else 0
+        is_past_a_limit = self.calibration_light in LIT or (self.lean > 0 and any(g.light in LIT for g in self.grades))
+        return self.lean if is_past_a_limit else 0
+
+    def in_doubt(self) -> "BackTest":
+        def dimmed(own: Light) -> Light:
+            return own if own == "none" else "grey"
+
+        grades = [replace(grade, light=dimmed(grade.light)) for grade in self.grades]
+        return replace(
+            self, auc_light=dimmed(self.auc_light), calibration_light=dimmed(self.calibration_light), grades=grades
+        )
 
 
 def back_test(
@@ -64,6 +75,8 @@ def back_test(
     grades = grades_of(sample, probability, grade_names, grade_codes, baseline, limits)
     if baseline.higher:
         grades = [replace(grade, predicted=np.nan, jeffreys_p_value=np.nan, light="none") for grade in grades]
+    gap, p_value = _gap(sample.event_rate, predicted, size, baseline)
+    leans = gap >= limits.calibration[0] / 2 and p_value < FALSE_ALARM_RATE
     return BackTest(
         rows=sample.case_count,
         events=sample.event_count,
@@ -72,7 +85,8 @@ def back_test(
         worth=size / sample.case_count,
         auc=ranking.auc_interval(Z_95),
         auc_light=auc_light(ranking, baseline, limits),
-        calibration_light=_calibration_light(sample.event_rate, predicted, size, baseline, limits),
+        calibration_light="none" if baseline.higher else light(gap, limits.calibration, p_value),
+        lean=int(np.sign(sample.event_rate - predicted)) if leans else 0,
         grades=grades,
     )
 
@@ -98,16 +112,17 @@ def immature_from(tests: list[BackTest]) -> int:
     return start
 
 
-def _calibration_light(observed: float, predicted: float, size: float, baseline: Baseline, limits: Limits) -> Light:
+def _gap(observed: float, predicted: float, size: float, baseline: Baseline) -> tuple[float, float]:
+    """As a share of the smaller rate, and its p-value."""
     if np.isnan(predicted):
-        return "none"
+        return np.nan, np.nan
     events = observed * size
     at_least = betainc(events, size - events + 1, predicted) if observed > 0 else 1
     at_most = 1 - betainc(events + 1, size - events, predicted) if observed < 1 else 1
     # The model's own level is an estimate too, which matters when a period is larger than development was.
     variance = predicted * (1 - predicted) / size + (predicted * baseline.level_error) ** 2
     p_value = 2 * max(min(at_least, at_most), ndtr(-abs(observed - predicted) / np.sqrt(variance + 1e-300)))
-    return light(abs(observed - predicted) / max(min(observed, predicted), 1e-300), limits.calibration, p_value)
+    return abs(observed - predicted) / max(min(observed, predicted), 1e-300), p_value
 
 
 def auc_light(ranking: Ranking, baseline: Baseline, limits: Limits) -> Light:

@@ -1,11 +1,13 @@
-"""Which period each case is in, and whether it is old enough to have an outcome."""
+"""Which period each case is in, and whether its outcome can be relied on yet."""
 
+from collections.abc import Mapping, Sequence
 from datetime import date
 from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
 
+from reporting.assess.interval import Interval
 from reporting.config.schema import Monitor, Period
 from reporting.core import limits
 from reporting.core.errors import InputError, Key
@@ -14,6 +16,8 @@ from reporting.load.dating import days_of
 from reporting.load.sample import Sample
 
 _MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
+_STUB = 1 / 3  # Of the usual size of a period.
+_MORE_BLANKS = 0.1  # In the share of a period's outcomes.
 
 
 def periods_of(sample: Sample, period: Period | None, files: list[str], key: Key) -> tuple[list[str], np.ndarray]:
@@ -29,9 +33,32 @@ def periods_of(sample: Sample, period: Period | None, files: list[str], key: Key
     else:
         codes = sample.frame[FILE].to_numpy() if len(files) > 1 else np.zeros(len(sample), dtype=np.intp)
         names = ["all" if "://" in file else str(PurePath(file.removesuffix(".gz")).with_suffix("")) for file in files]
+        names = [file if names.count(name) > 1 else name for name, file in zip(names, files, strict=True)]
     if len(names) > limits.PERIODS:
         raise InputError(f"there are {len(names):,} periods, past the limit of {limits.PERIODS}.", key)
     return names, codes
+
+
+def full_periods(sizes: Sequence[float]) -> list[int]:
+    """The places of those that are not stubs, as a quarter is when the extract holds three days of it."""
+    least = _STUB * np.median(sizes) if len(sizes) else 0
+    return [place for place, size in enumerate(sizes) if size >= least]
+
+
+def partly_known(sample: Sample, period: Period | None, due: Mapping[str, np.ndarray]) -> list[str]:
+    """The periods with many more blank outcomes than others have. Bad loans tend to close first."""
+    is_blank = np.isnan(sample.events)
+    if not is_blank.any():
+        return []
+    days = days_of(sample, period.date) if period else np.zeros(len(sample))
+    shares = {}
+    for name, rows in due.items():
+        if not is_blank[rows].all():
+            # Blanks that simply start at a date leave the cases before it complete.
+            before = rows[days[rows] <= days[rows[~is_blank[rows]]].max()]
+            shares[name] = Interval.for_rate(is_blank[before].sum(), len(before), 2)
+    usual = min((share.high for share in shares.values()), default=1)
+    return [name for name, share in shares.items() if share.low > usual + _MORE_BLANKS]
 
 
 def has_ended(latest: date, as_of: date, monitor: Monitor) -> bool:

@@ -17,6 +17,7 @@ class Ledger:
     column: str
     total: float | None
     in_events: float | None
+    blank_shares: tuple[float, float]  # Of the cases with the event, and of the rest.
     is_weighted: bool  # Then only shares mean anything.
     by_period: dict[str, tuple[float | None, float | None]]
 
@@ -30,6 +31,7 @@ def amounts_of(name: str, sample: Sample) -> np.ndarray:
 
 def ledger_of(name: str, sample: Sample, periods: Mapping[str, np.ndarray]) -> Ledger:
     """`periods` gives each one's rows. Every row must have an outcome."""
+    is_blank = np.isnan(amounts_of(name, sample))
     amounts = np.nan_to_num(amounts_of(name, sample))
 
     def sums(mass: np.ndarray, counts: np.ndarray) -> tuple[float | None, list[float | None]]:
@@ -46,5 +48,14 @@ def ledger_of(name: str, sample: Sample, periods: Mapping[str, np.ndarray]) -> L
 
     total, totals = sums(sample.mass, sample.cases)
     in_events, each_in_events = sums(sample.event_mass, sample.events)
-    by_period = dict(zip(periods, zip(totals, each_in_events, strict=True), strict=True))
-    return Ledger(name, total, in_events, sample.is_weighted, by_period)
+    other_mass = sample.mass - sample.event_mass
+    in_others, each_in_others = sums(other_mass, sample.cases - sample.events)
+    by_period = {
+        period: (own, None if others is None else events)
+        for period, own, events, others in zip(periods, totals, each_in_events, each_in_others, strict=True)
+    }
+    blank_events, blank_others = (
+        float(mass @ is_blank / (mass.sum() or 1)) for mass in (sample.event_mass, other_mass)
+    )
+    in_events = None if in_others is None else in_events
+    return Ledger(name, total, in_events, (blank_events, blank_others), sample.is_weighted, by_period)

@@ -77,9 +77,18 @@ class Performance:
 
 
 def performance_of(
-    ranking: Ranking, development: Ranking, threshold: float, costs: Costs | None, z: float, *, fitted_here: bool
+    ranking: Ranking,
+    development: Ranking,
+    threshold: float,
+    costs: Costs | None,
+    z: float,
+    *,
+    fitted_here: bool,
+    passed: np.ndarray | None = None,
 ) -> Performance:
+    """`passed` marks the rows that are not flagged, where rounded points decide that and not the probability."""
     sample = ranking.sample
+    confusion = _confusion(ranking, threshold, costs, passed)
     total = ranking.event_total + ranking.other_total
     mean_probability, brier, log_loss = (
         np.sum([_sums(ranking, start) for start in range(0, len(ranking.scores), _BLOCK)], axis=0) / total
@@ -97,8 +106,11 @@ def performance_of(
         brier=brier,
         log_loss=log_loss,
         calibration=calibration,
-        confusion=_confusion(ranking, threshold, costs),
-        cutoffs=[_confusion(ranking, cutoff, costs) for cutoff in _cutoffs(development, threshold)],
+        confusion=confusion,
+        cutoffs=[
+            confusion if cutoff == threshold else _confusion(ranking, cutoff, costs)
+            for cutoff in _cutoffs(development, threshold)
+        ],
         roc=_roc(ranking),
         histogram=_histogram(ranking, development),
     )
@@ -120,10 +132,14 @@ def _cutoffs(development: Ranking, threshold: float) -> list[float]:
     )
 
 
-def _confusion(ranking: Ranking, threshold: float, costs: Costs | None) -> Confusion:
-    cut = np.searchsorted(ranking.scores, logit(threshold) - ROUNDING)
-    fn = float(ranking.events_below[cut])
-    tn = float(ranking.others_below[cut])
+def _confusion(ranking: Ranking, threshold: float, costs: Costs | None, passed: np.ndarray | None = None) -> Confusion:
+    if passed is None:
+        cut = np.searchsorted(ranking.scores, logit(threshold) - ROUNDING)
+        fn = float(ranking.events_below[cut])
+        tn = float(ranking.others_below[cut])
+    else:
+        fn = float(ranking.sample.event_mass @ passed)
+        tn = float(ranking.sample.mass @ passed) - fn
     tp = ranking.event_total - fn
     fp = ranking.other_total - tn
     total = tp + fp + fn + tn

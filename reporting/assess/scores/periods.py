@@ -1,5 +1,6 @@
 """Measures each of a monitor's periods, and those with outcomes all together."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -17,6 +18,7 @@ from reporting.assess.scores.line import sloped_line
 from reporting.assess.scores.money import Ledger, ledger_of
 from reporting.config.schema import Limits
 from reporting.encode.encoding import Encoding
+from reporting.encode.learn_levels import SMALLEST_LEVEL
 from reporting.load.sample import Sample
 from reporting.model.baseline import Baseline
 from reporting.model.scores import Scores
@@ -33,6 +35,8 @@ class PeriodResult:
     mean_probability: float
     accepted: float | None  # A share of the cases.
     too_young: int
+    blank_outcomes: int  # Among the cases that are old enough.
+    is_partly_known: bool
     is_baseline: bool
     drift: list[Drift]  # The score's, then each predictor's.
     moves: dict[str, float]  # How much each term has raised the mean log-odds since the baseline.
@@ -42,6 +46,11 @@ class PeriodResult:
     @property
     def unscored_share(self) -> float:
         return self.unscored / (self.unscored + self.rows)
+
+    @property
+    def is_too_small_to_show(self) -> bool:
+        """Its figures would be those of a few people."""
+        return 0 < (self.test.rows if self.test else self.rows) < SMALLEST_LEVEL
 
     @property
     def lights(self) -> dict[str, Light]:
@@ -85,6 +94,7 @@ class Book:
     scores: Scores
     rows_by_period: dict[str, np.ndarray]
     young: np.ndarray
+    partly_known: Collection[str]  # Periods whose outcomes are shown, but prove nothing.
     grading: Grading
     groupings: list[Grouping]
     encoding: Encoding  # Of the predictors that are watched.
@@ -106,6 +116,7 @@ class Book:
 
     def pooled(self) -> Pooled | None:
         names = [name for name, rows in self.rows_by_period.items() if self._testable[rows].any()]
+        names = [name for name in names if name not in self.partly_known]
         if not names:
             return None
         test, ranking = self._tested(self._testable_in(names))
@@ -190,6 +201,8 @@ class Book:
         accepted = None if self.scores.accepted is None else self.scores.accepted[rows]
         drift = self._drift(whole, part, rows)
         test = self._tested(rows[self._testable[rows]])[0] if self._testable[rows].any() else None
+        if test and name in self.partly_known:
+            test = test.in_doubt()
         if not is_scored.any():
             drift[0] = replace(drift[0], light="none")
         if name == self.baseline_period:
@@ -205,6 +218,8 @@ class Book:
             if accepted is None or not is_scored.any()
             else min(part.mass @ accepted / part.case_count, 1),
             too_young=round(part.cases[self.young[rows]].sum()),
+            blank_outcomes=round(part.cases[~self.young[rows] & np.isnan(self.sample.events[rows])].sum()),
+            is_partly_known=name in self.partly_known,
             is_baseline=name == self.baseline_period,
             drift=drift,
             moves=self._moves[name],

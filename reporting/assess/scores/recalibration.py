@@ -13,6 +13,7 @@ from reporting.assess.scores.backtest import Z_95
 from reporting.assess.scores.grading import Migration
 from reporting.assess.scores.line import Line
 from reporting.assess.scores.performance import Performance, performance_of
+from reporting.assess.scores.periods import Together
 from reporting.load.sample import Sample
 from reporting.model.points import PointsScale
 from reporting.model.policy import accepted, grade_places
@@ -67,9 +68,12 @@ class Recalibration:
     after: Outlook
     grades: list[GradeMove]
     migration: Migration | None
+    still_off: Together | None  # The latest period, if the new level is clearly wrong there.
 
 
-def recalibration_of(old: StoredModel, new: StoredModel, line: Line, samples: Mapping[str, Sample]) -> Recalibration:
+def recalibration_of(
+    old: StoredModel, new: StoredModel, line: Line, samples: Mapping[str, Sample], still_off: Together | None
+) -> Recalibration:
     known = {name: one.without(np.isnan(one.events)) for name, one in samples.items()}
     known = {name: one for name, one in known.items() if len(one)}
     judged_on = next(
@@ -97,6 +101,7 @@ def recalibration_of(old: StoredModel, new: StoredModel, line: Line, samples: Ma
         after=_outlook(after, sample, bands),
         grades=_grades(old.grades or new.grades, new.grades, before, after, sample),
         migration=migration,
+        still_off=still_off,
     )
 
 

@@ -1,8 +1,10 @@
 """Whether a model still works. That rests on all the back-tested periods together, and on the latest."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 from reporting.assess.scores.backtest import Grade
+from reporting.assess.scores.calendar import full_periods
 from reporting.assess.scores.drift import Drift
 from reporting.assess.scores.periods import PeriodResult, Pooled, Together
 from reporting.config.schema import Limits
@@ -10,6 +12,7 @@ from reporting.model.baseline import Baseline
 from reporting.results.base import LIT
 from reporting.results.monitor_report import Status
 
+T = TypeVar("T")
 _NO_USE = 0.55  # An AUC that is surely below this is no better than chance for any practical purpose.
 _MOSTLY_UNSCORED = 0.5
 
@@ -17,7 +20,8 @@ _MOSTLY_UNSCORED = 0.5
 @dataclass(frozen=True, kw_only=True)
 class Verdict:
     status: Status
-    latest: Together | None  # The latest period that has outcomes.
+    latest: Together | None  # The latest full period that has outcomes.
+    least_scored: PeriodResult  # Of the latest full period and any stubs after it.
     worse: Together | None  # Where ranking has fallen.
     is_useless: bool
     off: Together | None  # Where the overall level is wrong.
@@ -32,14 +36,17 @@ class Verdict:
 def verdict_of(
     periods: list[PeriodResult], pooled: Pooled | None, settled: Together | None, baseline: Baseline, limits: Limits
 ) -> Verdict:
-    latest = next((Together(periods=[one.name], test=one.test) for one in reversed(periods) if one.test), None)
-    worse = next((one for one in (pooled, latest) if one and one.test.auc_light in LIT), None)
+    tested = [Together(periods=[one.name], test=one.test) for one in periods if one.test and not one.is_partly_known]
+    recent = _from_the_last_full(tested, [one.test.rows for one in tested])
+    newest = _from_the_last_full(periods, [one.rows + one.unscored for one in periods])
+    least_scored = max(reversed(newest), key=lambda one: one.unscored_share)
+    worse = next((one for one in (pooled, *recent) if one and one.test.auc_light in LIT), None)
     is_useless = bool(pooled and pooled.test.can_rank and pooled.test.auc.high < _NO_USE)
-    off = _off(pooled, settled, latest)
+    off = _off([pooled, settled, *recent])
     is_uneven = bool(pooled and pooled.slope_light in LIT)
     grades = [grade for grade in pooled.test.grades if grade.light in LIT] if pooled else []
-    moved = _moved(periods[-1], pooled)
-    is_unscored = periods[-1].unscored_share > _MOSTLY_UNSCORED
+    moved = _moved(newest, pooled)
+    is_unscored = least_scored.unscored_share > _MOSTLY_UNSCORED
     ranking_holds = bool(pooled and not worse and _ranking_holds(pooled, baseline, limits))
     level_holds = bool(pooled and not off and _level_holds(pooled, limits))
     has_nothing_to_go_by = baseline.higher and pooled and pooled.test.auc_light == "none"
@@ -55,7 +62,8 @@ def verdict_of(
     }
     return Verdict(
         status=next((status for status, is_so in faults.items() if is_so), "cannot_tell"),
-        latest=latest,
+        latest=recent[0] if recent else None,
+        least_scored=least_scored,
         worse=worse,
         is_useless=is_useless,
         off=off,
@@ -68,17 +76,25 @@ def verdict_of(
     )
 
 
-def _off(pooled: Pooled | None, settled: Together | None, latest: Together | None) -> Together | None:
+def _from_the_last_full(periods: list[T], sizes: list[int]) -> list[T]:
+    """A few days of a new quarter must not hide the quarter before."""
+    return periods[max(full_periods(sizes), default=0) :]
+
+
+def _off(spans: list[Together | None]) -> Together | None:
     """Too few events may only be outcomes that are not yet known, so too many, wherever they show, come first."""
-    lit = [one for one in (pooled, settled, latest) if one and one.test.direction]
-    return max(lit, key=lambda one: one.test.direction, default=None)
+    lit = [one for one in spans if one and one.test.direction]
+    return max(lit, key=lambda one: (one.test.direction, one.test.calibration_light in LIT), default=None)
 
 
-def _moved(newest: PeriodResult, pooled: Pooled | None) -> list[Drift]:
-    """Where the newest period is too small to tell, all the periods speak for it."""
-    together = pooled.drift if pooled and pooled.drift else newest.drift
-    drifts = [every if own.light == "grey" else own for own, every in zip(newest.drift, together, strict=True)]
-    return sorted((one for one in drifts if one.light in LIT), key=lambda one: -one.psi)
+def _moved(newest: list[PeriodResult], pooled: Pooled | None) -> list[Drift]:
+    """Where the newest periods are too small to tell, all the periods speak for them."""
+    moved = []
+    for place, first in enumerate(newest[0].drift):
+        drifts = [period.drift[place] for period in newest]
+        drifts += [pooled.drift[place]] if first.light == "grey" and pooled and pooled.drift else []
+        moved += [one for one in drifts if one.light in LIT][:1]
+    return sorted(moved, key=lambda one: -one.psi)
 
 
 def _ranking_holds(pooled: Pooled, baseline: Baseline, limits: Limits) -> bool:

@@ -31,12 +31,11 @@ def model_brief(results: ModelResults, exhibits: Exhibits) -> Iterator[Block]:
     )
     yield from _over_time(results.trend.sentences if results.trend else [], results, exhibits)
     yield from _model_segments(results)
-    yield Heading(f"What goes with {results.outcome}", 2)
+    yield Heading("What the model says" if results.is_supplied else f"What goes with {results.outcome}", 2)
     if summary.contrasts:
+        caveat = "It was supplied, not found in these data." if results.is_supplied else "It shows a link, not a cause."
         yield Paragraph(
-            f"Each rate is the model's estimate for {results.cases} that are otherwise alike. It shows a link, not a"
-            " cause.",
-            role="lead",
+            f"Each rate is the model's estimate for {results.cases} that are otherwise alike. {caveat}", role="lead"
         )
         yield Bullets(
             [Paragraph(bold(f"{formats.capital(one.label)}."), f" {one.sentence}") for one in summary.contrasts]

@@ -98,7 +98,10 @@ def _lights(results: MonitorResults, periods: list[Period], title: str) -> Table
     rows = [[period.name, period.rows, *(period.lights[key] for key in keys)] for period in periods]
     if (pooled := results.pooled) and len(pooled.periods) > 1 and periods[-1:] == results.monitoring[-1:]:
         rows.append([TOGETHER, pooled.rows, *(pooled.lights[key] for key in keys)])
-    note = "Grey is past a limit, but within chance. A dash means too few outcomes, or nothing to compare with."
+    note = (
+        "Grey is past a limit but within chance, or rests on incomplete outcomes. A dash means too few outcomes, or"
+        " nothing to compare with."
+    )
     return Table(title, columns, rows, note)
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from reporting.assess.analysis import Analysis
 from reporting.assess.data.giveaway import AUC_OF_A_COPY
 from reporting.encode.encoder import BLANKS_FOR_AN_EFFECT
-from reporting.encode.values import plain
 from reporting.interpret import formats
 from reporting.interpret.findings.finding import Finding, check
 from reporting.interpret.findings.notices import from_notice
@@ -72,30 +71,6 @@ def filled_blanks(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
             f"Some blanks were filled with the median or the most frequent level: {formats.listed(filled, 30)}.",
             f"Fewer than {BLANKS_FOR_AN_EFFECT} are too few for an effect of their own.",
             "Nothing, or set missing: drop.",
-        )
-
-
-@check
-def likely_codes(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
-    flagged = {
-        name: profile.negative_flags
-        for name, profile in analysis.profiles.items()
-        if profile.negative_flags and analysis.settings.predictors[name].special is None
-        if name in analysis.fit.encoding.numbers
-    }
-    if flagged:
-        name, *others = flagged
-        values = [formats.exact(value) for value in flagged[name]]
-        also = f" Also affected: {words.labels(others, 8)}." if others else ""
-        yield Finding(
-            "placeholder",
-            "warning",
-            f"{formats.capital(words.label(name))} is never negative but for {formats.listed(values)}, which may "
-            f"be {'codes' if len(values) > 1 else 'a code'} and not an amount.{also}",
-            "Taken as an amount, a code bends the odds ratio of the real values.",
-            f"List codes as in special: [{', '.join(map(plain, flagged[name]))}], or set special: [] if they are real.",
-            size=6,
-            subject=name,
         )
 
 

@@ -180,6 +180,24 @@ def no_outcomes(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
 
 
 @monitor_check
+def blank_outcomes(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
+    partly_known = [period for period in monitoring.periods if period.is_partly_known]
+    periods = partly_known or [period for period in monitoring.periods if period.test]
+    blank = sum(period.blank_outcomes for period in periods)
+    share = blank / (blank + sum(period.test.rows for period in periods if period.test) or 1)
+    if partly_known or share > _UNSCORED[0]:
+        where = f"In {formats.listed([one.name for one in periods], 4)}" if partly_known else "In the tested periods"
+        yield Finding(
+            "blank_outcome",
+            "warning" if partly_known else "info",
+            f"{where}, the outcome is blank for {formats.percent(share)} of the {words.cases}.",
+            "The rest may not be like them, since one outcome often shows sooner than the other.",
+            "Set window to the time that an outcome takes to show, or fill the outcomes in.",
+            size=1e5,
+        )
+
+
+@monitor_check
 def stale_data(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
     if monitoring.ended:
         yield Finding(

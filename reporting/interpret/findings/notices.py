@@ -76,8 +76,8 @@ _WORDING: dict[Code, Finding] = {
     "far_codes": Finding(
         "placeholder",
         "warning",
-        "In {cases}, “{subject}” is {either}, far from every other value, and was taken as a code.",
-        "Each code has an effect of its own. Taken as an amount, it would swamp the real effect.",
+        "In {cases}, “{subject}” is {either}, apart from every other value, and was taken as a code.",
+        "Each code has an effect of its own. Taken as an amount, it would distort the real effect.",
         "Confirm it by listing the codes under special, or set special: [] if they are real amounts.",
     ),
     "rare_codes": Finding(

@@ -47,6 +47,24 @@ def no_signal(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
 
 
 @check
+def missed_lately(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
+    if analysis.trend and (latest := analysis.trend.missed):
+        predicted, observed = formats.percent_pair(latest.predicted, latest.observed.estimate)
+        is_understated = latest.observed.estimate > latest.predicted
+        yield Finding(
+            "poor_calibration",
+            "warning",
+            f"In {latest.periods[0]}, the latest period, the model {'understates' if is_understated else 'overstates'}"
+            f" risk: it gives {predicted} where the event rate is {observed}.",
+            "Its level may be wrong for the next period too.",
+            f"Find out what changed, and consider recalibrating on recent {words.cases}."
+            if is_understated
+            else "If those outcomes have yet to show, leave the period out with where.",
+            subject="understates" if is_understated else "overstates",
+        )
+
+
+@check
 def poor_calibration(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     for name, result in analysis.performance.items():
         is_told_already = name == "cross_validated" and analysis.performance["development"].calibration.is_poor

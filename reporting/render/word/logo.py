@@ -5,18 +5,25 @@ import io
 
 from PIL import Image
 
+from reporting.core.errors import InputError
+
 _WIDEST = 125
 _TALLEST = 34
 _DOTS_PER_POINT = 4
 
 
 def logo_picture(data_url: str) -> tuple[bytes, float]:
-    """A PNG or JPEG, and its width in points."""
+    """A PNG, since Word takes only some kinds of JPEG, and its width in points."""
     content = (
         _rasterised(data_url) if data_url.startswith("data:image/svg") else base64.b64decode(data_url.partition(",")[2])
     )
-    with Image.open(io.BytesIO(content)) as image:
-        return content, min(_WIDEST, _TALLEST * image.width / image.height)
+    output = io.BytesIO()
+    try:
+        with Image.open(io.BytesIO(content)) as image:
+            image.convert("RGBA").save(output, "png")
+    except OSError:
+        raise InputError("the logo is damaged.", ("report", "logo")) from None
+    return output.getvalue(), min(_WIDEST, _TALLEST * image.width / image.height)
 
 
 def _rasterised(data_url: str) -> bytes:
