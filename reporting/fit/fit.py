@@ -12,7 +12,7 @@ from reporting.encode.design import Design
 from reporting.fit.applied import Applied, Estimate
 from reporting.fit.likelihood import Likelihood, Sums, inverted
 from reporting.fit.maximum import best_fit
-from reporting.fit.profile import likelihood_ratio, profile_bound
+from reporting.fit.profile import profiled
 from reporting.fit.redundancy import Redundancy, gram_of, redundancy_of, repeats_where_recorded
 from reporting.fit.sandwich import sandwich
 from reporting.fit.separation import Separation
@@ -67,8 +67,9 @@ class Fit(Applied):
             return wald
         size = np.abs(contrast).max()
         unit = contrast[self.likelihood.kept] / size
-        low, high = (sign * size * profile_bound(self.likelihood, self.top, sign * unit, self.z) for sign in (-1, 1))
-        p_value = float(chdtrc(1, likelihood_ratio(self.likelihood, self.top, unit[None])))
+        low, high, chi2 = profiled(self.likelihood, self.top, unit, self.z)
+        low, high = size * low, size * high
+        p_value = float(chdtrc(1, chi2))
         if np.isnan(p_value):
             p_value = wald.p_value
         if self.robust:  # The profile ignores dependence and the sandwich ignores separation, so take the wider.

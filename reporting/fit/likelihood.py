@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from scipy import linalg
@@ -28,7 +28,16 @@ class Sums:
         return linalg.cho_factor(self.curvature)
 
     def solve(self, vector: np.ndarray) -> np.ndarray:
-        return linalg.cho_solve(self._root, vector)
+        return linalg.cho_solve(self._root, vector, check_finite=False)
+
+
+class Surface(Protocol):
+    """A likelihood, whole or seen along a few directions."""
+
+    @property
+    def firth(self) -> bool: ...
+
+    def at(self, coefficients: np.ndarray) -> Sums: ...
 
 
 @dataclass(frozen=True)
@@ -107,7 +116,7 @@ def inverted(matrix: np.ndarray) -> tuple[np.ndarray, float]:
 class _Objective:
     """What the optimiser minimises. Its parameters are moves from `start`, along any `directions`."""
 
-    def __init__(self, likelihood: Likelihood, start: np.ndarray, directions: np.ndarray | None) -> None:
+    def __init__(self, likelihood: Surface, start: np.ndarray, directions: np.ndarray | None) -> None:
         self.likelihood = likelihood
         self.start = start
         self.directions = directions
@@ -144,7 +153,7 @@ class _Objective:
 
 
 def maximised(
-    likelihood: Likelihood,
+    likelihood: Surface,
     start: np.ndarray,
     directions: np.ndarray | None = None,
     patience: int = 300,
@@ -159,7 +168,8 @@ def maximised(
 
     def stop_near_the_top(params: np.ndarray) -> None:
         gradient = objective.gradient(params)
-        if gradient @ np.linalg.solve(objective.hessian(params), gradient) < 1e-3:
+        root, failed = linalg.lapack.dpotrf(objective.hessian(params))
+        if not failed and gradient @ linalg.cho_solve((root, False), gradient, check_finite=False) < 1e-3:
             raise StopIteration
 
     try:
@@ -169,7 +179,7 @@ def maximised(
                 origin, "minimize", patience, stop_near_the_top, min_method="trust-exact", initial_trust_radius=8.0
             )
             top, second = objective.minimised(near, "newton", steps, tol=tolerance, ridge_factor=0)
-            np.linalg.inv(objective.hessian(top))  # A flat top is no answer.
+            np.linalg.solve(objective.hessian(top), top)  # A flat top is no answer.
     except (np.linalg.LinAlgError, ValueError):
         return None
     sums = objective.sums(top)

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from scipy import linalg
 from scipy.special import logit
 
 from reporting.core.errors import FitError
@@ -38,7 +39,7 @@ def best_fit(design: Design, sample: Sample, kept: np.ndarray, method: str, star
     likelihood = penalised(separation)
     top = maximised(likelihood, start, patience=20)
     # A sharp, finite top proves that nothing more is separated, so the linear program is seldom needed.
-    if top is None or np.linalg.eigvalsh(top.curvature)[0] < _FLAT:
+    if top is None or _is_flat(top.curvature):
         separation = Separation.of(plain, separated_rows(plain, pure))
         likelihood = penalised(separation)
         top = maximised(likelihood, start)
@@ -51,6 +52,11 @@ def best_fit(design: Design, sample: Sample, kept: np.ndarray, method: str, star
     if top is None:
         raise FitError("The fit did not converge. Remove near-copies among the predictors, or cap extreme values.")
     return Maximum(likelihood, top, separation)
+
+
+def _is_flat(curvature: np.ndarray) -> bool:
+    """Whether an eigenvalue is under the limit. A Cholesky factor tells that far sooner than the eigenvalues do."""
+    return bool(linalg.lapack.dpotrf(curvature - _FLAT * np.eye(len(curvature)))[1])
 
 
 def coefficients_for(design: Design, sample: Sample) -> np.ndarray:

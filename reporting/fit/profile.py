@@ -3,19 +3,50 @@
 import numpy as np
 from scipy import linalg, optimize
 
-from reporting.fit.likelihood import Likelihood, Sums, maximised
+from reporting.fit.likelihood import Likelihood, Sums, Surface, maximised
+from reporting.fit.span import Span
+
+_WIDE = 150  # From so many columns, factoring the curvature at each step costs more than a search in a span.
 
 
-def profile_bound(likelihood: Likelihood, top: Sums, contrast: np.ndarray, z: float) -> float:
-    """The largest value of the contrast at which the likelihood is within z²/2 of its top.
+def profiled(likelihood: Likelihood, top: Sums, contrast: np.ndarray, z: float) -> tuple[float, float, float]:
+    """The contrast's lower and upper limits, and the chi-square statistic for its being zero.
 
-    Infinite if no such limit can be found: one interval must not cost the whole report.
+    A limit that cannot be found is infinite: one interval must not cost the whole report.
     """
+    if len(contrast) >= _WIDE and not likelihood.firth:
+        return _profiled_in_a_span(Span(likelihood, top, contrast), float(contrast @ top.coefficients), z)
+    low, high = (_furthest(likelihood, top, sign * contrast, z) for sign in (-1, 1))
+    return (
+        -np.inf if low is None else float(contrast @ low),
+        np.inf if high is None else float(contrast @ high),
+        likelihood_ratio(likelihood, top, contrast[None]),
+    )
+
+
+def _profiled_in_a_span(span: Span, estimate: float, z: float) -> tuple[float, float, float]:
+    def limit(sign: int) -> float:
+        point = span.settled(lambda: _furthest(span, span.at(span.origin), sign * np.eye(len(span.origin))[0], z))
+        return sign * np.inf if point is None else estimate + span.error * float(point[0])
+
+    def best_at_zero() -> np.ndarray | None:
+        first, *others = np.eye(len(span.origin))
+        start = first * -estimate / span.error
+        found = maximised(span, start, np.array(others).T, tolerance=1e-4) if others else span.at(start)
+        return found.coefficients if found else None
+
+    low, high = limit(-1), limit(1)
+    null = span.settled(best_at_zero)
+    return low, high, np.nan if null is None else max(2 * (span.at(span.origin).value - span.at(null).value), 0)
+
+
+def _furthest(likelihood: Surface, top: Sums, contrast: np.ndarray, z: float) -> np.ndarray | None:
+    """The coefficients that give the largest contrast, with the likelihood within z²/2 of its top."""
     bound = _climbed_to(likelihood, top, contrast, z)
     return _bracketed(likelihood, top, contrast, z) if bound is None else bound
 
 
-def _climbed_to(likelihood: Likelihood, top: Sums, contrast: np.ndarray, z: float) -> float | None:
+def _climbed_to(likelihood: Surface, top: Sums, contrast: np.ndarray, z: float) -> np.ndarray | None:
     """Venzon and Moolgavkar's iteration, with each step halved until it is an improvement. It is quick."""
     floor = top.value - z * z / 2
     here = top
@@ -29,7 +60,7 @@ def _climbed_to(likelihood: Likelihood, top: Sums, contrast: np.ndarray, z: floa
         reach = np.sqrt(room / (contrast @ along))
         step = uphill + reach * along
         if step @ here.curvature @ step < 1e-9:
-            return float(contrast @ (here.coefficients + step))
+            return here.coefficients + step
         # Where the likelihood is nearly flat the quadratic overshoots, so no coefficient may much more than double.
         step *= min(1, ((5 + np.abs(here.coefficients)) / (np.abs(step) + 1e-300)).min())
 
@@ -46,7 +77,7 @@ def _climbed_to(likelihood: Likelihood, top: Sums, contrast: np.ndarray, z: floa
     return None
 
 
-def _bracketed(likelihood: Likelihood, top: Sums, contrast: np.ndarray, z: float) -> float:
+def _bracketed(likelihood: Surface, top: Sums, contrast: np.ndarray, z: float) -> np.ndarray | None:
     """Walks out along the profile in growing steps, and then finds the crossing. It is slow but sure."""
     directions = linalg.null_space(contrast[None])
     inside = top
@@ -54,7 +85,11 @@ def _bracketed(likelihood: Likelihood, top: Sums, contrast: np.ndarray, z: float
     def held_at(value: float) -> Sums:
         along = inside.solve(contrast)
         start = inside.coefficients + along * (value - contrast @ inside.coefficients) / (contrast @ along)
-        found = maximised(likelihood, start, directions, patience=100, tolerance=1e-4)
+        found = (
+            maximised(likelihood, start, directions, patience=100, tolerance=1e-4)
+            if directions.size
+            else likelihood.at(start)
+        )
         if found is None:
             raise ValueError("no maximum")
         return found
@@ -66,12 +101,13 @@ def _bracketed(likelihood: Likelihood, top: Sums, contrast: np.ndarray, z: float
         try:
             there = held_at(last + stride)
             if there.value < floor:
-                return optimize.brentq(lambda value: held_at(value).value - floor, last, last + stride, rtol=1e-6)
+                crossing = optimize.brentq(lambda value: held_at(value).value - floor, last, last + stride, rtol=1e-6)
+                return held_at(crossing).coefficients
             inside = there
             stride *= 2
         except (linalg.LinAlgError, ValueError):
             stride /= 4
-    return np.inf
+    return None
 
 
 def likelihood_ratio(likelihood: Likelihood, top: Sums, contrasts: np.ndarray) -> float:

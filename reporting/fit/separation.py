@@ -38,10 +38,22 @@ class Separation:
 
 
 def rows_in_pure_levels(likelihood: Likelihood) -> np.ndarray:
-    """A level with one outcome only is the usual separation, and counting finds it."""
+    """A level or an interaction's cell with one outcome only is the usual separation, and counting finds it."""
     design = likelihood.design
     rows = np.zeros(design.rows, dtype=bool)
-    for factor in (*design.factors.values(), *design.markers.values()):
+    pairs = [
+        [design.factors[name] for name in term.predictors]
+        for term in design.encoding.terms
+        if len(term.predictors) == 2
+    ]
+    cells = [
+        Indicators(
+            first.codes.astype(np.intp) * (second.width + 1) + second.codes, (first.width + 1) * (second.width + 1) - 1
+        )
+        for first, second in pairs
+        if isinstance(first, Indicators) and isinstance(second, Indicators)
+    ]
+    for factor in (*design.factors.values(), *design.markers.values(), *cells):
         if isinstance(factor, Indicators):
             is_pure = pure_levels(factor, likelihood)
             if is_pure.any():

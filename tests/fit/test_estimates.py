@@ -3,8 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 import statsmodels.formula.api as smf
-from scipy import optimize, special
+from scipy import optimize, special, stats
 from support import book, effect, findings, report, results, with_outcome
 
 import reporting
@@ -145,3 +146,21 @@ def test_the_population_rate_moves_probabilities_and_no_odds_ratio():
     scores = [special.logit(reporting.score(one, FRAME).probability) for one in (corrected, plain)]
     assert np.allclose(scores[0] - scores[1], shift)
     assert "poor_calibration" not in findings(corrected.results)
+
+
+def test_a_wide_models_profile_limits_lie_on_the_whole_penalised_likelihoods_contour():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"shop": np.char.add("S", (np.arange(3200) % 160).astype(str)), "x": random.normal(size=3200)})
+    frame["bad"] = (random.random(3200) < special.expit(frame.x - 0.5)) * (frame.shop != "S7") * 1
+    found = results(frame, predictors={"shop": {"reference": "S0"}, "x": {}})
+    design = pd.get_dummies(frame.shop, dtype=float).drop(columns="S0").assign(x=frame.x, intercept=1.0)
+    held = design.pop("S7")
+
+    def top_at(value):
+        fit = sm.GLM(frame.bad, design, sm.families.Binomial(), offset=held * value).fit()
+        return fit.llf + value / 2 - np.logaddexp(0, value)
+
+    own = effect(found, "shop", "S7")
+    low, estimate, high = (top_at(np.log(own["odds_ratio"][end])) for end in ("low", "estimate", "high"))
+    assert [2 * (estimate - low), 2 * (estimate - high)] == pytest.approx([stats.chi2.ppf(0.95, 1)] * 2, abs=1e-5)
+    assert own["p_value"] == pytest.approx(stats.chi2.sf(2 * (estimate - top_at(0)), 1), rel=1e-5)

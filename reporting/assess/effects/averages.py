@@ -20,6 +20,7 @@ THINNED_ROWS_FOR_PAIRS = 4_000  # The charts of interactions have many lines, an
 @dataclass(frozen=True)
 class Average:
     probability: float
+    # Two rows: the gradient, and its product with the covariance. Both add and scale, so an error needs no matrix.
     gradient: np.ndarray
 
     @property
@@ -100,10 +101,11 @@ class Population:
             return totals, gradients
 
         totals, gradients = (total / self.mass.sum() for total in self.design.summed(sums))
+        gradients = np.stack([gradients, gradients @ self.fit.covariance], axis=1)
         return [Average(float(totals[position[key]]), gradients[position[key]]) for key in keys]
 
     def interval(self, average: Average) -> Interval:
-        return Interval.around(average.log_odds, self.fit.z * self._error(average.log_odds_gradient)).probability()
+        return Interval.around(average.log_odds, self.fit.z * _error(average.log_odds_gradient)).probability()
 
     def risk(self, before: Average, after: Average, z: float, reach: tuple[float, float] | None = None) -> Risk:
         """By the delta method, where that gives limits which probabilities can have.
@@ -111,9 +113,9 @@ class Population:
         `reach` is how many standard errors a profile interval runs below and above the estimate.
         """
         log_gradient = after.gradient / after.bounded - before.gradient / before.bounded
-        ratio = Interval.around(np.log(after.bounded / before.bounded), z * self._error(log_gradient)).ratio()
+        ratio = Interval.around(np.log(after.bounded / before.bounded), z * _error(log_gradient)).ratio()
         change = after.probability - before.probability
-        difference = Interval.around(change, z * self._error(after.gradient - before.gradient))
+        difference = Interval.around(change, z * _error(after.gradient - before.gradient))
         first, second, correlation = self._both_intervals(before, after, z, reach or (z, z))
         lowest = max(-first.high, second.low - 1)
         highest = min(second.high, 1 - first.low)
@@ -127,9 +129,9 @@ class Population:
         self, before: Average, after: Average, z: float, reach: tuple[float, float]
     ) -> tuple[Interval, Interval, float]:
         """Each probability's interval, and their correlation. The less certain one takes the profile's lean."""
-        first = self._error(before.log_odds_gradient)
-        second = self._error(after.log_odds_gradient)
-        between = self._error(after.log_odds_gradient - before.log_odds_gradient)
+        first = _error(before.log_odds_gradient)
+        second = _error(after.log_odds_gradient)
+        between = _error(after.log_odds_gradient - before.log_odds_gradient)
         correlation = (first**2 + second**2 - between**2) / (2 * first * second + 1e-300)
 
         def interval(average: Average, error: float, down: float, up: float) -> Interval:
@@ -142,8 +144,9 @@ class Population:
             float(np.clip(correlation, -1, 1)),
         )
 
-    def _error(self, gradient: np.ndarray) -> float:
-        return float(np.sqrt(max(gradient @ self.fit.covariance @ gradient, 0)))
+
+def _error(gradient: np.ndarray) -> float:
+    return float(np.sqrt(max(gradient[0] @ gradient[1], 0)))
 
 
 def _probabilities(negated_log_odds: np.ndarray, mass: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

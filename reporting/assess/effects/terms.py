@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
+from scipy import linalg
 from scipy.special import xlogy
 
 from reporting.assess.effects.comparisons import Comparison, contrasts_of
@@ -75,13 +76,14 @@ def overall_wald_test(fit: Applied) -> ChiSquare:
 
 
 def _wald(values: np.ndarray, covariance: np.ndarray) -> ChiSquare:
-    if np.isnan(covariance).any():
+    if not len(values) or np.isnan(covariance).any():
         return ChiSquare.of(np.nan, len(values))
     errors = np.sqrt(np.abs(np.diag(covariance))) + 1e-300
-    solution, _, rank, _ = np.linalg.lstsq(covariance / errors / errors[:, None], values / errors, rcond=1e-12)
-    # With fewer clusters than columns the covariance is singular, and there is no test.
-    chi2 = float(values / errors @ solution) if 0 < rank == len(values) else np.nan
-    return ChiSquare.of(chi2, len(values))
+    root, order, rank, _ = linalg.lapack.dpstrf(covariance / errors / errors[:, None], tol=1e-12, lower=True)
+    if rank < len(values):  # With fewer clusters than columns the covariance is singular, and there is no test.
+        return ChiSquare.of(np.nan, len(values))
+    whitened = linalg.solve_triangular(root, (values / errors)[order - 1], lower=True)
+    return ChiSquare.of(float(whitened @ whitened), len(values))
 
 
 def overall_fit(fit: Fit, sample: Sample) -> OverallFit:

@@ -7,7 +7,7 @@ from scipy.optimize import brentq
 from scipy.special import expit, logit
 
 from reporting.load.sample import Sample
-from reporting.model.logistic import logistic
+from reporting.model.logistic import line_sums, logistic
 
 _MOST_STEPS = 50
 _STEEPEST = 30  # Past this the outcomes are all but separated, and there is no line.
@@ -38,14 +38,7 @@ def sloped_line(sample: Sample, log_odds: np.ndarray) -> Line | None:
     columns = np.array([np.ones(len(sample)), log_odds])
 
     def at(line: np.ndarray) -> tuple[float, np.ndarray, np.ndarray]:
-        fitted = line @ columns
-        probability, variance, small_odds = logistic(fitted)
-        value = sample.event_mass @ fitted - sample.mass @ (np.maximum(fitted, 0) + np.log1p(small_odds))
-        return (
-            value,
-            columns @ (sample.event_mass - sample.mass * probability),
-            columns * (sample.mass * variance) @ columns.T,
-        )
+        return line_sums(columns, line @ columns, sample.event_mass, sample.mass)
 
     if not 0 < sample.event_rate < 1 or np.ptp(log_odds) < 1e-9:
         return None
