@@ -86,7 +86,7 @@ def loans(rows, ending="csv"):
 def config(name, data, **keys):
     path = WORK / f"{name}.yaml"
     path.parent.mkdir(parents=True, exist_ok=True)
-    basis = {} if "monitor" in keys else {"outcome": "default", "predictors": PREDICTORS}
+    basis = {} if {"monitor", "recalibrate"} & set(keys) else {"outcome": "default", "predictors": PREDICTORS}
     path.write_text(
         yaml.safe_dump({"data": data if isinstance(data, dict) else str(data)} | basis | keys, sort_keys=False)
     )

@@ -74,6 +74,8 @@ def reports():
     heading("work", "oddsreport", "peer", "times as fast")
     fit_beside_glum()
     compare("full report, 10k rows; against the script", report("loans", loans(10_000)), baseline(10_000), 9)
+    brief = [*ODDSREPORT, "run", config("brief", loans(10_000), report={"length": "brief"}), "--force"]
+    compare("brief report, 10k rows", brief, baseline(10_000), 9)
     compare("rendering alone, 10k rows; against the whole script", rendering_seconds(), baseline(10_000), 5)
     compare("full report, 1M rows", report("loans", loans(MILLION)), baseline(MILLION), 3)
     first = report("loans", loans(MILLION))

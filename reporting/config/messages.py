@@ -63,8 +63,10 @@ def _message(detail: dict[str, Any], key: Key, report: type[Settings]) -> str:
     if kind == "extra_forbidden" and report in _AS_IT_IS and key[-1] in _keys_beside(key, ModelSettings):
         return f"{_AS_IT_IS[report]}, so remove `{path}`."
     if kind == "extra_forbidden":
+        if len(key) == 1 and (homes := _sections_with(str(key[0]), report)):
+            return f"unknown key '{key[0]}' at the top level. Put it under {homes}."
         choices = _keys_beside(key, report) + (["monitor", "recalibrate"] if len(key) == 1 else [])
-        return f"unknown key '{key[-1]}'. {suggestion(str(key[-1]), choices)}"
+        return f"unknown key '{key[-1]}'. {suggestion(str(key[-1]), dict.fromkeys(choices))}"
     if kind == "missing":
         return f"`{path}` must be a list of two." if isinstance(key[-1], int) else f"`{path}` is required."
     if kind == "value_error":
@@ -75,6 +77,11 @@ def _message(detail: dict[str, Any], key: Key, report: type[Settings]) -> str:
     rule = f" must be {expected}" if expected else detail["msg"].replace("Input should", " must")
     given = f", not '{detail['input'][:60]}'" if isinstance(detail["input"], str) and "data" not in key[-1:] else ""
     return f"`{path}`{rule if rule.startswith(' ') else ': ' + rule}{given}."
+
+
+def _sections_with(name: str, report: type[Settings]) -> str:
+    sections = {key: _section_in(field.annotation) for key, field in report.model_fields.items()}
+    return " or ".join(f"`{key}`" for key, section in sections.items() if section and name in section.model_fields)
 
 
 def _keys_beside(key: Key, section: type[BaseModel]) -> list[str]:

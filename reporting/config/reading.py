@@ -143,8 +143,9 @@ def _for_a_replay(tree: Tree, own: dict[str, Any], kind: type[ReplaySettings]) -
     """Without the defaults for models that it only inherits, since one house file serves every kind of report."""
     unused = (*_MODEL_DEFAULTS, *(("fairness", "segment_by") if kind is RecalibrationSettings else ()))
     replays = {file for key, (file, _) in tree.origins.items() if key[:1] == (kind.section,)}
-    # One that extends another of its kind keeps that one's money, and its grades if it can use them.
+    # One that extends another of its kind keeps whatever of that one's it can use.
     usable = ("amount", *(() if kind is MonitorSettings and (kind.section, "model") in tree.origins else ("grades",)))
+    usable += ("validation", "scorecard") if kind is RecalibrationSettings else ()
     meant = {*own, *(key for key in usable if tree.origins.get((key,), [None])[0] in replays)}
     kept = {key: value for key, value in tree.values.items() if key in meant or key not in unused}
     if isinstance(estimation := kept.get("model"), dict):

@@ -14,9 +14,10 @@ _INTERCEPTS = ("intercept", "(intercept)", "constant", "const", "cons")
 _LOGARITHM = re.compile(r"(?i)(?:(?:np\.)?log|ln)\((?P<bracketed>.+)\)|natural log of (?P<worded>.+)")
 _SPLINE = re.compile(r"(?i)(?P<name>.+), spline term (?P<term>\d)")
 _LEVELS = (
-    re.compile(r"(?:C\((?P<wrapped>.+?)\)|(?P<name>.+?))\[(?:T\.)?(?P<level>.+)\]"),
+    re.compile(r"(?:C\((?P<wrapped>.+?)(?:, *Treatment.*)?\)|(?P<name>.+?))\[(?:T\.)?(?P<level>.+)\]"),
     re.compile(r"(?i)(?P<wrapped>)(?P<name>.+?)(?: is |\s*==?\s*)(?P<level>.+)"),
 )
+_QUOTED = re.compile(r"""\bQ\((["'])(.+?)\1\)""")  # How a statsmodels formula writes a name with spaces.
 _COLON = re.compile(r"(?<!\d):|:(?!\d)")
 _TIMES = re.compile(r"\s*[×*]\s*")
 
@@ -87,7 +88,7 @@ def _terms(
     written: str, value: float | dict[str, float] | tuple[float, ...], names: dict[str, str], listed: Collection[str]
 ) -> Iterator[SuppliedTerm]:
     is_intercept = letters(written) in _INTERCEPTS and (letters(written) not in names or fold(written) == "intercept")
-    factors = () if is_intercept else _factors(written.strip(), names, listed)
+    factors = () if is_intercept else _factors(_QUOTED.sub(r"\2", written).strip(), names, listed)
     if isinstance(value, float):
         yield SuppliedTerm(factors, value, written)
         return

@@ -15,6 +15,7 @@ from reporting.encode.bins import Bins
 from reporting.encode.distribution import round_near
 from reporting.encode.encoding import AnyEncoder
 from reporting.encode.levels import Levels
+from reporting.encode.number import Number
 from reporting.handover.columns import numbers_among
 from reporting.load.columns import Kind
 from reporting.load.expressions import columns_in
@@ -115,7 +116,12 @@ def _for_amounts(predictor: Amounts) -> tuple[list[Any], Trials]:
     }
     trials |= {f"code {code:g}": code for code in (*predictor.codes, *predictor.blank_codes)}
     trials |= {f"the new code {code:.0f}": code for code in predictor.new_codes()[-1:]}
-    return [*inside, *edges], trials | _around(limits)
+    if isinstance(predictor, Bins):
+        ends = [low, *edges, high][predictor.typical_at : predictor.typical_at + 2]
+        typical = round_near(sum(ends) / 2, (ends[1] - ends[0]) / 4 or 1)
+    else:
+        typical = round_near(predictor.median, width / 100) if isinstance(predictor, Number) else inside[0]
+    return [typical, *inside, *edges], trials | _around(limits)
 
 
 def _for_expressions(text: str, kind: Kind) -> tuple[list[Any], Trials]:

@@ -39,8 +39,10 @@ def _code(file: ModelFile, to: str, dialect: str | None, table: str | None) -> s
     recipe = recipe_of(file.model, hashlib.sha256(file.text.encode()).hexdigest())
     if to == "pmml":
         return pmml_of(recipe)
-    if not (dialect and table):
-        raise InputError(f"SQL needs the table to score, and a dialect: {', '.join(DIALECTS)}.")
+    if not dialect:
+        raise InputError(f"SQL needs a dialect: {', '.join(DIALECTS)}.")
+    if not table:
+        raise InputError("SQL needs the name of the table to score.")
     return sql_of(recipe, dialect_named(dialect), table)
 
 

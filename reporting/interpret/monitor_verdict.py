@@ -75,7 +75,7 @@ class _Opening:
             return f"The population has moved, and these data cannot tell whether the {self.model} still works."
         if found.status == "works":
             if self.monitoring.baseline.higher:
-                return f"The score still ranks {cases} as it did."
+                return "The score works, as far as its ranking can show."
             if self._leans():
                 return f"The {self.model} is within its limits, but {self._leans()}."
             return f"The {self.model} works."
@@ -174,9 +174,9 @@ class _Opening:
         assert latest
         if baseline.higher:
             if baseline.events and latest.test.auc_light != "none":
-                now, was = formats.percent_pair(latest.test.observed.estimate, baseline.event_rate)
+                now, was = map(formats.percent, (latest.test.observed.estimate, baseline.event_rate))
                 yield (
-                    f"The event rate is {now} in {latest.periods[0]}, against {was} in"
+                    f"In {latest.periods[0]} alone the event rate is {now}, against {was} in"
                     f" {baseline_name(self.monitoring)}."
                 )
             yield "Points predict no rate, so the level of risk is not tested."

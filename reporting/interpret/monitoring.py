@@ -186,7 +186,7 @@ def period_sentence(period: PeriodResult, monitoring: Monitoring, words: Vocabul
     if period.is_baseline:
         sentences.append("It is the baseline.")
     else:
-        sentences.append(f"There is drift in {moved}." if moved else "No drift is both past a limit and beyond chance.")
+        sentences.append(f"There is drift in {moved}." if moved else "There is no clear drift.")
     return " ".join(sentences)
 
 
@@ -238,7 +238,7 @@ def monitor_methods(monitoring: Monitoring) -> dict[str, str]:
         "Scoring": scoring,
         "Verdict": (
             "It rests on all the back-tested periods together, and on the latest full one. To say that the model "
-            "works, the intervals must rule out a red fault."
+            "works, there must be enough outcomes to rule out a fall or a gap as large as the red limit."
         ),
         "Drift": (
             f"PSI compares each period with {since}, over levels or about ten bands of equal size. "

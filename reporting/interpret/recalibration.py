@@ -36,6 +36,8 @@ def verdict(facts: Recalibration) -> str:
 
 def grounds(facts: Recalibration, rate: float | None, words: Vocabulary) -> Iterator[str]:
     judged = facts.performance.get(facts.judged_on)
+    if not rate and _is_needless(facts):
+        yield "That is no more than chance could give, so consider keeping the old model."
     if rate:
         yield f"It was set to the target rate of {formats.percent(rate)}, and not fitted to outcomes."
     if judged is None:
@@ -48,16 +50,21 @@ def grounds(facts: Recalibration, rate: float | None, words: Vocabulary) -> Iter
     elif rate:
         yield f"The event rate of these {words.cases} is {formats.percent(judged.event_rate)}."
     else:
-        yield f"That is the event rate of these {words.cases}. None was kept back to test it."
+        yield f"It now matches the event rate of these {words.cases}. None was kept back to test it."
     if facts.still_off:
         yield _still_off(facts.still_off)
     elif judged and judged.calibration.is_poor and not rate:
         yield "Its probabilities are still off in some bands of the score."
     elif judged and judged.calibration.is_close:
-        yield "Its probabilities are now about right across the bands of the score."
+        yield "Its probabilities are about right across the bands of the score."
     if abs(facts.line.slope - 1) > Z_95 * facts.line.slope_error:
         yield f"It also {'widens' if facts.line.slope > 1 else 'narrows'} the gap between safe and risky {words.cases}."
     yield f"The {words.cases} rank in the same order as before."
+
+
+def _is_needless(facts: Recalibration) -> bool:
+    line = facts.line
+    return line.slope == 1 and abs(line.intercept) < Z_95 * line.intercept_error and not facts.still_off
 
 
 def _still_off(latest: Together) -> str:
@@ -134,7 +141,7 @@ def findings(facts: Recalibration, rate: float | None, has_window: bool, words: 
             "It may be off by a fifth or more.",
             "Use more data, or set a rate.",
         )
-    if line.slope == 1 and abs(line.intercept) < Z_95 * line.intercept_error and not facts.still_off:
+    if _is_needless(facts):
         yield Finding(
             "no_change_needed",
             "info",

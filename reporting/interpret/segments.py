@@ -25,7 +25,12 @@ def segment_sentences(
         yield f"Fewer than two values of “{column}” could be fitted, so there is nothing to compare."
         return
     for what, value, text, differ in (
-        ("In development, the event rate", lambda segment: segment.event_rate, formats.percent, rates_differ),
+        (
+            f"By “{column}”, the development event rate",
+            lambda segment: segment.event_rate,
+            formats.percent,
+            rates_differ,
+        ),
         ("The Gini of their own models", lambda segment: segment.auc.gini, formats.gini, aucs_differ),
     ):
         low = min(fitted, key=value)

@@ -37,7 +37,7 @@ _BECAUSE: dict[Reason, str] = {
     "identifier": "it looks like an identifier",
     "free_text": "it looks like free text",
     "many_levels": "it has {levels:,} levels, like free text or a code; to use it, set pool or groups",
-    "unusable": "its values cannot be modelled",
+    "unusable": "too few cases differ from the rest",
     "leak": "it gives the outcome away, as a copy of it would",
     "copy": "it is nearly a copy of {other}",
     "drift": "it drifts within development, by {other}",

@@ -98,7 +98,7 @@ def plain_scope(analysis: Analysis, words: Vocabulary) -> str:
         return f"The model was supplied, and is checked here on {cases} from {files}."
     tested = {
         "validation": f"It was tested on {words.cases_of(analysis.performance[analysis.headline].rows)} kept apart.",
-        "cross_validated": f"It was tested on {words.cases} set aside in turn.",
+        "cross_validated": f"To test it, it was rebuilt without some of the {words.cases}, and tried on those.",
         "development": f"It was not tested on other {words.cases}.",
     }
     return f"The model was built on {cases} from {files}. {tested.get(analysis.headline, tested['validation'])}"

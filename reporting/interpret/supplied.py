@@ -32,7 +32,7 @@ def contradiction(one: Retested, words: Vocabulary) -> str:
     assert one.refitted
     effect = one.effect
     supplied, refitted = formats.ratio_pair(effect.stated_ratio.estimate, effect.in_stated_steps(one.refitted).estimate)
-    return f"{subject(effect.comparison, effect.step, words)} is {supplied} as supplied and {refitted} refitted"
+    return f"{subject(effect.comparison, effect.step, words)} it is {supplied} as supplied, and {refitted} refitted"
 
 
 def supplied_methods(analysis: Analysis) -> Iterator[str]:

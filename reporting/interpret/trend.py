@@ -21,7 +21,11 @@ def span_name(periods: list[str]) -> str:
 def rate_sentences(trend: Trend, words: Vocabulary) -> Iterator[str]:
     """These hold no statistical terms."""
     if trend.halves is None or min(half.rows for half in trend.halves) < SMALLEST_LEVEL:
-        yield f"Nearly all the {words.cases} are from one period, so there is no trend to show."
+        largest = max(trend.rates, key=lambda one: one.rows).periods[0]
+        yield (
+            f"{'All' if len(trend.rates) == 1 else 'Nearly all'} the {words.cases} are from {largest}, so there is no"
+            " trend to show."
+        )
     elif trend.course == "uneven":
         yield from _unevenness(trend, words)
     else:

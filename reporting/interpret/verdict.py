@@ -29,6 +29,8 @@ def verdict(analysis: Analysis, words: Vocabulary) -> str:
         figure += ", without repeating the search"
     if leaks := words.labels([name for name, found in analysis.diagnostics.items() if found.giveaway.is_copy]):
         return f"The model cannot be trusted as it stands, since {leaks} may give the outcome away."
+    if _has_too_many_terms(analysis):
+        return "The model cannot be trusted as it stands, since it has more coefficients than events to fit them."
     if result.auc.high < 0.5:
         return f"The {model} ranks {words.cases} worse than chance ({figure})."
     if not analysis.has_signal:
@@ -44,15 +46,21 @@ def plain_verdict(analysis: Analysis, words: Vocabulary) -> str:
     result = analysis.performance[analysis.headline]
     if any(found.giveaway.is_copy for found in analysis.diagnostics.values()):
         return verdict(analysis, words)
+    if _has_too_many_terms(analysis):
+        return f"The model cannot be trusted as it stands, since it weighs too many factors for so few {words.cases}."
     if result.auc.high < 0.5:
         return f"The model runs backwards: the {words.cases} that it calls safer are the riskier ones."
     if not analysis.has_signal:
-        return f"These data do not show that the model can pick out the {words.cases} with {words.outcome}."
+        return f"These data do not show that the model can sort {words.cases} by their risk of {words.outcome}."
     how_well = next(text for limit, text in _HOW_WELL.items() if result.gini < limit)
-    ranking = f"The model picks out the {words.cases} with {words.outcome} {how_well}"
+    ranking = f"The model sorts {words.cases} {how_well} by their risk of {words.outcome}"
     if result.calibration.is_poor:
         return f"{ranking}, but {_miss(result, 'estimated rates')}."
     return f"{ranking}, and its estimated rates are about right." if _is_about_right(analysis) else f"{ranking}."
+
+
+def _has_too_many_terms(analysis: Analysis) -> bool:
+    return not analysis.is_supplied and analysis.study.development.rarer_count < analysis.fit.parameters - 1
 
 
 def _is_about_right(analysis: Analysis) -> bool:

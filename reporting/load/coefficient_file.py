@@ -33,7 +33,7 @@ def coefficients_in(path: Path) -> Coefficients:
 
 def _cells(table: SourceTable) -> tuple[list[str], list[str]]:
     """A term may take several columns, as a name and a level do."""
-    names = list(map(letters, table.names))
+    names = [letters(name).rstrip(".") for name in table.names]
     last = next((names.index(heading) for heading in _HEADINGS if heading in names[1:]), 1)
     if len(names) < 2 or (names[last] not in _HEADINGS and any(names[2:])):
         raise InputError(f"{table.name} needs two columns, the term and its coefficient, or one named 'coefficient'.")
@@ -43,7 +43,8 @@ def _cells(table: SourceTable) -> tuple[list[str], list[str]]:
     if len(columns[0]) > 2 * limits.MODEL_COLUMNS:
         raise InputError(f"{table.name} has more rows than the limit of {limits.MODEL_COLUMNS:,} coefficients allows.")
     rows = [[cell.strip() for cell in row] for row in zip(*columns, strict=True)]
-    if decimal_marks(plain_number(table.names[last])):  # There is no header.
+    # With no header, the first row has a term. pandas heads a series with a blank and a 0.
+    if table.names[0].strip() and decimal_marks(plain_number(table.names[last])):
         rows.insert(0, [table.names[place].strip() for place in used])
     rows = list(filter(any, rows))
     return [" is ".join(filter(None, row[:-1])) for row in rows], [plain_number(row[-1]) for row in rows]

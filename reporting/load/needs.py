@@ -114,7 +114,8 @@ def _model_needs(settings: ModelSettings) -> Iterator[Need]:
     ]
     if settings.select:
         listed.insert(0, (("select", "from"), settings.select.among))
-    for key, predictors in [*listed, (("predictors",), settings.predictors)]:
+    own = ("model", "coefficients") if settings.is_supplied else ("predictors",)
+    for key, predictors in [*listed, (own, settings.predictors)]:
         yield from predictor_needs(predictors, key)
     if settings.period:
         yield Need(settings.period.date, ("period", "date"), "date")

@@ -11,7 +11,7 @@ import numpy as np
 from reporting.config.reading import Config
 from reporting.config.schema import ModelSettings
 from reporting.core.errors import InputError, Problems
-from reporting.core.names import fold
+from reporting.core.names import fold, letters
 from reporting.core.notice import Notice
 from reporting.encode.bins import Bins
 from reporting.encode.encoding import Encoding
@@ -55,7 +55,9 @@ def with_repeats_clustered(
     sample = sample_of(main.copy(), learn_rule(main.copy(), settings.outcome, listed=event_is_listed(config)), None)
     names = [name for name in main.candidates.names if name not in main.candidates.unreadable]
     complete = [name for name in names if not main.frame[fold(name)].hasnans]
-    name = repeating_column(sample.without(np.isnan(sample.events)), complete)
+    excluded = set(map(letters, settings.select.exclude if settings.select else ()))
+    searched = [name for name in complete if letters(name) not in excluded]
+    name = repeating_column(sample.without(np.isnan(sample.events)), complete, searched)
     if name is None:
         return config, datasets
     # Profile intervals cannot allow for clusters.

@@ -15,8 +15,8 @@ _ALIKE_BY_IDENTIFIER = 0.2
 _ALIKE_BY_NUMBERS = 0.8
 
 
-def repeating_column(sample: Sample, names: Sequence[str]) -> str | None:
-    """One whose equal values hold every row of a case."""
+def repeating_column(sample: Sample, names: Sequence[str], searched: Sequence[str]) -> str | None:
+    """One whose equal values hold every row of a case. A search can learn by heart only the numbers that it sees."""
     distinct = {name: sample.column(name).nunique() for name in names}
     varied = sorted((name for name in distinct if distinct[name] >= _FEWEST_VALUES), key=lambda name: -distinct[name])
     most_if_repeated = (1 - _REPEATED) * len(sample)
@@ -25,6 +25,7 @@ def repeating_column(sample: Sample, names: Sequence[str]) -> str | None:
         if is_repeated and _likeness(sample, [name]) > _ALIKE_BY_IDENTIFIER:
             return name
     numbers = [name for name in varied if sample.column(name).dtype.kind == "f" and distinct[name] <= most_if_repeated]
+    numbers = [name for name in numbers if name in searched]
     is_alike = len(numbers) >= 2 and _likeness(sample, numbers[:_NUMBERS_COMPARED]) > _ALIKE_BY_NUMBERS
     return numbers[0] if is_alike else None
 

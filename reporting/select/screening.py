@@ -118,6 +118,8 @@ def _with_what_it_needs(options: Predictor, column: pd.Series, cases: np.ndarray
         spread = Distribution.of(column.to_numpy(), cases)
         if options.special is not None or not len(spread.values):
             return options
+        if len(spread.ends(2)) == 2 and options == Predictor() and np.ptp(spread.values) > 1:
+            return options.model_copy(update={"type": "categorical"})  # Such as terms of 36 and 60 months.
         codes = sorted(code for kind in far_values(spread) for code in kind)
         return options.model_copy(update={"special": tuple(codes)}) if codes else options
     counts = level_counts(as_levels(column), cases)

@@ -257,3 +257,10 @@ def test_files_of_one_stem_are_periods_of_their_own(model, tmp_path):
         loans(500, seed).to_csv(tmp_path / name, index=False)
     found = reporting.run({"data": tmp_path / "jan*", "monitor": {"model": model}}).results
     assert [period["rows"] for period in found["monitoring"]] == [500, 500]
+
+
+def test_the_light_behind_a_verdict_is_lit(model):
+    backwards = watched(loans(8000, 1), score={"column": "points", "higher": "riskier"}).results
+    assert {period["lights"]["auc"] for period in backwards["monitoring"]} == {"red"}
+    uneven = watched(loans(12000, 1, strength=1.6, shift=-0.45), model=model).results
+    assert uneven["pooled"]["lights"]["calibration"] in ("amber", "red")

@@ -122,3 +122,15 @@ def test_a_level_that_misses_the_latest_period_is_not_called_right(model):
 def test_a_new_scale_keeps_the_cutoffs_probability(model, later):
     same, rescaled = (recalibrated(model, later, top).results["cutoff"] for top in ({}, {"scorecard": {"points": 800}}))
     assert (rescaled["points"], rescaled["accepted"]) == (710, pytest.approx(same["accepted"]))
+
+
+def test_a_variant_keeps_the_holdout_of_the_recalibration_that_it_extends(model, later, tmp_path):
+    (tmp_path / "base.yaml").write_text(f"recalibrate: {{model: {model}}}\nvalidation: {{holdout: 0.3}}\n")
+    (tmp_path / "brief.yaml").write_text("extends: base.yaml\nreport: {length: brief}\n")
+    base, brief = (reporting.run(tmp_path / name, later).results for name in ("base.yaml", "brief.yaml"))
+    assert brief["recalibration"] == base["recalibration"] and brief["headline"]["sample"] == "holdout"
+
+
+def test_a_key_at_the_wrong_level_is_sent_to_its_section(model, later):
+    with pytest.raises(reporting.InputError, match="Put it under `recalibrate`"):
+        recalibrated(model, later, {"method": "slope"})

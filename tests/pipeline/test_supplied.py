@@ -6,6 +6,7 @@ import duckdb
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 from pages import page_text
 from scipy.special import expit
 from support import book, effect, findings, refusal, report
@@ -177,3 +178,12 @@ def test_a_brief_says_which_of_its_rates_the_data_contradict():
     text = page_text(supplied(TRUTH | {"age": 0.035}, report={"length": "brief"}).html())
     (age,) = [line for line in text.splitlines() if line.lstrip("-• ").startswith("Age.")]
     assert "These data contradict that." in age and "shows a link" not in text
+
+
+@pytest.mark.parametrize("saved", [lambda fit: fit.params, lambda fit: fit.summary2().tables[1]])
+def test_statsmodels_own_files_give_its_probabilities(saved, tmp_path):
+    frame = FRAME.rename(columns={"age": "age now"})
+    fit = smf.logit("bad ~ Q('age now') + np.log(income) + C(region, Treatment('West'))", frame).fit(disp=0)
+    saved(fit).to_csv(tmp_path / "fit.csv")
+    own = supplied(tmp_path / "fit.csv", frame)
+    assert reporting.score(own, frame).probability.to_numpy() == pytest.approx(fit.predict())

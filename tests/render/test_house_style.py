@@ -20,14 +20,16 @@ def house(folder, files):
     return {"templates": folder}
 
 
-def both_kinds(model, style):
-    monitor = {"monitor": {"model": model, "period": {"date": "opened", "every": "year"}}, "report": style}
-    return (
-        report(
-            FRAME, select={}, scorecard={}, grades={"A": 1}, fairness=["owner"], segment_by="owner", report=style
-        ).html()
-        + reporting.run(monitor, FRAME).html()
-    )
+def every_kind(model, style):
+    supplied = {"coefficients": {"intercept": 0, "age": -0.03}}
+    reports = [
+        report(FRAME, select={}, scorecard={}, grades={"A": 1}, fairness=["owner"], segment_by="owner", report=style),
+        report(FRAME, predictors=None, model=supplied, period="opened", report=style),
+        report(FRAME, report=style | {"length": "brief"}),
+        reporting.run({"monitor": {"model": model, "period": "opened"}, "report": style}, FRAME),
+        reporting.run({"recalibrate": {"model": model}, "report": style}, FRAME),
+    ]
+    return "".join(one.html() for one in reports)
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +42,7 @@ def model(tmp_path_factory):
 @pytest.fixture(scope="module")
 def wrapped(tmp_path_factory, model):
     files = {f"{name}.html": f'[[{name} {{% include "oddsreport/{name}.html" %}} {name}]]' for name in BLOCKS}
-    return both_kinds(model, house(tmp_path_factory.mktemp("house"), files))
+    return every_kind(model, house(tmp_path_factory.mktemp("house"), files))
 
 
 @pytest.mark.parametrize("name", BLOCKS)

@@ -264,3 +264,15 @@ def test_long_work_shows_progress(caplog, monkeypatch):
     with caplog.at_level(logging.INFO, "reporting"):
         auto()
     assert "Searching 10 columns again, for fold 5." in caplog.messages
+
+
+def test_excluded_numbers_that_decide_the_outcome_are_not_repeated_cases():
+    paid = np.arange(len(FRAME)) % 300 * 10.5
+    frame = FRAME.assign(paid=paid, owed=9000 - paid, bad=(paid % 21 == 0) * 1)
+    assert "repeated_cases" not in findings(auto(frame, select={"exclude": ["paid", "owed"]}).results)
+
+
+def test_a_number_with_two_values_is_compared_as_levels():
+    frame = with_outcome(FRAME.assign(term=36 + FRAME.index % 2 * 24), FRAME.index % 2 - 1.0, np.random.default_rng(0))
+    (term,) = [one for one in auto(frame).results["effects"] if one["predictor"] == "term"]
+    assert {term["from"], term["to"]} == {"36", "60"}

@@ -18,6 +18,7 @@ from reporting.results.base import LIT, Light
 from reporting.results.monitor_report import EVENTS_TO_JUDGE_AUC
 
 Z_95 = 1.959963984540054
+_NO_USE = 0.55  # An AUC that is surely below this is no better than chance for any practical purpose.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +48,10 @@ class BackTest:
     @property
     def can_rank(self) -> bool:
         return min(self.events, self.rows - self.events) >= EVENTS_TO_JUDGE_AUC
+
+    @property
+    def is_useless(self) -> bool:
+        return self.can_rank and self.auc.high < _NO_USE
 
     @property
     def direction(self) -> int:

@@ -22,7 +22,7 @@ from reporting.encode.learn_levels import SMALLEST_LEVEL
 from reporting.load.sample import Sample
 from reporting.model.baseline import Baseline
 from reporting.model.scores import Scores
-from reporting.results.base import Light
+from reporting.results.base import LIT, Light
 
 _EXTREME_LOG_ODDS = 12  # A probability that was rounded to 0 or 1 must not set the slope by itself.
 
@@ -73,14 +73,17 @@ class Pooled(Together):
 
     @property
     def lights(self) -> dict[str, Light]:
-        return lights_of(self.drift, self.test) | {"slope": self.slope_light}
+        lights = lights_of(self.drift, self.test) | {"slope": self.slope_light}
+        if self.slope_light in LIT:
+            lights["calibration"] = worst_light([lights["calibration"], self.slope_light])
+        return lights
 
 
 def lights_of(drift: list[Drift], test: BackTest | None) -> dict[str, Light]:
     return {
         "score": worst_light([one.light for one in drift[:1]]),
         "predictors": worst_light([one.light for one in drift[1:]]),
-        "auc": test.auc_light if test else "none",
+        "auc": "none" if test is None else "red" if test.is_useless else test.auc_light,
         "calibration": test.calibration_light if test else "none",
         "grades": worst_light([grade.light for grade in test.grades] if test else []),
     }

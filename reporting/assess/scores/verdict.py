@@ -13,7 +13,6 @@ from reporting.results.base import LIT
 from reporting.results.monitor_report import Status
 
 T = TypeVar("T")
-_NO_USE = 0.55  # An AUC that is surely below this is no better than chance for any practical purpose.
 _MOSTLY_UNSCORED = 0.5
 
 
@@ -41,7 +40,7 @@ def verdict_of(
     newest = _from_the_last_full(periods, [one.rows + one.unscored for one in periods])
     least_scored = max(reversed(newest), key=lambda one: one.unscored_share)
     worse = next((one for one in (pooled, *recent) if one and one.test.auc_light in LIT), None)
-    is_useless = bool(pooled and pooled.test.can_rank and pooled.test.auc.high < _NO_USE)
+    is_useless = bool(pooled and pooled.test.is_useless)
     off = _off([pooled, settled, *recent])
     is_uneven = bool(pooled and pooled.slope_light in LIT)
     grades = [grade for grade in pooled.test.grades if grade.light in LIT] if pooled else []

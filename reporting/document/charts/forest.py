@@ -60,7 +60,7 @@ def forest_of(predictor: Predictor, results: ModelResults) -> Chart | None:
         rows.insert(
             sum(one.to in earlier for one in shown), Row(label, [Mark(1, f"{label}: {REFERENCE}", series=2)], REFERENCE)
         )
-    extent = f", the {len(shown)} clearest" if len(shown) < len(effects) else ""
+    extent = f": {len(shown)} of its {len(effects)}" if len(shown) < len(effects) else ""
     caption = f"Odds ratios for {predictor.label}{extent}, in {results.sample_name('development')}."
     return _rows(rows, "Odds ratio (log scale)").chart(caption, THIRD_WIDTH)
 

@@ -62,7 +62,11 @@ def _retested(results: ModelResults) -> Table:
     ]
     effects = results.refit.effects if results.refit else []
     rows = [[one.subject, one.supplied, one.refitted, _STANDINGS[one.standing]] for one in effects]
-    return Table("Supplied against refitted, in assessment", columns, rows, confidence_note(results), most_printed=300)
+    note = (
+        f"{confidence_note(results)} The data cannot tell where an interval is too wide to bear the ratio out, or"
+        " misses it by no more than one of so many tests might."
+    )
+    return Table("Supplied against refitted, in assessment", columns, rows, note, most_printed=300)
 
 
 def _coefficients(results: ModelResults) -> Table:

@@ -118,7 +118,7 @@ def _points(results: RecalibrationResults) -> Table:
 
 
 def _coefficients(results: RecalibrationResults) -> Table:
-    columns = [Column("Term"), Column("Before", "exact"), Column("Coefficient", "exact")]
+    columns = [Column("Term"), Column("Before", "exact"), Column("After", "exact")]
     rows = [
         [one.name, Precise(one.before, one.digits), Precise(one.estimate, one.digits)]
         for one in results.model.coefficients

@@ -146,7 +146,7 @@ def few_events(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
         kind = "events" if rarer == sample.event_count else "non-events"
         yield Finding(
             "few_events",
-            "warning",
+            "critical" if rarer < columns else "warning",
             f"The model has only {formats.counted(rarer, kind)} for {formats.counted(columns, 'coefficients')}, "
             "where 10 for each is the usual minimum.",
             "Odds ratios will be unstable and tend to be too extreme.",

@@ -156,13 +156,13 @@ def sign_flip(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
 @check
 def contradicted(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     if differing := [one for one in (analysis.refit.effects if analysis.refit else ()) if one.standing == "differs"]:
-        listed = formats.listed([contradiction(one, words) for one in differing], 3)
+        listed = "; for ".join(contradiction(one, words) for one in differing[:3])
         yield Finding(
             "coefficient_changed",
             "warning",
-            f"These data contradict {len(differing)} of the supplied odds ratios. That for {listed}.",
+            f"These data contradict {len(differing)} of the supplied odds ratios. For {listed}.",
             f"The model weighs those predictors wrongly for these {words.cases}.",
-            "Check the coefficients and their units against their source. If they are right, recalibrate or refit.",
+            "Check the coefficients and their units against their source. If they are right, refit the model.",
             size=2,
         )
 

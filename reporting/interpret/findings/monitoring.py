@@ -121,7 +121,7 @@ def slope(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
             f"{formats.capital(span(pooled.periods, monitoring))}, the probabilities are {extent}: the calibration "
             f"slope is {formats.fixed(pooled.slope.estimate)}, where 1 is right.",
             f"The safest and the riskiest {words.cases} are misjudged in opposite directions.",
-            "Recalibrate with method: slope.",
+            "Recalibrate, with method: slope under recalibrate.",
             size=_POOLED / 2,
             subject="slope",
         )
