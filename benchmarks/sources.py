@@ -52,7 +52,12 @@ def sources():
             3,
         )
         for name, ending, write, read in (
-            ("SAS transport", "xpt", partial(pyreadstat.write_xport, file_format_version=5), pd.read_sas),
+            (
+                "SAS transport",
+                "xpt",
+                partial(pyreadstat.write_xport, file_format_version=5),
+                partial(pd.read_sas, encoding="utf-8"),
+            ),
             ("SPSS", "sav", pyreadstat.write_sav, pd.read_spss),
             ("Stata", "dta", pyreadstat.write_dta, pd.read_stata),
         ):

@@ -203,7 +203,7 @@ def analyse(
         profiles=profiles,
         diagnostics=diagnostics,
         curves=curves_of(thinned, drawn, profiles, settings.predictors),
-        ladders=ladders_of(fit, drawn, profiles),
+        ladders=[] if study.dataset.is_segment else ladders_of(fit, drawn, profiles),  # The lesson is given once.
         scenarios=list(zip(scenarios, predictions, strict=True)),
         performance=performance,
         headline=headline_sample,

@@ -44,6 +44,12 @@ class Sample:
     def cluster_count(self) -> int:
         return 0 if self.clusters is None else int(np.count_nonzero(np.bincount(self.clusters)))
 
+    @cached_property
+    def cluster_places(self) -> np.ndarray:
+        """Each row's cluster, numbered without gaps: a month's rows have few of the whole book's clusters."""
+        assert self.clusters is not None
+        return pd.factorize(self.clusters)[0]
+
     @property
     def is_weighted(self) -> bool:
         return self.weights is not None or self.event_tilt != 1

@@ -54,9 +54,10 @@ def recalibrated(inputs: ReplayInputs) -> Recalibrated:
             update={"threshold": float(expit(PointsScale(new.scorecard).log_odds(new.scorecard.cutoff)))}
         )
     still_off = None
-    if len(monitoring.periods) > 1 and not settings.recalibrate.rate:
+    if len(monitoring.periods) > 1 and not settings.recalibrate.rate and monitoring.verdict.latest:
         # One level for all the periods may suit none of the recent ones.
-        rescored = monitored._replace(scores=new.scores(monitored.sample))
+        recent = monitored.sample.rows(rows_in_periods(inputs, monitored)[monitoring.verdict.latest.periods[0]])
+        rescored = monitored._replace(sample=recent, scores=new.scores(recent))
         newest = measured(inputs, rescored, None, latest).verdict.latest
         still_off = newest if newest and newest.test.direction else None
     return Recalibrated(old, new, monitored, monitoring, samples, recalibration_of(old, new, line, samples, still_off))

@@ -60,14 +60,14 @@ class Renderings:
 
     def ready(self, folder: str, outputs: Outputs) -> None:
         own = Sibling(outputs.segment_name, folder) if folder else None
+        if own is None:  # It takes longest, so it must not be left to the very end.
+            self.started[""] = self._start(outputs.results, self._whole)
         if self._waiting:
             results, waiting = self._waiting
             neighbours = replace(self._whole, segment=waiting.folder, previous=self._previous, following=own)
             self.started[waiting.folder] = self._start(results, neighbours)
             self._previous = waiting
         self._waiting = own and (outputs.results, own)
-        if own is None:
-            self.started[""] = self._start(outputs.results, self._whole)
 
 
 def files_of(outputs: Outputs, reports: dict[str, Callable[[], Files]]) -> Files:

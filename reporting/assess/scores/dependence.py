@@ -54,8 +54,7 @@ def share_effect(sample: Sample, bands: np.ndarray) -> float:
 
 
 def _by_cluster(sample: Sample, bands: np.ndarray, count: int, values: np.ndarray) -> sparse.csr_array:
-    assert sample.clusters is not None
-    return sparse.csr_array((values, (sample.clusters, bands)), shape=(int(sample.clusters.max()) + 1, count))
+    return sparse.csr_array((values, (sample.cluster_places, bands)), shape=(sample.cluster_count, count))
 
 
 def _relative(covariance: np.ndarray, independent: np.ndarray, sample: Sample) -> np.ndarray:

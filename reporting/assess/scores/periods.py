@@ -17,6 +17,7 @@ from reporting.assess.scores.grading import Grading
 from reporting.assess.scores.line import sloped_line
 from reporting.assess.scores.money import Ledger, ledger_of
 from reporting.config.schema import Limits
+from reporting.core.threads import side_by_side
 from reporting.encode.encoding import Encoding
 from reporting.encode.learn_levels import SMALLEST_LEVEL
 from reporting.load.sample import Sample
@@ -106,7 +107,7 @@ class Book:
     limits: Limits
 
     def periods(self) -> list[PeriodResult]:
-        return [self._period(name, rows) for name, rows in self.rows_by_period.items()]
+        return list(side_by_side(lambda period: self._period(*period), list(self.rows_by_period.items())))
 
     def together(self, names: list[str]) -> Together:
         return Together(periods=names, test=self._tested(self._testable_in(names))[0])
