@@ -47,6 +47,15 @@ def side_by_side(function: Callable[[Item], Result], items: Sequence[Item]) -> I
         yield from pool.map(function, items)
 
 
+@contextmanager
+def meanwhile(function: Callable[[], object]) -> Iterator[None]:
+    """Runs it on another thread, and waits for it at the end."""
+    with ThreadPoolExecutor(1, _NAME) as pool:
+        running = pool.submit(function)
+        yield
+        running.result()
+
+
 def each_checked(function: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """Like `side_by_side`, but goes on past bad input, and then raises all the problems together."""
 

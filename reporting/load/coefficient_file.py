@@ -34,17 +34,23 @@ def coefficients_in(path: Path) -> Coefficients:
 def _cells(table: SourceTable) -> tuple[list[str], list[str]]:
     """A term may take several columns, as a name and a level do."""
     names = [letters(name).rstrip(".") for name in table.names]
+    if len(names) == 2 and names[0] in _HEADINGS and names[1] not in _HEADINGS:
+        return _read(table, [1, 0])
     last = next((names.index(heading) for heading in _HEADINGS if heading in names[1:]), 1)
     if len(names) < 2 or (names[last] not in _HEADINGS and any(names[2:])):
         raise InputError(f"{table.name} needs two columns, the term and its coefficient, or one named 'coefficient'.")
-    used = [place for place in range(last + 1) if names[place] != _DEGREES_OF_FREEDOM]
+    return _read(table, [place for place in range(last + 1) if names[place] != _DEGREES_OF_FREEDOM])
+
+
+def _read(table: SourceTable, used: list[int]) -> tuple[list[str], list[str]]:
+    """The last of those columns has the numbers."""
     with reading(table.name):
         columns = [[cell or "" for cell in column.cast(pa.string()).to_pylist()] for column in table.read(used)]
     if len(columns[0]) > 2 * limits.MODEL_COLUMNS:
         raise InputError(f"{table.name} has more rows than the limit of {limits.MODEL_COLUMNS:,} coefficients allows.")
     rows = [[cell.strip() for cell in row] for row in zip(*columns, strict=True)]
     # With no header, the first row has a term. pandas heads a series with a blank and a 0.
-    if table.names[0].strip() and decimal_marks(plain_number(table.names[last])):
+    if table.names[0].strip() and decimal_marks(plain_number(table.names[used[-1]])):
         rows.insert(0, [table.names[place].strip() for place in used])
     rows = list(filter(any, rows))
     return [" is ".join(filter(None, row[:-1])) for row in rows], [plain_number(row[-1]) for row in rows]

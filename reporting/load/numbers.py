@@ -59,6 +59,8 @@ def dressed_numbers(text: pa.ChunkedArray, usual: str | None, *, fixed: bool) ->
 
 def has_leading_zeros(text: pa.ChunkedArray, numbers: np.ndarray) -> bool:
     """Whole numbers such as 007 are codes."""
+    if pc.all(pc.utf8_is_digit(text.slice(0, 200))).as_py() is False:
+        return False
     starting = pc.sum(pc.starts_with(text, "0")).as_py() or 0
     suspects = starting > np.count_nonzero(np.abs(numbers) < 1) or (starting and "00" in text.slice(0, 200).to_pylist())
     return bool(suspects) and _all(pc.utf8_is_digit(text))

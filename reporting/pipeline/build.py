@@ -8,6 +8,7 @@ from reporting.assess.data.extracts import Outcomes
 from reporting.assess.effects.scenarios import scenarios_in
 from reporting.config.schema import RecalibrationSettings
 from reporting.core.errors import Problems
+from reporting.core.threads import meanwhile
 from reporting.interpret.findings import Finding
 from reporting.interpret.findings.extracts import for_segment
 from reporting.interpret.findings.segments import segment_findings
@@ -70,10 +71,10 @@ def check_data(inputs: AnyInputs, problems: Problems) -> None:
 
 
 def _model_outputs(inputs: ModelInputs, past: Past, ready: Ready) -> Outputs:
-    if inputs.terms:
-        whole = supplied(inputs.settled, inputs.datasets, inputs.terms)
-    else:
-        whole = fitted(inputs.config, inputs.datasets)
+    datasets = inputs.datasets
+    # Parts of a fit leave a core idle.
+    with meanwhile(lambda: inputs.extract):
+        whole = supplied(inputs.settled, datasets, inputs.terms) if inputs.terms else fitted(inputs.config, datasets)
     development = whole.analysis.study.development
     findings = _data_findings(inputs, past, Outcomes(development.case_count, development.event_count))
     inherited = list(map(for_segment, findings))

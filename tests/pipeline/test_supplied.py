@@ -187,3 +187,8 @@ def test_statsmodels_own_files_give_its_probabilities(saved, tmp_path):
     saved(fit).to_csv(tmp_path / "fit.csv")
     own = supplied(tmp_path / "fit.csv", frame)
     assert reporting.score(own, frame).probability.to_numpy() == pytest.approx(fit.predict())
+
+
+def test_a_file_may_have_the_coefficients_first(tmp_path):
+    (tmp_path / "model.csv").write_text("Estimate,term\n0.95,intercept\n-0.035,age\n")
+    assert supplied(tmp_path / "model.csv").sentences == supplied({"intercept": 0.95, "age": -0.035}).sentences

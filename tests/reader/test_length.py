@@ -120,3 +120,15 @@ def test_a_brief_gives_both_sides_of_an_effect_that_reverses():
     frame = with_outcome(frame, np.where(frame.owns == "yes", 1, -1) * (frame.age - 45) / 15, np.random.default_rng(0))
     own = report(frame, predictors=["age", "owns"], interactions=[["age", "owns"]], report={"length": "brief"})
     assert all(one["sentence"].count("the rate is") == 2 for one in own.results["summary"]["contrasts"])
+
+
+def test_past_sixty_predictors_the_rest_share_a_table_with_their_odds_ratios():
+    frame = book(3000).assign(**{f"x{n}": np.random.default_rng(n).normal(size=3000) for n in range(63)})
+    own = report(frame, predictors=[f"x{n}" for n in range(63)])
+    text = page_text(own.html())
+    rest = text[text.index("The other 3 predictors") : text.index("Performance", text.index("The other 3"))]
+    for predictor in own.results["predictors"][60:]:
+        ratio = next(one for one in own.results["effects"] if one["predictor"] == predictor["name"])[
+            "stated_odds_ratio"
+        ]
+        assert predictor["name"] in rest and f"({ratio['low']:.2f} to {ratio['high']:.2f})" in rest

@@ -61,9 +61,10 @@ class Population:
         rows = order[np.searchsorted(running, (np.arange(most) + 0.5) * running[-1] / most)]
         return Population(self.fit, self.design[rows], np.ones(most))
 
-    def averages(self, assignments: Sequence[Assignment]) -> list[Average]:
-        """One pass over the rows serves all the assignments."""
-        keys = [tuple(sorted((n, v) for n, v in assignment.items() if v != Shift(0))) for assignment in assignments]
+    def averages(self, assignments: Sequence[Assignment], bare: Sequence[Assignment] = ()) -> list[Average]:
+        """One pass over the rows serves them all. Those that are `bare` follow, and are spared a gradient."""
+        keys = [tuple(sorted((n, v) for n, v in one.items() if v != Shift(0))) for one in (*assignments, *bare)]
+        with_gradients = len(set(keys[: len(assignments)]))
         position = {key: index for index, key in enumerate(dict.fromkeys(keys))}
         if not position:
             return []
@@ -81,7 +82,7 @@ class Population:
             mass = self.mass[rows]
             log_odds = block.dot(coefficients)
             totals = np.empty(len(distinct))
-            gradients = np.empty(stated.shape)
+            gradients = np.full(stated.shape, np.nan)
             for family in families:
                 rest = log_odds - sum(part.factor(term).dot(coefficients[term.columns]) for term in family.touched)
                 for start in range(0, len(family.members), _ASSIGNMENTS_AT_ONCE):
@@ -93,6 +94,8 @@ class Population:
                     for row, columns in zip(values, changed, strict=False):
                         row -= columns.dot(coefficients)
                     totals[members], slopes = _probabilities(values, mass)
+                    if members[0] >= with_gradients:
+                        continue
                     gradients[members] = (
                         block.sums(slopes) * family.untouched + slopes.sum(axis=1)[:, None] * stated[members]
                     )

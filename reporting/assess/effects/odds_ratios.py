@@ -131,11 +131,13 @@ def effects_of(
     steps = _readable_steps(comparisons, estimates, fit, options, profiles)
     quoted = _values_that_show_the_change(comparisons, thinned, profiles)
     pairs = {}
-    for index, (comparison, step, values) in enumerate(zip(comparisons, steps, quoted, strict=True)):
+    for index, (comparison, step) in enumerate(zip(comparisons, steps, strict=True)):
         pairs[index, "per"] = comparison.assignments(encoding)
         pairs[index, "step"] = replace(comparison, per=step).assignments(encoding)
+    tested = [side for pair in pairs.values() for side in pair]
+    for index, (comparison, values) in enumerate(zip(comparisons, quoted, strict=True)):
         pairs[index, "quoted"] = _at(comparison, values) if values else pairs[index, "per"]
-    flat = population.averages([side for pair in pairs.values() for side in pair])
+    flat = population.averages(tested, [side for index in range(len(quoted)) for side in pairs[index, "quoted"]])
     averages = dict(zip(pairs, zip(flat[::2], flat[1::2], strict=True), strict=True))
     reaches = [_reach(e) if fit.is_separated(c) else None for e, (_, c) in zip(estimates, possible, strict=True)]
     effects = [
@@ -289,7 +291,7 @@ def _values_that_show_the_change(
         for pair in pairs
         for s in _at(comparison, pair)
     ]
-    overall, *averages = (average.probability for average in thinned.averages([{}, *assignments]))
+    overall, *averages = (average.probability for average in thinned.averages([], [{}, *assignments]))
     probabilities = iter(averages)
     chosen = []
     for pairs in options:

@@ -14,21 +14,26 @@ from reporting.document.sections.section import Exhibits, section
 from reporting.interpret import formats
 from reporting.results.model_report import ModelResults
 
+_MOST_WORDED = 60
+
 
 @section(ModelResults, "drivers", "Drivers", place=20)
 def drivers(results: ModelResults, exhibits: Exhibits) -> Iterator[Block]:
     # Late, as checking a house's templates has no use for NumPy.
     from reporting.document.charts.curves import curve_of
     from reporting.document.charts.forest import forest_of
-    from reporting.document.tables.drivers import predictor_table
+    from reporting.document.tables.drivers import lesser_predictors, predictor_table
 
     yield Paragraph(" ".join(_caveats(results)), role="lead")
-    for predictor in results.predictors:
+    for predictor in results.predictors[:_MOST_WORDED]:
         lead, *rest = predictor.sentences or [""]
         chart = curve_of(predictor, results) or forest_of(predictor, results)
         yield Heading(formats.capital(predictor.label))
         paragraph = Paragraph(bold(lead), " " + " ".join(rest), role="driver")
         yield from beside([paragraph] * bool(lead), predictor_table(predictor, results), chart)
+    if lesser := results.predictors[_MOST_WORDED:]:
+        yield Heading("The weaker predictors")
+        yield lesser_predictors(lesser, results)
     if exhibits.charts["interactions"]:
         yield Heading("Interactions")
         if tests := [term.sentence for term in results.terms if term.sentence and not results.is_supplied]:

@@ -73,6 +73,14 @@ def predictor_table(predictor: Predictor, results: ModelResults) -> Table:
     return Table(title, columns, rows, most_printed=_MOST_PRINTED, is_excerpt=True)
 
 
+def lesser_predictors(predictors: list[Predictor], results: ModelResults) -> Table:
+    tables = [predictor_table(predictor, results) for predictor in predictors]
+    rows = [[one.label, *row] for one, table in zip(predictors, tables, strict=True) for row in table.rows]
+    columns = [Column("Predictor"), Column("Comparison"), *tables[0].columns[1:]]
+    title = f"The other {formats.counted(len(predictors), 'predictors')}, in {results.sample_name('development')}"
+    return Table(title, columns, rows, grouped=True, is_excerpt=True)
+
+
 def _risks(effect: Effect) -> float | str:
     """A level's own, beside its reference's. Any other comparison has both."""
     risk = effect.stated_risk
