@@ -71,7 +71,8 @@ class _Opening:
             if found.ranking_holds and (found.level_holds or self.monitoring.baseline.higher):
                 if self._leans():
                     return f"The population has moved, and the {self.model} {self._leans()}."
-                return f"The population has moved, though the {self.model} has held up so far."
+                held = "score's ranking" if self.monitoring.baseline.higher else self.model
+                return f"The population has moved, though the {held} has held up so far."
             return f"The population has moved, and these data cannot tell whether the {self.model} still works."
         if found.status == "works":
             if self.monitoring.baseline.higher:

@@ -231,7 +231,7 @@ def monitor_methods(monitoring: Monitoring) -> dict[str, str]:
     jeffreys_test = (
         " The Jeffreys test is one-sided: a small p-value means that the model understates the risk. Amber and red "
         f"start where p times the number of grades is under {jeffreys}, if events also exceed the prediction by both "
-        f"{limits.calibration[0] / 2:.0%} and twice the model's own standard error."
+        f"{limits.calibration[0] / 2:.0%} and more than the model's own error in that grade could explain."
     )
     has_probabilities = not monitoring.baseline.higher
     return {

@@ -170,7 +170,7 @@ def _migration(monitoring: Monitoring, words: Vocabulary) -> Migration | None:
         start=found.start,
         end=found.end,
         grades=[wording.grade_name(name, monitoring) for name in found.migration.grades],
-        counts=found.migration.counts.round().astype(int).tolist(),
+        counts=found.migration.whole_counts,
         sentence=wording.migration_sentence(found, words),
     )
 

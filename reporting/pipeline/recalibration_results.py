@@ -168,7 +168,7 @@ def _migration(facts: Recalibration, words: Vocabulary) -> Migration | None:
         start="before",
         end="after",
         grades=list(map(str, migration.grades)),
-        counts=migration.counts.round().astype(int).tolist(),
+        counts=migration.whole_counts,
         sentence=wording.migration_sentence(migration, words),
     )
 

@@ -65,6 +65,16 @@ def test_stable_books_are_seldom_blamed_and_small_ones_are_not_cleared(model):
     assert statuses[60].count("cannot_tell") >= 19 and statuses[4000].count("works") >= 19
 
 
+def test_a_large_stable_book_does_not_blame_a_model_for_its_own_sampling_error(tmp_path):
+    frame = loans(60000, 0)
+    statuses = []
+    for seed in range(1, 31):
+        own = reporting.run({"outcome": "bad", "predictors": ["x", "kind"]}, loans(3000, seed))
+        (tmp_path / "model.json").write_text(own.model_json)
+        statuses.append(watched(frame, model=tmp_path / "model.json").results["headline"]["status"])
+    assert statuses.count("works") >= 28
+
+
 def test_a_gap_too_small_for_any_period_shows_in_them_all(model):
     frame = loans(2400, 2, shift=0.35).assign(
         opened=lambda f: np.datetime64("2024-01-15") + 30 * (np.arange(2400) % 24)

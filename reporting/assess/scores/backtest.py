@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import betainc, expit, ndtr
+from scipy.special import betainc, expit, logit, ndtr, ndtri
 
 from reporting.assess.interval import Interval
 from reporting.assess.ranking import Ranking
@@ -158,7 +158,9 @@ def grades_of(
     size = mass**2 / by_grade(sample.squared_mass) / rate_effects(sample, codes, probability)[0][present]
     p_values = betainc(observed * size + 0.5, (1 - observed) * size + 0.5, predicted)
     # A grade must be understated by enough to matter, and by more than the model's own error.
-    matters = observed > predicted * (1 + max(limits.calibration[0] / 2, 2 * baseline.level_error))
+    error = np.hypot(np.sqrt(predicted * (1 - predicted) / size), _own_errors(predicted, mass, baseline))
+    is_beyond_its_error = (observed - predicted > -ndtri(FALSE_ALARM_RATE / 2) * error) | (not baseline.level_error)
+    matters = is_beyond_its_error & (observed > predicted * (1 + limits.calibration[0] / 2))
     adjusted = np.where(matters, p_values * len(present), 1)
     amber, red = limits.jeffreys
     return [
@@ -173,3 +175,13 @@ def grades_of(
         )
         for index, code in enumerate(present)
     ]
+
+
+def _own_errors(predicted: np.ndarray, mass: np.ndarray, baseline: Baseline) -> np.ndarray:
+    """Of each grade's probability. As along any fitted line, the error grows with the distance from the middle."""
+    log_odds = logit(np.clip(predicted, 1e-12, 1 - 1e-12))
+    information = mass * predicted * (1 - predicted) + 1e-300
+    distances = log_odds - np.average(log_odds, weights=information)
+    leverage = 1 + distances**2 / (np.average(distances**2, weights=information) + 1e-12)
+    overall = np.average(predicted, weights=mass)
+    return baseline.level_error / max(1 - overall, 1e-12) * np.sqrt(leverage) * predicted * (1 - predicted)

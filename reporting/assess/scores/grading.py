@@ -38,6 +38,10 @@ class Migration:
         return cls([grades[place] for place in used.tolist()], counts[np.ix_(used, used)])
 
     @property
+    def whole_counts(self) -> list[list[int]]:
+        return self.counts.round().astype(int).tolist()
+
+    @property
     def shares(self) -> tuple[float, float, float]:
         """Of the cases: those that moved to a safer grade, stayed, and moved to a riskier one."""
         total = self.counts.sum()
