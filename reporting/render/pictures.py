@@ -121,4 +121,4 @@ def _draw_letters(
 def _font(is_bold: bool) -> FontProperties:
     installed = {font.name for font in fontManager.ttflist}
     families = [name for name in _PNG_FONTS if name in installed]
-    return FontProperties(families, size=FONT_SIZE, weight="bold" if is_bold else "normal")
+    return FontProperties(family=families, size=FONT_SIZE, weight="bold" if is_bold else "normal")
