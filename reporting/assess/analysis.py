@@ -32,7 +32,7 @@ from reporting.assess.scores.baseline import bands_of, baseline_of
 from reporting.assess.scores.drift import Drift, drift_of
 from reporting.assess.scores.money import Ledger
 from reporting.assess.scores.performance import Fall, Performance, performance_of
-from reporting.config.schema import Costs, Limits, ModelSettings
+from reporting.config.schema import Costs, Limits, ModelSettings, Scorecard
 from reporting.core.notice import Notice
 from reporting.core.threads import side_by_side
 from reporting.encode.encoding import AnyEncoder
@@ -42,6 +42,7 @@ from reporting.load.sample import Sample
 from reporting.load.study import Study
 from reporting.model.baseline import Bands, Baseline
 from reporting.model.points import PointsScale
+from reporting.model.policy import accepted
 from reporting.results.model_report import sample_name
 
 _MOST_CURVES = 60
@@ -156,7 +157,9 @@ def analyse(
             costs,
             fit.z,
             fitted_here=name == "development" and isinstance(fit, Fit),
-            passed=_passed_by_rounded_points(fit, one, settings) if name in samples else None,
+            passed=_passed_by_rounded_points(fit, name, one, settings.scorecard, threshold)
+            if name in samples
+            else None,
         )
         for name, one in rankings.items()
     }
@@ -243,13 +246,13 @@ def _falls(performance: dict[str, Performance]) -> dict[str, Fall]:
     }
 
 
-def _passed_by_rounded_points(fit: Applied, ranking: Ranking, settings: ModelSettings) -> np.ndarray | None:
-    card = settings.scorecard
+def _passed_by_rounded_points(
+    fit: Applied, name: str, ranking: Ranking, card: Scorecard | None, threshold: float
+) -> np.ndarray | None:
     if not (card and card.round) or card.cutoff is None:
         return None
-    return (
-        PointsScale(card).of_rows(fit.model, fit.model.design(ranking.sample.frame), ranking.row_scores) >= card.cutoff
-    )
+    design = fit.design if name == "development" else fit.model.design(ranking.sample.frame)
+    return accepted(fit.model, design, ranking.row_scores, card, threshold)
 
 
 def _threshold(settings: ModelSettings, development: Sample) -> float:

@@ -37,7 +37,8 @@ def recalibrated(inputs: ReplayInputs) -> Recalibrated:
     monitored = monitored_sample(inputs, inputs.datasets[0])
     latest = latest_date(inputs, monitored.sample)
     monitoring = measured(inputs, monitored, None, latest)
-    samples = _samples(inputs, old, monitored, monitoring)
+    periods = rows_in_periods(inputs, monitored)
+    samples = _samples(settings, old, monitored, monitoring, periods)
     sample = samples["development"]
     line = _line(settings, sample, old.log_odds(old.design(sample.frame)), monitored)
     parent = Parent(sha256=inputs.model_hash, title=old.title, intercept=line.intercept, slope=line.slope)
@@ -56,7 +57,7 @@ def recalibrated(inputs: ReplayInputs) -> Recalibrated:
     still_off = None
     if len(monitoring.periods) > 1 and not settings.recalibrate.rate and monitoring.verdict.latest:
         # One level for all the periods may suit none of the recent ones.
-        recent = monitored.sample.rows(rows_in_periods(inputs, monitored)[monitoring.verdict.latest.periods[0]])
+        recent = monitored.sample.rows(periods[monitoring.verdict.latest.periods[0]])
         rescored = monitored._replace(sample=recent, scores=new.scores(recent))
         newest = measured(inputs, rescored, None, latest).verdict.latest
         still_off = newest if newest and newest.test.direction else None
@@ -73,13 +74,18 @@ def _rescaled(old: Scorecard, given: Scorecard) -> Scorecard:
     return card.model_copy(update={"cutoff": round(cutoff, 0 if card.round else 2)})
 
 
-def _samples(inputs: ReplayInputs, old: StoredModel, monitored: Monitored, monitoring: Monitoring) -> dict[str, Sample]:
-    settings = cast(RecalibrationSettings, inputs.config.settings)
+def _samples(
+    settings: RecalibrationSettings,
+    old: StoredModel,
+    monitored: Monitored,
+    monitoring: Monitoring,
+    periods: dict[str, np.ndarray],
+) -> dict[str, Sample]:
     dataset = monitored.dataset
     is_partly_known = np.zeros(len(monitored.sample), dtype=bool)
     if not settings.recalibrate.rate:
-        for period, rows in zip(monitoring.periods, rows_in_periods(inputs, monitored).values(), strict=True):
-            is_partly_known[rows] = period.is_partly_known
+        for period in monitoring.periods:
+            is_partly_known[periods[period.name]] = period.is_partly_known
     sample = monitored.sample.without(~monitored.scores.is_scored)
     sample = dataset.leave_out(sample, is_partly_known[monitored.scores.is_scored], "partly_known")
     sample = dataset.leave_out(sample, too_young(sample, settings.watch, monitoring.seen_until), "too_young")

@@ -4,14 +4,14 @@ from dataclasses import astuple, dataclass, replace
 from typing import Literal
 
 import numpy as np
-from scipy.special import expit, ndtri
+from scipy.special import expit
 
 from reporting.assess.effects.movement import disagreement, estimates_in
 from reporting.assess.effects.odds_ratios import Effect
 from reporting.assess.interval import Interval
 from reporting.assess.scores.calendar import full_periods, periods_of
 from reporting.assess.scores.dependence import overall_rate_effect
-from reporting.assess.scores.drift import FALSE_ALARM_RATE
+from reporting.assess.scores.drift import BEYOND_CHANCE, FALSE_ALARM_RATE
 from reporting.assess.scores.money import Ledger, ledger_of
 from reporting.config.schema import ModelSettings
 from reporting.core.errors import InputError, ReportError
@@ -28,7 +28,6 @@ _EVENTS_IN_A_SPAN = 50
 _EVENTS_FOR_A_COEFFICIENT = 5
 _NOTABLE_CHANGE = 0.1  # In the rate, as a share of it.
 _MISSED = 0.2  # A gap between the observed and the predicted rate, as a share of the smaller.
-_BEYOND_CHANCE = -ndtri(FALSE_ALARM_RATE / 2)  # In standard errors.
 _CLOSE_ENOUGH = 0.3  # The widest change in the rate that may hide behind the word steady.
 
 
@@ -69,7 +68,7 @@ class Trend:
             return None
         observed = own.observed
         gap = abs(observed.estimate - own.predicted)
-        is_clear = gap > _BEYOND_CHANCE * max(own.error, (observed.high - observed.low) / 4)
+        is_clear = gap > BEYOND_CHANCE * max(own.error, (observed.high - observed.low) / 4)
         return own if is_clear and gap >= _MISSED * min(observed.estimate, own.predicted) else None
 
 
@@ -181,7 +180,7 @@ def _has_turned(rates: list[Rate], direction: int, scale: float) -> bool:
 def _part_of_the_mix(first: Rate, second: Rate) -> Literal["explains", "reverses"] | None:
     change = second.observed.estimate - first.observed.estimate
     among_like_cases = change - (second.predicted - first.predicted)
-    if among_like_cases * np.sign(change) < -_BEYOND_CHANCE * np.hypot(first.error, second.error):
+    if among_like_cases * np.sign(change) < -BEYOND_CHANCE * np.hypot(first.error, second.error):
         return "reverses"
     return "explains" if among_like_cases / change < 1 / 3 else None
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import betainc, expit, logit, ndtr, ndtri
+from scipy.special import betainc, expit, logit, ndtr
 
 from reporting.assess.interval import Interval
 from reporting.assess.ranking import Ranking
 from reporting.assess.scores.dependence import overall_rate_effect, rate_effects
-from reporting.assess.scores.drift import FALSE_ALARM_RATE, light
+from reporting.assess.scores.drift import BEYOND_CHANCE, FALSE_ALARM_RATE, light
 from reporting.assess.scores.performance import Fall
 from reporting.config.schema import Limits
 from reporting.load.sample import Sample
@@ -159,7 +159,7 @@ def grades_of(
     p_values = betainc(observed * size + 0.5, (1 - observed) * size + 0.5, predicted)
     # A grade must be understated by enough to matter, and by more than the model's own error.
     error = np.hypot(np.sqrt(predicted * (1 - predicted) / size), _own_errors(predicted, mass, baseline))
-    is_beyond_its_error = (observed - predicted > -ndtri(FALSE_ALARM_RATE / 2) * error) | (not baseline.level_error)
+    is_beyond_its_error = (observed - predicted > BEYOND_CHANCE * error) | (not baseline.level_error)
     matters = is_beyond_its_error & (observed > predicted * (1 + limits.calibration[0] / 2))
     adjusted = np.where(matters, p_values * len(present), 1)
     amber, red = limits.jeffreys

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import chdtrc, xlogy
+from scipy.special import chdtrc, ndtri, xlogy
 
 from reporting.assess.scores.dependence import share_effect
 from reporting.encode.distribution import band_positions
@@ -15,6 +15,7 @@ from reporting.model.baseline import Bands, Baseline
 from reporting.results.base import Light
 
 FALSE_ALARM_RATE = 0.01  # For each kind of check, in a period where nothing has changed.
+BEYOND_CHANCE = -ndtri(FALSE_ALARM_RATE / 2)  # The same, in standard errors either way.
 _SHIFT_WITH_A_DIRECTION = 0.04  # Of the way from the lowest band to the highest: under half a band in ten.
 
 

@@ -31,8 +31,9 @@ def amounts_of(name: str, sample: Sample) -> np.ndarray:
 
 def ledger_of(name: str, sample: Sample, periods: Mapping[str, np.ndarray]) -> Ledger:
     """`periods` gives each one's rows. Every row must have an outcome."""
-    is_blank = np.isnan(amounts_of(name, sample))
-    amounts = np.nan_to_num(amounts_of(name, sample))
+    recorded = amounts_of(name, sample)
+    is_blank = np.isnan(recorded)
+    amounts = np.nan_to_num(recorded)
 
     def sums(mass: np.ndarray, counts: np.ndarray) -> tuple[float | None, list[float | None]]:
         sizes = np.array([counts[rows].sum() for rows in periods.values()])
