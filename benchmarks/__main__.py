@@ -3,7 +3,7 @@
 import compileall
 import sys
 
-from benchmarks import kills, scorecards, selection, shapes, simulation, sources, targets, thin_data
+from benchmarks import kills, scorecards, selection, shapes, simulation, sources, targets, thin_data, verdicts
 from benchmarks.measure import ROOT
 
 SUITES = {
@@ -17,8 +17,7 @@ SUITES = {
     "selection": selection.selection,
     "coverage": simulation.coverage,
     "findings": simulation.findings,
-    "monitoring": simulation.monitoring,
-    "verdicts": simulation.verdicts,
+    "verdicts": verdicts.verdicts,
     "noise": thin_data.noise,
     "traps": thin_data.traps,
     "kills": lambda: kills.main(200),

@@ -1,8 +1,6 @@
 """On synthetic data with a known truth: do intervals cover it, and do warnings fire only when they should?"""
 
-import tempfile
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -144,72 +142,3 @@ def findings(runs=400):
             else ""
         )
         row(f"`{code}`", *(f"{counts[code] / runs:.1%}" for counts in false), found)
-
-
-def monitoring(models=40, periods=24):
-    random = np.random.default_rng(3)
-    changes = {
-        "stable: any light": (lambda f: f, ("score", "predictors", "auc", "calibration", "grades")),
-        "a predictor moves 0.6 SD": (
-            lambda f: with_outcome(g := f.assign(x=f.x + 0.6), truth(g), f.luck),
-            ("predictors",),
-        ),
-        "the odds double": (lambda f: with_outcome(f, truth(f) + np.log(2), f.luck), ("calibration", "grades")),
-        "the main predictor stops working": (lambda f: with_outcome(f, truth(f) - 0.7 * f.x, f.luck), ("auc",)),
-    }
-    sizes = (30, 100, 500, 5000)
-    lit = Counter()
-    with tempfile.TemporaryDirectory() as folder:
-        watch = {"monitor": {"model": Path(folder, "report/model.json"), "period": {"date": "day", "every": "month"}}}
-        for _ in range(models):
-            reporting.run(CONFIG, draw(random, 5000), output=folder, formats="json")
-            for rows in sizes:
-                frame = draw(random, rows * periods).assign(
-                    day=lambda f: np.datetime64("2024-01") + f.index.to_numpy() % periods
-                )
-                for name, (change, lights) in changes.items():
-                    for period in reporting.run(watch, change(frame)).results["monitoring"]:
-                        lit[name, rows] += any(period["lights"][light] in ("amber", "red") for light in lights)
-    heading(f"periods with amber or red, of {models * periods}", *(f"{rows:,} cases" for rows in sizes))
-    for name in changes:
-        row(name, *(f"{lit[name, rows] / (models * periods):.1%}" for rows in sizes))
-
-
-def verdicts(runs=200, periods=8):
-    """Each run has a model of its own, so that the model's error counts too."""
-    random = np.random.default_rng(4)
-    faults = {
-        "none": ("works", lambda f: f),
-        "the odds rise by half": ("understates", lambda f: with_outcome(f, truth(f) + np.log(1.5), f.luck)),
-        "the odds fall by a third": ("overstates", lambda f: with_outcome(f, truth(f) - np.log(1.5), f.luck)),
-        "the odds double in the last period": (
-            "understates",
-            lambda f: with_outcome(f, truth(f) + np.log(2) * (f.day == f.day.max()), f.luck),
-        ),
-        "the main predictor stops working": ("ranks_worse", lambda f: with_outcome(f, truth(f) - 0.7 * f.x, f.luck)),
-        "a predictor moves 0.6 SD": ("moved", lambda f: with_outcome(g := f.assign(x=f.x + 0.6), truth(g), f.luck)),
-    }
-    sizes = (100, 500, 5000)
-    found = Counter()
-    with tempfile.TemporaryDirectory() as folder:
-        watch = {"monitor": {"model": Path(folder, "report/model.json"), "period": {"date": "day", "every": "month"}}}
-        for _ in range(runs):
-            reporting.run(CONFIG, draw(random, 5000), output=folder, formats="json")
-            for rows in sizes:
-                frame = draw(random, rows * periods).assign(
-                    day=lambda f: np.datetime64("2024-01") + f.index.to_numpy() % periods
-                )
-                for name, (right, change) in faults.items():
-                    status = reporting.run(watch, change(frame)).results["headline"]["status"]
-                    found[
-                        name, rows, "right" if status == right else "unsure" if status == "cannot_tell" else "wrong"
-                    ] += 1
-    heading(f"planted fault, {runs} runs: right, cannot tell, other", *(f"{rows:,} cases a period" for rows in sizes))
-    for name in faults:
-        row(
-            name,
-            *(
-                ", ".join(f"{found[name, rows, kind] / runs:.1%}" for kind in ("right", "unsure", "wrong"))
-                for rows in sizes
-            ),
-        )

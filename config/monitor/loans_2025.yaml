@@ -3,3 +3,4 @@ data: ../data/synthetic_loans_later.csv
 monitor:
   model: ../../output/loans/model.json
   period: {date: opened, every: quarter}
+  window: 0 days    # Every outcome in this file is complete.

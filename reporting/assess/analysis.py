@@ -30,8 +30,9 @@ from reporting.assess.effects.terms import Coefficient, OverallFit, TermTest, co
 from reporting.assess.ranking import Ranking
 from reporting.assess.scores.baseline import bands_of, baseline_of
 from reporting.assess.scores.drift import Drift, drift_of
-from reporting.assess.scores.money import Ledger
+from reporting.assess.scores.money import Ledger, Purse
 from reporting.assess.scores.performance import Fall, Performance, performance_of
+from reporting.assess.scores.sketch import sketch_of
 from reporting.config.schema import Costs, Limits, ModelSettings, Scorecard
 from reporting.core.notice import Notice
 from reporting.core.threads import side_by_side
@@ -134,13 +135,16 @@ def analyse(
         rankings["development"],
         sample_name(headline.sample, fit.method),
         headline.ranking,
+        encoding,
         {
             one.name: _bands(one, profiles[one.name], development, with_blanks["development"])
             for one in encoding.predictors
         },
+        lambda rows: fit.model.by_term(fit.design[rows]),
         where=settings.where,
         term_means=fit.model.term_means(fit.design, development.mass),
         level_variance=None if isinstance(main, Candidate) else 0,
+        sketch=sketch_of(encoding, development) if isinstance(main, Candidate) else None,
     )
     stability = {}
     for name in (name for name in samples if name != "development"):
@@ -175,8 +179,18 @@ def analyse(
         may_be_seen = bool(settings.model.chosen_among) and not main.repeats_search and not is_kept_back
     # Where nothing could be kept back, a flattering development figure is no evidence of a signal.
     signal = has_signal(performance[headline.sample], fit.z) and not is_untested
+    main_cases = study.main_cases if settings.period or settings.amount else None
+    purse = Purse.of(settings.amount, main_cases, settings.dated_by) if settings.amount and main_cases else None
     decisions = decisions_of(
-        fit, settings, rankings, study.development, threshold, baseline, profiles, is_segment=study.dataset.is_segment
+        fit,
+        settings,
+        rankings,
+        study.development,
+        threshold,
+        baseline,
+        profiles,
+        purse,
+        is_segment=study.dataset.is_segment,
     )
     population = Population(fit, fit.design, development.mass)
     thinned = population.thinned(rankings["development"].order)
@@ -191,8 +205,8 @@ def analyse(
     strongest = sorted((term for term in terms if len(term.predictors) == 1), key=lambda term: -term.prominence)
     drawn = [term.term for term in strongest if term.term in encoding.numbers][:_MOST_CURVES]
     trend, ledger = None, None
-    if settings.period or settings.amount:
-        trend, ledger = trend_of(fit, effects, study.main_cases, tilts["development"], settings)
+    if main_cases:
+        trend, ledger = trend_of(fit, effects, main_cases, tilts["development"], settings, purse)
     return Analysis(
         settings=settings,
         study=study,

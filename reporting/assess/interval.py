@@ -3,6 +3,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import chdtrc, expit
 
+Z_95 = 1.959963984540054
+
 
 @dataclass(frozen=True)
 class Interval:

@@ -142,6 +142,8 @@ def _extended(tree: Tree, as_of: date, depth: int = 0) -> Tree:
 def _for_a_replay(tree: Tree, own: dict[str, Any], kind: type[ReplaySettings]) -> dict[str, Any]:
     """Without the defaults for models that it only inherits, since one house file serves every kind of report."""
     unused = (*_MODEL_DEFAULTS, *(("fairness", "segment_by") if kind is RecalibrationSettings else ()))
+    if isinstance(section := tree.values[kind.section], dict) and section.get("period") not in NOTHING:
+        unused += ("period",)
     replays = {file for key, (file, _) in tree.origins.items() if key[:1] == (kind.section,)}
     # One that extends another of its kind keeps whatever of that one's it can use.
     usable = ("amount", *(() if kind is MonitorSettings and (kind.section, "model") in tree.origins else ("grades",)))

@@ -12,6 +12,7 @@ from reporting.config.schema import (
     Score,
     Settings,
     Validation,
+    is_instant,
 )
 from reporting.core.errors import Key, Problems
 from reporting.core.names import fold, suggestion
@@ -149,6 +150,8 @@ def _check_search(settings: ModelSettings, problems: Problems) -> None:
 
 def _check_supplied(settings: ModelSettings, problems: Problems) -> None:
     if not settings.is_supplied:
+        if settings.model.coding:
+            problems.add("`coding` is for a supplied model, with `coefficients`.", "model", "coding")
         for name, predictor in settings.predictors.items():
             for key in (key for key in ("fill", "knots") if getattr(predictor, key)):
                 problems.add(f"`{key}` is for a supplied model, with `coefficients`.", "predictors", name, key)
@@ -183,14 +186,24 @@ def _check_validation(validation: Validation, problems: Problems) -> None:
         problems.add("`validation` takes `date` or `data`, not both.", "validation")
 
 
-def _check_window(settings: ReplaySettings, problems: Problems) -> None:
-    if settings.watch.window and not settings.watch.period:
-        problems.add("`window` needs `period: {date: COLUMN}`, to tell each case's age.", settings.section, "window")
+def _check_replay(settings: ReplaySettings, problems: Problems) -> None:
+    window = settings.watch.window
+    if window and not is_instant(window) and not settings.watch.period:
+        problems.add(
+            "`window` needs `period: {date: COLUMN}`, to tell each case's age. If every outcome is complete, write"
+            " `window: 0 days`.",
+            settings.section,
+            "window",
+        )
+    if settings.period and settings.period != settings.watch.period:
+        problems.add(f"`period` is also given under `{settings.section}`, and the two differ. Remove one.", "period")
+    if settings.weights and settings.watch.unweighted:
+        problems.add("`unweighted` says that there are no `weights`. Remove one.", settings.section, "unweighted")
 
 
 def _check_monitor(settings: MonitorSettings, problems: Problems) -> None:
     monitor = settings.watch
-    _check_window(settings, problems)
+    _check_replay(settings, problems)
     if monitor.limits.jeffreys[0] < monitor.limits.jeffreys[1]:
         problems.add("`jeffreys` is amber then red, so the larger p-value comes first.", "monitor", "limits")
     if bool(monitor.model) == bool(monitor.score):
@@ -220,7 +233,7 @@ def _check_score(settings: MonitorSettings, score: Score, problems: Problems) ->
 
 def _check_recalibration(settings: RecalibrationSettings, problems: Problems) -> None:
     own = settings.recalibrate
-    _check_window(settings, problems)
+    _check_replay(settings, problems)
     _check_validation(settings.validation, problems)
     if not own.model:
         problems.add("`recalibrate.model` is required.", "recalibrate")

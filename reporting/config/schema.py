@@ -66,6 +66,8 @@ Share = Annotated[float, Field(gt=0, lt=1)]
 OpenEnd = Annotated[float | None, _text(lambda text: None if text in NOTHING else text)]
 Trend = Literal["rising", "falling", "peak", "valley"]
 Blanks = Word[Literal["keep", "drop"]]
+Duration = Annotated[str, Field(pattern=r"^\d{1,4} (day|week|month|year)s?$"), _text(str.lower)]
+Codes = Annotated[tuple[float, ...], Field(max_length=40), BeforeValidator(_as_list)]
 
 
 class Section(Record):
@@ -117,6 +119,8 @@ class Outcome(Section):
     """What sentences call the event."""
     trials: str | None = None
     """The column of cases, where `column` counts events."""
+    within: Duration | None = None
+    """How long the outcome takes to show, such as `12 months`. A model stores it as its monitors' `window`."""
 
 
 class Reason(Section):
@@ -151,7 +155,7 @@ class Predictor(Section):
     """The size of the increase that the odds ratio is stated for."""
     unit: str | None = None
     """The unit of the number, such as dollars."""
-    special: Annotated[tuple[float, ...], Field(max_length=40), BeforeValidator(_as_list)] | None = None
+    special: Codes | None = None
     """Values that are codes, not amounts. Each gets an effect of its own. An empty list says that there are none."""
     cap: Annotated[tuple[OpenEnd, OpenEnd], AfterValidator(_rising)] | None = None
     """Lower and upper limits. Either may be null."""
@@ -216,6 +220,12 @@ class Weights(Section):
     """`frequency` if a row stands for that many identical cases; `sampling` if it was drawn to represent them."""
 
 
+class Amount(Section):
+    column: str
+    special: Codes | None = None
+    """Values that are codes, not money. By default they are found; an empty list says that there are none."""
+
+
 class Clustering(Section):
     cluster: str | None = None
     """A column, such as the customer, within which cases are not independent."""
@@ -233,6 +243,8 @@ Coefficients = dict[str, Coefficient | dict[str, Coefficient] | tuple[Coefficien
 class Estimation(Clustering):
     coefficients: Coefficients | str | None = None
     """A model that is supplied and not fitted: its terms with their coefficients, or a two-column file of them."""
+    coding: Word[Literal["effect", "reference"]] | None = None
+    """What a supplied category's unlisted level has: minus the sum of the others (SAS's default), or 0."""
     method: Word[Literal["auto", "ml", "firth"]] = "auto"
     """`auto` is maximum likelihood, with a penalty where the data are separated."""
     errors: Word[Literal["standard", "robust"]] = "standard"
@@ -298,7 +310,7 @@ Grades = Annotated[
 
 class Attribute(Section):
     reference: Level | None = None
-    """The group that the others are compared with. The default is the largest."""
+    """The group that the others are compared with. The default is the most accepted of a fair size."""
     bins: Annotated[tuple[float, ...], BeforeValidator(_as_list), AfterValidator(_rising)] = ()
     """Where to cut a number into groups."""
 
@@ -322,7 +334,9 @@ class Limits(Section):
     psi: AmberRed = (0.1, 0.25)
     """Amber and red for the population stability index."""
     auc_drop: AmberRed = (0.05, 0.1)
-    """Amber and red for the fall in AUC from development."""
+    """Amber and red for how far the AUC is below what the model should achieve on the same cases."""
+    gini_loss: AmberRed = (0.2, 0.4)
+    """Amber and red for the same fall, as a share of the Gini that it should achieve."""
     calibration: AmberRed = (0.2, 0.5)
     """Amber and red for the gap between observed and predicted events, as a share of the smaller."""
     slope: AmberRed = (0.2, 0.4)
@@ -331,7 +345,8 @@ class Limits(Section):
     """Amber and red for a grade's Jeffreys p-value, times the number of grades."""
 
 
-Duration = Annotated[str, Field(pattern=r"^\d{1,4} (day|week|month|year)s?$"), _text(str.lower)]
+def is_instant(window: str) -> bool:
+    return int(window.split()[0]) == 0
 
 
 class Freshness(Section):
@@ -355,6 +370,8 @@ class Score(Section):
     """For points: what a higher score means. Without it, the column holds probabilities."""
     cutoff: float | None = None
     """Cases are accepted from here towards safety; for probabilities, below it."""
+    special: Codes | None = None
+    """Values that mean no score. By default they are found; an empty list says that there are none."""
 
 
 class Replay(Section):
@@ -367,7 +384,11 @@ class Replay(Section):
     period: Dated | None = None
     """Without this, each file is a period."""
     window: Duration | None = None
-    """How long an outcome takes to show, such as `12 months`."""
+    """How long an outcome takes to show, such as `12 months`, or `0 days` if all are complete."""
+    accept_drift: Levels = ()
+    """Predictors whose move is real, however far it goes, and is no broken feed."""
+    unweighted: bool = False
+    """Each row is one case of the whole book, though the model was built on weighted rows."""
     scope: Word[Literal["model", "all"]] = "model"
     """`model` keeps to the cases that the model was built for; `all` takes every row."""
 
@@ -439,7 +460,7 @@ class Settings(Section):
     """The master scale. Each grade holds the probabilities below its bound, down to the grade before."""
     period: Dated | None = None
     """The date column, and the length of a period, for the trend."""
-    amount: str | None = None
+    amount: Annotated[Amount, _short_for("column", Amount)] | None = None
     """The column of money at stake, for the trend and the table of cutoffs."""
     segment_by: str | None = None
     """A column whose every value gets a report of its own."""
@@ -489,6 +510,14 @@ class ModelSettings(Settings):
     @property
     def is_supplied(self) -> bool:
         return self.model.coefficients is not None
+
+    @property
+    def dated_by(self) -> str | None:
+        return self.period.date if self.period else self.validation.date
+
+    @property
+    def window(self) -> str | None:
+        return self.outcome.within if self.outcome else None
 
     @property
     def cutoff(self) -> float | None:
@@ -551,7 +580,7 @@ class RecalibrationSettings(ReplaySettings):
         own = self.recalibrate
         dated = Period(date=self.validation.date) if self.validation.date else None
         period = own.period or self.period or dated
-        return Monitor(model=own.model, sha256=own.sha256, period=period, window=own.window, scope=own.scope)
+        return Monitor.model_validate({key: getattr(own, key) for key in Replay.model_fields} | {"period": period})
 
 
 AnySettings = ModelSettings | MonitorSettings | RecalibrationSettings

@@ -14,12 +14,20 @@ _INTERCEPTS = ("intercept", "(intercept)", "constant", "const", "cons")
 _LOGARITHM = re.compile(r"(?i)(?:(?:np\.)?log|ln)\((?P<bracketed>.+)\)|natural log of (?P<worded>.+)")
 _SPLINE = re.compile(r"(?i)(?P<name>.+), spline term (?P<term>\d)")
 _LEVELS = (
+    re.compile(
+        r"(?:(?:as\.)?factor|relevel)\((?:(?:as\.)?factor\()?(?P<wrapped>[^(),]+)(?P<name>).*\)(?P<level>[^)]+)"
+    ),
     re.compile(r"(?:C\((?P<wrapped>.+?)(?:, *Treatment.*)?\)|(?P<name>.+?))\[(?:T\.)?(?P<level>.+)\]"),
     re.compile(r"(?i)(?P<wrapped>)(?P<name>.+?)(?: is |\s*==?\s*)(?P<level>.+)"),
 )
 _QUOTED = re.compile(r"""\bQ\((["'])(.+?)\1\)""")  # How a statsmodels formula writes a name with spaces.
 _COLON = re.compile(r"(?<!\d):|:(?!\d)")
+# SAS names an interaction first, and its levels after: housing*score,rent.
+_LEVELS_LAST = re.compile(r"(?P<first>[^*]+?)\s*\*\s*(?P<second>[^*, ]+)(?:\s*,\s*| is | )(?P<levels>.+)")
 _TIMES = re.compile(r"\s*[×*]\s*")
+
+# What a category's unlisted level has. A SAS table does not show which it was.
+Coding = Literal["reference", "effect", "unstated"]
 
 
 class Factor(NamedTuple):
@@ -33,6 +41,7 @@ class SuppliedTerm(NamedTuple):
     factors: tuple[Factor, ...]  # None for the intercept, two for an interaction.
     coefficient: float
     written: str
+    coding: Coding = "reference"
 
     @property
     def key(self) -> Key:
@@ -45,9 +54,12 @@ def supplied_terms(coefficients: Coefficients, predictors: Mapping[str, Predicto
     listed = set(names)
     problems = Problems()
     terms: list[SuppliedTerm] = []
-    for written, value in coefficients.items():
+    # Main effects come first, since they tell which predictors have levels.
+    for written in sorted(coefficients, key=lambda written: "*" in written):
         with problems.gathered(*KEY, written):
-            terms += _terms(written, value, names, listed)
+            categories = {letters(term.factors[0].predictor) for term in terms if _is_level(term)}
+            spelled = _with_levels_in_place(written, categories)
+            terms += (term._replace(written=written) for term in _terms(spelled, coefficients[written], names, listed))
     intercepts = sum(not term.factors for term in terms)
     if intercepts != 1 and not problems:
         problems.add("the coefficients need one `intercept`, even if it is 0.", *KEY)
@@ -82,6 +94,23 @@ def code_in(level: str) -> float | None:
         return float(plain_number(fold(level).removeprefix("code ")))
     except ValueError:
         return None
+
+
+def _is_level(term: SuppliedTerm) -> bool:
+    return [factor.kind for factor in term.factors] == ["level"] and fold(term.factors[0].level) not in BLANK_WORDS
+
+
+def _with_levels_in_place(written: str, categories: Collection[str]) -> str:
+    found = _LEVELS_LAST.fullmatch(written.strip())
+    if not found:
+        return written
+    names = [found["first"], found["second"]]
+    wanting = [name for name in names if letters(name) in categories]
+    levels = re.split(r" is |\s*,\s*", found["levels"], maxsplit=1) if len(wanting) == 2 else [found["levels"]]
+    if len(levels) != len(wanting) or " is " in found["first"]:
+        return written
+    level_of = dict(zip(wanting, levels, strict=True))
+    return " × ".join(f"{name} is {level_of[name]}" if name in level_of else name for name in names)
 
 
 def _terms(

@@ -10,6 +10,9 @@ CASES_FOR_A_CODE = 20
 _MOST_AT_AN_END = 8  # More distinct values than this, far out, are a second population and not a list of codes.
 _FAR = 5  # In widths of all the other values.
 _VERY_FAR = 50  # Asked where a column has a few round amounts, such as 0, 1, 2, 3, 30, 60 and 90.
+_LONG_CODE = 999_995
+_FEW_GRADES = 20  # With no more values than this, a score is a list of grades, and each is a heap.
+_NEAR = 0.1
 # As people type codes: 9999, -8888, 9998 and -99.
 SPELLED_AS_CODES = frozenset(
     sign * float(digits)
@@ -47,6 +50,56 @@ def far_values(spread: Distribution) -> FarValues:
         and (value in SPELLED_AS_CODES | _SHORT_CODES if common else value in spelled and count > 1)
     )
     return FarValues(tuple(sorted([*common, *_negative_flags(spread.without([*common, *rare]))])), rare)
+
+
+def codes_among_money(spread: Distribution) -> tuple[float, ...]:
+    """A single 99999999 is enough to spoil a sum. One price of 999, or many loans at a round limit, are real."""
+    common, rare = far_values(spread)
+    values = spread.ends(_MOST_AT_AN_END + 3)
+    rest = np.setdiff1d(values, [*common, *SPELLED_AS_CODES])
+    if not len(rest):
+        return ()
+    low, high = rest[0], rest[-1]
+    spelled = (value for value in values.tolist() if value in SPELLED_AS_CODES and is_out_of_place(value, low, high))
+    codes = {value for value in spelled if abs(value) >= _LONG_CODE or value in (*common, *rare)}
+    return tuple(sorted(codes | {value for value in common if value < 0 <= low or value > _VERY_FAR * high > 0}))
+
+
+def codes_among_points(spread: Distribution) -> tuple[float, ...]:
+    """A bureau writes 0, 111 or 9999 where it has no score: a heap of cases at an end, with hardly any others near."""
+    values, places = np.unique(spread.values, return_inverse=True)
+    codes = {code for kind in far_values(spread) for code in kind} if len(values) > 2 else set()
+    if len(values) <= _FEW_GRADES:
+        return tuple(sorted(codes))
+    sizes = np.bincount(places, spread.counts)
+    low, high = np.quantile(values, [0.1, 0.9])
+    reach = _NEAR * (high - low)
+    below = np.append(0, np.cumsum(sizes))
+    near = below[np.searchsorted(values, values + reach, "right")] - below[np.searchsorted(values, values - reach)]
+    is_heap = sizes >= CASES_FOR_A_CODE
+    codes.update(values[is_heap & (near - sizes <= _NEAR * sizes) & ((values < low) | (values > high))].tolist())
+    # Several codes may stand together, as 1 to 4 do.
+    runs = np.split(np.arange(len(values)), np.flatnonzero(np.diff(values) > (high - low) / 3) + 1)
+    for run in runs:
+        if (
+            len(run) <= _MOST_AT_AN_END
+            and not low <= values[run[0]] <= high
+            and (is_heap[run].any() or 0 in values[run])
+        ):
+            codes.update(values[run].tolist())
+    return tuple(sorted(codes))
+
+
+def codes_among_probabilities(spread: Distribution) -> tuple[float, ...]:
+    """No model is certain. So 0 and 1 mean no score, unless rounding explains them by the values beside them."""
+    values = np.unique(spread.values)
+    step = next((10.0**-decimals for decimals in range(1, 7) if (values.round(decimals) == values).all()), 0)
+
+    def is_code(end: float) -> bool:
+        beside = values[(values != end) & (np.abs(values - end) <= 10.5 * step)]
+        return _NEAR * spread.cases_at(end) > sum(map(spread.cases_at, beside))
+
+    return tuple(filter(is_code, (0.0, 1.0))) if len(values) > 2 else ()
 
 
 def is_out_of_place(value: float, low: float, high: float) -> bool:

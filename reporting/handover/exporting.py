@@ -27,6 +27,7 @@ def exported(file: ModelFile, to: str, dialect: str | None, table: str | None, o
         raise InputError(f"The output {output} must end in {' or '.join(_ENDINGS[to])}.")
     if to != "sql" and (dialect or table):
         raise InputError("A dialect and a table are for SQL only.")
+    file.model.require_right_way_round()
     text = _cases(file) if to == "cases" else _code(file, to, dialect, table)
     if output:
         output.parent.mkdir(parents=True, exist_ok=True)

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from reporting.assess.analysis import Analysis
 from reporting.assess.decisions.decisions import Scale
 from reporting.interpret import formats
+from reporting.interpret.trend import money_sentence
 from reporting.interpret.vocabulary import Vocabulary
+from reporting.results.base import LIT
 
 
 def measured_on(analysis: Analysis, words: Vocabulary) -> str:
@@ -49,9 +51,20 @@ def strategy_sentences(analysis: Analysis, words: Vocabulary) -> Iterator[str]:
     if not analysis.settings.scorecard:
         yield "Points are on the default scale: 600 at odds of 50 to 1, and 20 more for each halving of the odds."
     if decisions.blank_amounts:
-        yield f"The amount is blank for {words.cases_of(decisions.blank_amounts)}, which add nothing to the money."
+        yield f"The amount is not known for {words.cases_of(decisions.blank_amounts)}, which add nothing to the money."
+    if decisions.ledger and decisions.ledger.purse.repeats == "snapshots":
+        yield "The same accounts stand in many rows, so the money is that of each one's last row."
     if analysis.settings.amount and analysis.baseline.is_weighted:
         yield "The money is weighted as the cases are, to a book of as many cases as the sample has."
+
+
+def cutoff_money_sentence(analysis: Analysis, words: Vocabulary) -> str | None:
+    decisions = analysis.decisions
+    if decisions is None or decisions.ledger is None:
+        return None
+    return money_sentence(
+        decisions.ledger, f"of {formats.sample_phrase(analysis.sample_name(decisions.sample))}", words
+    )
 
 
 def grade_sentences(scale: Scale, analysis: Analysis, words: Vocabulary) -> Iterator[str]:
@@ -63,7 +76,7 @@ def grade_sentences(scale: Scale, analysis: Analysis, words: Vocabulary) -> Iter
     )
     if empty := [name for name, share in scale.shares.items() if not share]:
         yield f"No {words.cases} fall in {formats.listed(empty, 10, 'or')}."
-    if understated := [str(grade.name) for grade in scale.grades if grade.light != "green"]:
+    if understated := [str(grade.name) for grade in scale.grades if grade.light in LIT]:
         yield f"By the Jeffreys test, the model understates the risk of {formats.listed(understated, 10)}."
     else:
         yield "No grade has clearly more events than predicted, though a small grade could hide them."

@@ -53,6 +53,8 @@ def opening(analysis: Analysis, words: Vocabulary) -> Iterator[str]:
                 " on it."
             )
     yield "A group's impact ratio is its accepted share over the reference group's."
+    if not all(options.reference for options in analysis.settings.fairness.values()):
+        yield "By default that is the most accepted group of a fair size, and the readings allow for that choice."
     yield measured_on(analysis, words)
     yield "They are not a legal finding: a gap may be lawful, and having none does not show that the model is."
 

@@ -4,12 +4,17 @@ from collections.abc import Iterator
 
 from scipy.special import logit
 
-from reporting.assess.scores.backtest import Z_95
+from reporting.assess.interval import Z_95
+from reporting.assess.monitor.monitoring import Monitoring
+from reporting.assess.monitor.moves import Move
+from reporting.assess.monitor.readings import Reading
+from reporting.assess.monitor.recalibration import Recalibration
 from reporting.assess.scores.grading import Migration
-from reporting.assess.scores.periods import Together
-from reporting.assess.scores.recalibration import Recalibration
 from reporting.interpret import formats
 from reporting.interpret.findings.finding import Finding
+from reporting.interpret.monitor import advice
+from reporting.interpret.monitor.names import feed_names, period_list
+from reporting.interpret.trend import span_name
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.model.points import PointsScale
 from reporting.model.stored import StoredModel
@@ -20,6 +25,31 @@ _EVENTS_FOR_A_LEVEL = 100  # The level is then known to within about a tenth.
 
 def recalibrated_title(old: StoredModel) -> str:
     return old.title if old.origin == "recalibrated" else f"{old.title}, recalibrated"
+
+
+def broken_feed_refusal(broken: list[Move], monitoring: Monitoring) -> str:
+    columns = feed_names(broken, monitoring)
+    return (
+        f"the feed of {formats.listed([f'“{name}”' for name in columns])} looks broken in"
+        f" {period_list(broken[0].periods, monitoring)}, with a PSI of {formats.fixed(broken[0].drift.psi, 1)}. A model"
+        " that is recalibrated to it would be wrong once it is mended. Mend it, or leave those rows out with `where`."
+        f" If the move is real, add `accept_drift: [{', '.join(columns)}]` under `recalibrate`."
+    )
+
+
+def unweighted_refusal(monitoring: Monitoring) -> str:
+    return (
+        "the model was built on weighted rows, and these have no weights, so their level may not be the book's."
+        f" {advice.for_weights(monitoring)}"
+    )
+
+
+def lowering_refusal(predicted: float, observed: float, monitoring: Monitoring) -> str:
+    before, after = formats.percent_pair(predicted, observed)
+    return (
+        f"this would lower the average probability from {before} to {after}, but nothing says that the outcomes are"
+        f" complete, and young cases may not have shown theirs. {advice.for_window(monitoring)}"
+    )
 
 
 def phrase(sample: str) -> str:
@@ -67,10 +97,12 @@ def _is_needless(facts: Recalibration) -> bool:
     return line.slope == 1 and abs(line.intercept) < Z_95 * line.intercept_error and not facts.still_off
 
 
-def _still_off(latest: Together) -> str:
+def _still_off(latest: Reading) -> str:
     predicted, observed = formats.percent_pair(latest.test.predicted, latest.test.observed.estimate)
-    verb = "understates" if latest.test.direction > 0 else "overstates"
-    return f"In {latest.periods[0]} the new model {verb} risk: it gives {predicted}, and {observed} was observed."
+    verb = "understates" if latest.direction > 0 else "overstates"
+    return (
+        f"In {span_name(latest.periods)} the new model {verb} risk: it gives {predicted}, and {observed} was observed."
+    )
 
 
 def moves(facts: Recalibration, old: StoredModel, new: StoredModel, words: Vocabulary) -> Iterator[str]:
@@ -102,7 +134,7 @@ def scope(old: StoredModel, cases: int, files: list[str], words: Vocabulary) -> 
     return f"The model “{old.title}” was recalibrated on {words.cases_of(cases)} from {formats.listed(files, 3)}."
 
 
-def findings(facts: Recalibration, rate: float | None, has_window: bool, words: Vocabulary) -> Iterator[Finding]:
+def findings(facts: Recalibration, rate: float | None, monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
     line = facts.line
     judged = facts.performance.get(facts.judged_on)
     if judged and judged.calibration.is_poor:
@@ -120,15 +152,15 @@ def findings(facts: Recalibration, rate: float | None, has_window: bool, words: 
     if rate:
         return
     if facts.still_off:
-        is_understated = facts.still_off.test.direction > 0
+        is_understated = facts.still_off.direction > 0
         yield Finding(
             "poor_calibration",
             "warning",
             _still_off(facts.still_off),
             "One level cannot suit periods that differ, and the latest is the best guide to the next.",
-            f"Keep to recent {words.cases} with where."
+            f"Keep to the {words.cases} from {facts.still_off.periods[0]} with where."
             if is_understated
-            else "Set window, or keep to recent periods with where.",
+            else "Lengthen the window if those outcomes have yet to show. Otherwise keep to them with where.",
             size=1e5,
             subject="understates" if is_understated else "overstates",
         )
@@ -149,14 +181,13 @@ def findings(facts: Recalibration, rate: float | None, has_window: bool, words: 
             "The old model fits these outcomes about as well.",
             "Consider keeping it.",
         )
-    elif facts.after.mean_probability < facts.before.mean_probability and not has_window:
+    elif not monitoring.monitor.window:
         yield Finding(
-            "immature_periods",
+            "no_window",
             "warning",
-            f"The new model gives lower probabilities, and no window keeps young {words.cases} out.",
-            "If some outcomes have yet to show, it understates risk.",
-            "Set window to the time that an outcome takes to show, or to 0 days if all are complete.",
-            subject="no window",
+            f"No window keeps young {words.cases} out, so the new level may still be too low.",
+            "Any outcomes that have yet to show were counted as good ones.",
+            advice.for_window(monitoring),
         )
 
 

@@ -73,4 +73,4 @@ def monitored_segment_sentences(segments: list[MonitoredSegment], *, has_baselin
             where = "every segment" if len(names) == len(segments) > 1 else formats.listed(names)
             yield clause.format(where=where)
     if not has_baseline:
-        yield "For drift and ranking, each segment is compared with its own first period."
+        yield "For drift, each segment is compared with its own first period."

@@ -93,7 +93,10 @@ def scope(analysis: Analysis, words: Vocabulary) -> str:
 
 def plain_scope(analysis: Analysis, words: Vocabulary) -> str:
     files = formats.listed(analysis.study.dataset.files, 3)
-    cases = words.cases_of(analysis.study.development.case_count)
+    development = analysis.study.development
+    cases = words.cases_of(development.case_count)
+    if analysis.ledger and analysis.ledger.purse.repeats != "none":
+        cases = f"{formats.counted(development.case_count, 'rows')} for {words.cases_of(development.cluster_count)}"
     if analysis.is_supplied:
         return f"The model was supplied, and is checked here on {cases} from {files}."
     tested = {

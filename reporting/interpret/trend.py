@@ -28,6 +28,12 @@ def rate_sentences(trend: Trend, words: Vocabulary) -> Iterator[str]:
         )
     elif trend.course == "uneven":
         yield from _unevenness(trend, words)
+    elif trend.course == "falling" and not trend.is_complete:
+        first, second = _pair(*trend.halves)
+        yield (
+            f"These data cannot tell which way the rate of {words.outcome} is going. So far it is {first}, and only"
+            f" {second}, but the later {words.cases} have had less time to show it."
+        )
     else:
         first, second = _pair(*trend.halves)
         opening = {
@@ -45,8 +51,8 @@ def rate_sentences(trend: Trend, words: Vocabulary) -> Iterator[str]:
             )
         elif trend.mix == "explains":
             yield f"That is mostly because the mix of {words.cases} has changed."
-        elif trend.course == "falling":
-            yield _MAY_BE_IMMATURE.format(cases=words.cases)
+        if trend.course in ("steady", "unclear") and not trend.is_complete:
+            yield f"If it takes time to show, the later {words.cases} may yet turn out worse."
     if trend.undated:
         yield f"This leaves out {words.cases_of(trend.undated)} with no date."
 
@@ -59,7 +65,7 @@ def _unevenness(trend: Trend, words: Vocabulary) -> Iterator[str]:
     latest = trend.latest
     if latest and latest not in (low, high):
         yield f"In {latest.periods[0]} it was {formats.percent(latest.observed.estimate)}."
-    if latest is low:
+    if latest is low and not trend.is_complete:
         yield _MAY_BE_IMMATURE.format(cases=words.cases)
 
 
@@ -90,24 +96,31 @@ def money_sentence(ledger: Ledger, which: str, words: Vocabulary) -> str | None:
     """`which` tells the cases apart, as `that can be tested` does."""
     if not ledger.total or ledger.total < 0:
         return None
-    column = words.label(ledger.column)
-    cases = f"{words.cases} {which}".strip()
+    column = words.label(ledger.purse.column)
     if abs(ledger.blank_shares[0] - ledger.blank_shares[1]) >= _MANY_BLANKS:
         events, others = formats.percent_pair(*ledger.blank_shares)
         return (
-            f"No sum of money is given, as {column} is blank for {events} of the {words.cases} that had the event, "
+            f"No sum of money is given, as {column} is not known for {events} of the {words.cases} that had the event, "
             f"and {others} of the rest."
         )
     if max(ledger.blank_shares) >= _MANY_BLANKS:
-        column += f" (blank for about {formats.percent(ledger.blank_shares[1])} of them)"
+        column += f" (not known for about {formats.percent(ledger.blank_shares[1])} of them)"
+    share = None if ledger.in_events is None else formats.percent(ledger.in_events / ledger.total)
+    if not ledger.has_sums:
+        if share is None:
+            return None
+        text = f"By {column}, {share} of the money is in {words.cases} that had the event. That is exposure, not loss."
+        is_repeated = ledger.purse.repeats == "undated"
+        return f"{text} No sum is given, as the same money stands in several rows." if is_repeated else text
+    cases = f"{words.cases_of(ledger.cases)} {which}".strip()
+    if ledger.purse.repeats == "snapshots":
+        cases += f", each at its last date{f' in {ledger.period}' if ledger.period else ''},"
+    total = f"The {cases} come to {formats.money(ledger.total)} by {column}"
     if ledger.in_events is None:
-        return None if ledger.is_weighted else f"The {cases} come to {formats.money(ledger.total)} by {column}."
-    share = formats.percent(ledger.in_events / ledger.total)
-    if ledger.is_weighted:
-        return f"By {column}, {share} of the money is in {words.cases} that had the event. That is exposure, not loss."
+        return f"{total}."
     return (
-        f"The {cases} come to {formats.money(ledger.total)} by {column}, of which {formats.money(ledger.in_events)} "
-        f"({share}) is in those that had the event. That is exposure, not loss."
+        f"{total}, of which {formats.money(ledger.in_events)} ({share}) is in those that had the event. That is"
+        " exposure, not loss."
     )
 
 

@@ -1,6 +1,7 @@
 """A supplied model's coefficients, from a table of terms and numbers."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -14,19 +15,27 @@ from reporting.core.names import fold, letters
 from reporting.load.numbers import AmbiguousMark, MixedUnits, dressed_numbers
 from reporting.load.sources.opening import opened
 from reporting.load.sources.table import SourceTable, reading
-from reporting.load.spellings import decimal_marks
+from reporting.load.spellings import TOTAL, decimal_marks
 
 _HEADINGS = ("coefficient", "estimate", "coef", "beta", "b")
 _DEGREES_OF_FREEDOM = "df"  # SAS puts this column between a term and its estimate.
+_ONLY_IN_SAS = (_DEGREES_OF_FREEDOM, "classval0", "waldchi-square", "waldchisquare", "waldchisq")
+_ROUNDING_IN_A_SUM = 0.005
 
 
-def coefficients_in(path: Path) -> Coefficients:
+class CoefficientTable(NamedTuple):
+    coefficients: Coefficients
+    is_from_sas: bool = False
+
+
+def coefficients_in(path: Path) -> CoefficientTable:
     try:
         with opened(source_config({"path": path}), ("data",), _HEADINGS) as (table, *others):
             if others:
                 raise InputError("the coefficients must be in one file.")
             terms, texts = _cells(table)
-            return _paired(table.name, terms, _numbers(table, texts), texts)
+            is_from_sas = any(letters(name) in _ONLY_IN_SAS for name in table.names)
+            return CoefficientTable(_paired(table.name, terms, _numbers(table, texts), texts), is_from_sas)
     except InputError as error:
         raise InputError(str(error), KEY) from None
 
@@ -64,11 +73,25 @@ def _numbers(table: SourceTable, texts: list[str]) -> np.ndarray:
 
 
 def _paired(name: str, terms: list[str], numbers: np.ndarray, texts: list[str]) -> Coefficients:
+    paired: dict[str, float] = {}
     seen = set()
-    for term, number, text in zip(terms, numbers, texts, strict=True):
+    for term, number, text in zip(terms, numbers.tolist(), texts, strict=True):
+        if _is_total(term, number, list(paired.values())):
+            continue
         if not term or np.isnan(number):
             raise InputError(f"{name} has '{text[:40]}' beside '{term[:60]}', where it needs a term and its number.")
         if fold(term) in seen:
             raise InputError(f"{name} lists '{term[:60]}' twice.")
         seen.add(fold(term))
-    return dict(zip(terms, numbers.tolist(), strict=True))
+        paired[term] = number
+    return dict(paired)
+
+
+def _is_total(term: str, number: float, above: list[float]) -> bool:
+    """A predictor may be called Total too, so the number must bear the label out."""
+    if len(above) < 2 or (term and not TOTAL.fullmatch(term)):
+        return False
+    sums = [sum(above), sum(above[1:])]  # With the intercept, and without.
+    if np.isnan(number):
+        return bool(term)
+    return bool(np.isclose(sums, number, rtol=0, atol=_ROUNDING_IN_A_SUM).any())

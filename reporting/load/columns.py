@@ -17,7 +17,7 @@ from reporting.load.dates import AmbiguousDate, dates_from_numbers, in_one_run_o
 from reporting.load.levels import merged_levels
 from reporting.load.numbers import AmbiguousMark, MixedUnits, dressed_numbers, has_leading_zeros, plain_numbers
 from reporting.load.spellings import BLANK_WORDS, SPREADSHEET_DAY_ZERO, decimal_marks, is_blank
-from reporting.load.stored_types import as_doubles, is_number_type
+from reporting.load.stored_types import as_doubles, is_number_type, unwidened
 
 # A `code` is a level in the model and a number in SQL. A `time` is a date with a time of day.
 Kind = Literal["number", "text", "code", "date", "time"]
@@ -77,7 +77,7 @@ class ColumnReader:
         if pa.types.is_floating(raw.type):
             # Arrow would spell a long code as 1.2e+10.
             encoded = as_doubles(raw).dictionary_encode().combine_chunks()
-            names = pa.array([repr(value) for value in encoded.dictionary.to_pylist()], pa.string())
+            names = pa.array([repr(value) for value in unwidened(encoded.dictionary.to_numpy()).tolist()], pa.string())
             return pa.chunked_array([names.take(encoded.indices)])
         if pa.types.is_decimal(raw.type):
             return pc.replace_substring_regex(raw.cast(pa.string()), r"\.0+$", "")
@@ -135,6 +135,7 @@ class ColumnReader:
     def _from_numbers(self, numbers: np.ndarray) -> np.ndarray:
         if np.isinf(numbers).any():
             raise InputError(f"column '{self.name}' has an infinite value. Correct it, or leave it blank.")
+        numbers = unwidened(numbers)
         if self._placeholders:
             numbers = np.where(np.isin(numbers, self._placeholders), np.nan, numbers)
         if self.kind in ("date", "time"):

@@ -62,6 +62,7 @@ class Dataset:
     absent: set[str]  # Optional columns that no file has. They are all blank.
     undecided: Undecided | None = None
     is_segment: bool = False
+    whole: pd.DataFrame | None = None  # The book that a segment was cut from.
     fresh_until: date | None = None  # The `fresh` check holds for reports up to this date.
     candidates: Candidates = field(default_factory=Candidates)
 
@@ -79,7 +80,9 @@ class Dataset:
 
     def segment(self, rows: np.ndarray) -> "Dataset":
         frame = self.frame.take(rows).reset_index(drop=True)
-        return replace(self, frame=frame, rows_read=len(frame), left_out={}, undecided=None, is_segment=True)
+        return replace(
+            self, frame=frame, rows_read=len(frame), left_out={}, undecided=None, is_segment=True, whole=self.frame
+        )
 
     def leave_out(self, sample: Sample, rows: np.ndarray, reason: str) -> Sample:
         """The sample without these rows, which go into the account."""

@@ -1,7 +1,11 @@
-"""Leaves out the rows whose date cannot place them in time."""
+"""Tells the rows whose date cannot place them in time, or that are too young for an outcome."""
+
+from datetime import date
 
 import numpy as np
+import pandas as pd
 
+from reporting.core.names import fold
 from reporting.core.notice import Notice
 from reporting.load.dataset import Dataset
 from reporting.load.sample import Sample
@@ -32,6 +36,29 @@ def with_real_dates(dataset: Dataset, sample: Sample, column: str) -> Sample:
     rows = np.isin(days, odd)
     dataset.notices.append(Notice("odd_dates", column, int(rows.sum()), tuple(map(str, odd))))
     return dataset.leave_out(sample, rows, "odd_date")
+
+
+def latest_day(dataset: Dataset, column: str) -> date | None:
+    """In the whole book."""
+    frame = dataset.frame if dataset.whole is None else dataset.whole
+    days = np.unique(frame[fold(column)].dropna().to_numpy().astype("datetime64[D]"))
+    real = np.setdiff1d(days, _placeholders(days))
+    return real[-1].item() if len(real) else None
+
+
+def length_of(window: str) -> pd.DateOffset:
+    count, unit = window.split()
+    return pd.DateOffset(**{unit.rstrip("s") + "s": int(count)})
+
+
+def last_mature_day(window: str | None, seen_until: date | None) -> date | None:
+    return (pd.Timestamp(seen_until) - length_of(window)).date() if window and seen_until else None
+
+
+def too_young(sample: Sample, column: str | None, last_mature: date | None) -> np.ndarray:
+    if column is None or last_mature is None:
+        return np.zeros(len(sample), dtype=bool)
+    return days_of(sample, column) > np.datetime64(last_mature)
 
 
 def _placeholders(days: np.ndarray) -> np.ndarray:

@@ -74,7 +74,7 @@ def needs_of(settings: Settings, *, for_development: bool = True) -> Needs:
     for need in attribute_needs(settings.fairness):
         needs.add(need)
     if settings.amount:
-        needs.add(Need(settings.amount, ("amount",), "number"))
+        needs.add(Need(settings.amount.column, ("amount",), "number"))
     if settings.segment_by:
         needs.add(Need(settings.segment_by, ("segment_by",), as_levels=True))
     if isinstance(settings, ModelSettings):

@@ -5,8 +5,12 @@ from datetime import date, datetime, time
 from typing import Any
 from uuid import UUID
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+
+_SPREADSHEET_ROUNDING = 1e-14  # It keeps 15 digits.
+_PLAIN_PARTS = 16  # Wholes, halves and so on to sixteenths are exact at any width, and meant as they stand.
 
 
 def arrow_column(values: Any) -> pa.ChunkedArray:
@@ -58,6 +62,19 @@ def as_doubles(column: pa.ChunkedArray) -> pa.ChunkedArray:
     elif pa.types.is_decimal(column.type) or pa.types.is_float32(column.type):
         column = column.cast(pa.string())
     return column.cast(pa.float64(), safe=False)
+
+
+def unwidened(numbers: np.ndarray) -> np.ndarray:
+    """A short float that was saved as a long one holds 9.9 as 9.8999996185, which is below any cut at 9.9."""
+    with np.errstate(over="ignore", invalid="ignore"):
+        short = numbers.astype(np.float32)
+        is_short = np.abs(short - numbers) <= _SPREADSHEET_ROUNDING * np.abs(numbers)
+        rows = np.flatnonzero(is_short & (np.floor(short * _PLAIN_PARTS) != short * _PLAIN_PARTS))
+    if not len(rows):
+        return numbers
+    numbers = numbers.copy()
+    numbers[rows] = as_doubles(pa.chunked_array([short[rows]])).to_numpy()
+    return numbers
 
 
 def common_type(types: Collection[pa.DataType]) -> pa.DataType:

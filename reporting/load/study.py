@@ -15,7 +15,7 @@ from reporting.core.notice import Notice
 from reporting.load.candidates import candidate_names, read_with_candidates
 from reporting.load.checks import SourceChecks
 from reporting.load.dataset import Dataset, read_dataset
-from reporting.load.dating import days_of, with_real_dates
+from reporting.load.dating import days_of, has_real_date, last_mature_day, latest_day, too_young, with_real_dates
 from reporting.load.losses import Loss, has_blank, loss_to_blanks, loss_to_filter
 from reporting.load.needs import Needs, needs_of
 from reporting.load.outcome import EventRule, event_is_listed, learn_rule, sample_of
@@ -95,6 +95,7 @@ def study_of(
     main, *separate = (dataset.copy() for dataset in datasets)
     rule = rule or learn_rule(main, settings.outcome, listed=event_is_listed(config))
     sample, lost_to_filter = _with_outcomes(main, rule, settings, by_row=by_row)
+    sample = _without_young(sample, main, config)
     samples = split_by_date(sample, settings.validation, main)
     dropping = [name for name in settings.predictors if settings.drops_blanks(name)]
     lost_to_blanks = loss_to_blanks(sample, dropping)
@@ -119,6 +120,27 @@ def _with_outcomes(
     sample = dataset.leave_out(sample, np.isnan(sample.events), "blank_outcome")
     loss = loss_to_filter(dataset, rule, settings.weights, sample)
     return sample.clustered_by_row() if by_row else sample, loss
+
+
+def _without_young(sample: Sample, dataset: Dataset, config: Config[ModelSettings]) -> Sample:
+    """Age is measured as a monitor measures it: at --as-of, or else at the latest date in the data."""
+    settings = config.settings
+    column = settings.dated_by
+    if not (settings.window and column) or not (latest := latest_day(dataset, column)):
+        return sample
+    seen_until = config.given_as_of or min(latest, config.today)
+    is_young = too_young(sample, column, last_mature_day(settings.window, seen_until)) & has_real_date(sample, column)
+    if is_young.all():
+        raise InputError(
+            f"no case is {settings.window} old on {seen_until}. If outcomes are known to a later date, pass it as"
+            " --as-of.",
+            ("outcome", "within"),
+        )
+    if is_young.any():
+        dataset.notices.append(
+            Notice("too_young", column, int(is_young.sum()), stand_in=f"{settings.window} old on {seen_until}")
+        )
+    return dataset.leave_out(sample, is_young, "too_young")
 
 
 def with_holdout(samples: dict[str, Sample], settings: ModelSettings) -> dict[str, Sample]:

@@ -7,11 +7,38 @@ from scipy.special import expit
 
 from reporting.core.record import Record
 
+_SURE = 3  # In standard errors.
+
 
 class Bands(Record):
     edges: tuple[float, ...]
     counts: tuple[float, ...]
     design_effect: float = 1
+
+
+class Strata(Record):
+    """The same cases by thin slices of the score, from which the accepts of any cutoff can be put together."""
+
+    edges: tuple[float, ...]
+    counts: tuple[int, ...]
+    predictors: dict[str, tuple[tuple[int, ...], ...]]  # For each slice, the counts of the predictor's bands.
+    term_means: dict[str, tuple[float, ...]]
+
+
+class TrackRecord(Record):
+    """The outcomes of the headline sample, by slices of the score."""
+
+    edges: tuple[float, ...]
+    events: tuple[float, ...]
+    others: tuple[float, ...]
+
+
+class Sketch(Record):
+    """Signed counts of a sample's rows, twenty or more to each. They tell a sample again, but no one row."""
+
+    sums: tuple[int, ...]
+    rows: int
+    twin_share: float  # Of rows that have an equal in the sample. About as many new rows match one by chance.
 
 
 class Baseline(Record):
@@ -31,6 +58,10 @@ class Baseline(Record):
     higher: Literal["safer", "riskier"] | None = None  # Where the score is points, and has no probability.
     term_means: dict[str, float] | None = None  # What each term adds to the log-odds, on average.
     level_variance: float | None = None  # Where the model's level was not fitted to these rows: see `level_error`.
+    # Models before format 4 have none of these.
+    strata: Strata | None = None
+    record: TrackRecord | None = None
+    sketches: tuple[Sketch, ...] = ()  # Of the rows that the model was fitted or recalibrated to.
 
     @property
     def level_error(self) -> float:
@@ -38,6 +69,10 @@ class Baseline(Record):
         if self.level_variance is None:
             return math.sqrt((1 - self.event_rate) / self.independent_events)
         return math.sqrt(self.level_variance)
+
+    @property
+    def ranks_backwards(self) -> bool:
+        return self.auc is not None and self.auc + _SURE * (self.auc_error or 0) < 0.5
 
     @property
     def independent_events(self) -> float:

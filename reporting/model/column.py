@@ -1,21 +1,20 @@
 """A model of any kind, known only by the column that holds its score."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.special import logit
 
 from reporting.config.schema import Attribute, MonitorSettings, Predictors, Score
 from reporting.core.errors import InputError
-from reporting.encode.codes import far_values
+from reporting.encode.codes import codes_among_points, codes_among_probabilities
 from reporting.encode.distribution import Distribution
 from reporting.load.needs import Need, Needs, predictor_needs
 from reporting.load.sample import Sample
 from reporting.model.scores import Scores
 
 _KEY = ("monitor", "score")
-_FEWEST_VALUES = 20  # With fewer, 0 may be the first of a few grades.
 _NEAREST_TO_CERTAIN = 1e-15  # Keeps the log-odds of 0 and 1 finite.
 
 
@@ -26,6 +25,7 @@ class ScoreColumn:
     grades: Mapping[str, float]
     # All that a stored model would bring with it, and that a column cannot.
     outcome: None = None
+    window: None = None
     weights: None = None
     cluster: None = None
     clusters_by_row: bool = False
@@ -51,16 +51,14 @@ class ScoreColumn:
         return needs
 
     def codes_in(self, sample: Sample) -> tuple[float, ...]:
-        """Bureaus write 0 or 9999 where they have no score."""
-        if not self.score.higher:
-            return ()
+        """The values that mean no score."""
+        if self.score.special is not None:
+            return self.score.special
         spread = Distribution.of(sample.column(self.score.column).to_numpy(float), sample.frequencies)
-        ends = spread.ends(_FEWEST_VALUES).tolist() if len(spread.values) else []
-        if len(ends) < 3:
-            return ()
-        lowest, second, *_, highest = ends
-        is_zero_apart = lowest == 0 and second > (highest - second) / 4 and len(ends) > _FEWEST_VALUES
-        return tuple(sorted({*(code for kind in far_values(spread) for code in kind), *[0.0] * bool(is_zero_apart)}))
+        return codes_among_points(spread) if self.score.higher else codes_among_probabilities(spread)
+
+    def with_codes(self, codes: tuple[float, ...]) -> "ScoreColumn":
+        return replace(self, score=self.score.model_copy(update={"special": codes}))
 
     def scores(self, sample: Sample) -> Scores:
         name = self.score.column
@@ -77,7 +75,7 @@ class ScoreColumn:
             raise InputError(
                 f"'{name}' is not always between 0 and 1, so it does not hold probabilities. For points, write `score:"
                 f" {{column: {name}, higher: safer}}` or `riskier`. Divide percentages by 100 with `derive`, and list"
-                " any code for no score under `data: {missing: [...]}`.",
+                " any code for no score under `special`.",
                 _KEY,
             )
         log_odds = logit(np.clip(values, _NEAREST_TO_CERTAIN, 1 - _NEAREST_TO_CERTAIN))

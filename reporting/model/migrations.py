@@ -55,4 +55,9 @@ def _from_format_2(old: Values) -> Values:
     return old | {"development": baseline | {"term_means": means}}
 
 
-MIGRATIONS: Migrations = {1: _from_format_1, 2: _from_format_2}
+def _from_format_3(old: Values) -> Values:
+    """What format 4 adds was measured on development's rows, so an older model does without it."""
+    return old
+
+
+MIGRATIONS: Migrations = {1: _from_format_1, 2: _from_format_2, 3: _from_format_3}

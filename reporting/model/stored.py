@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import Field, field_validator, model_validator
 
 from reporting.config.schema import Attribute, Scorecard, Weights
+from reporting.core.errors import InputError
 from reporting.core.migration import current_format
 from reporting.core.names import fold
 from reporting.core.record import Record
@@ -42,6 +43,7 @@ class StoredModel(Model):
     origin: Literal["fitted", "supplied", "recalibrated"] = "fitted"
     parent: Parent | None = None
     outcome: EventRule
+    window: str | None = None  # How long that outcome takes to show.
     words: Names
     missing: list[str]
     derive: dict[str, str]
@@ -79,6 +81,15 @@ class StoredModel(Model):
     @property
     def flagged_from(self) -> float:
         return self.threshold or self.development.event_rate
+
+    def require_right_way_round(self) -> None:
+        """Before it is put to use, where it would accept the worst cases and decline the best."""
+        if self.development.ranks_backwards:
+            raise InputError(
+                f"The model “{self.title}” ranks cases the wrong way round: those that it calls safer are the riskier"
+                " ones. If its coefficients are for the other outcome, as SAS's are by default, reverse every sign and"
+                " run its config again."
+            )
 
     def scores(self, sample: Sample) -> Scores:
         design = self.design(sample.frame)

@@ -1,12 +1,12 @@
 """Turns supplied terms into the coefficients of an encoding's own columns."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 import numpy as np
 
-from reporting.config.supplied import BLANK_WORDS, Factor, SuppliedTerm, code_in
+from reporting.config.supplied import BLANK_WORDS, KEY, Factor, SuppliedTerm, code_in
 from reporting.core.errors import InputError, Problems
-from reporting.core.names import MISSING, fold, suggestion
+from reporting.core.names import MISSING, OTHER, fold, quoted, suggestion
 from reporting.encode.encoder import Stepped
 from reporting.encode.encoding import AnyEncoder, Encoding
 from reporting.encode.levels import Levels
@@ -16,23 +16,71 @@ Printed = Callable[[str, Level], str]  # How a report prints a predictor's level
 
 
 def supplied_coefficients(
-    encoding: Encoding, terms: list[SuppliedTerm], printed: Printed, code_labels: Mapping[str, Mapping[str, str]]
+    encoding: Encoding,
+    terms: list[SuppliedTerm],
+    printed: Printed,
+    code_labels: Mapping[str, Mapping[str, str]],
+    references: Collection[str],
 ) -> np.ndarray:
-    on_data_scale = np.zeros(encoding.width)
+    """`references` names the predictors whose reference level the config gives."""
     problems = Problems()
-    seen: dict[frozenset[tuple[str, Level | int]], str] = {}
+    placed: dict[frozenset[tuple[str, Level | int]], SuppliedTerm] = {}
     for term in terms:
         with problems.gathered(*term.key):
-            columns = {
-                one.predictor: _column(encoding[one.predictor], one, printed, code_labels.get(fold(one.predictor), {}))
+            columns = frozenset(
+                (
+                    one.predictor,
+                    _column(encoding[one.predictor], one, printed, code_labels.get(fold(one.predictor), {})),
+                )
                 for one in term.factors
-            }
-            if (same := frozenset(columns.items())) in seen:
-                raise InputError(f"'{term.written}' repeats a term of '{seen[same]}'.")
-            seen[same] = term.written
-            on_data_scale += term.coefficient * _in_columns(encoding, columns)
+            )
+            if columns in placed:
+                raise InputError(f"'{term.written}' repeats a term of '{placed[columns].written}'.")
+            placed[columns] = term
+    problems.raise_any()
+    omitted = _omitted_levels(encoding, placed, references)
+    on_data_scale = np.zeros(encoding.width)
+    for columns, term in placed.items():
+        with problems.gathered(*term.key):
+            on_data_scale += term.coefficient * _in_columns(encoding, dict(columns), omitted)
     problems.raise_any()
     return np.linalg.solve(encoding.to_data_scale(), on_data_scale)
+
+
+def _omitted_levels(
+    encoding: Encoding, placed: Mapping[frozenset[tuple[str, Level | int]], SuppliedTerm], references: Collection[str]
+) -> dict[str, Level]:
+    """Under effect coding, the level of each category that has no row, and so minus the sum of the others."""
+    listed = {column for columns in placed for column in columns}
+    coded = {
+        factor.predictor: term.coding
+        for term in placed.values()
+        for factor in term.factors
+        if term.coding != "reference" and factor.kind == "level"
+    }
+    omitted = {}
+    for name, coding in coded.items():
+        predictor = encoding[name]
+        steps = predictor.steps if isinstance(predictor, Stepped) else ()
+        unlisted = [level for level in steps if (name, level) not in listed and level != MISSING]
+        named = [level for level in unlisted if level != OTHER]
+        if named and coding == "unstated":
+            raise InputError(
+                f"this table is from SAS, and has no row for '{key_of(named[0])}' of '{name}'. Under `model`, add"
+                " `coding: reference` if its program said param=ref or param=glm, and otherwise `coding: effect`,"
+                " which is SAS's default. Its Class Level Information then shows -1 for that level.",
+                KEY,
+            )
+        if len(named) > 1 and name not in references:
+            raise InputError(
+                f"with `coding: effect`, one level of '{name}' has no row, but these data have"
+                f" {quoted(list(map(key_of, named)))}. Name it as that predictor's `reference`; the others then count"
+                " as the average.",
+                ("model", "coding"),
+            )
+        if unlisted and coding == "effect" and isinstance(predictor, Stepped):
+            omitted[name] = predictor.base if len(named) > 1 else (named or unlisted)[0]
+    return omitted
 
 
 def _column(predictor: AnyEncoder, factor: Factor, printed: Printed, labels: Mapping[str, str]) -> Level | int:
@@ -59,7 +107,7 @@ def _column(predictor: AnyEncoder, factor: Factor, printed: Printed, labels: Map
     raise InputError(f"'{predictor.name}' has no bin '{factor.level}'. {choices}")
 
 
-def _in_columns(encoding: Encoding, columns: dict[str, Level | int]) -> np.ndarray:
+def _in_columns(encoding: Encoding, columns: dict[str, Level | int], omitted: Mapping[str, Level]) -> np.ndarray:
     """The term as a sum of the encoding's columns, in the data's own units."""
     row = np.zeros(encoding.width)
     for name, column in columns.items():
@@ -72,6 +120,9 @@ def _in_columns(encoding: Encoding, columns: dict[str, Level | int]) -> np.ndarr
             row[marked.columns.start + encoding[name].markers.index(column)] = 1
             return row
     parts = {name: _constant_and_own(encoding[name], column) for name, column in columns.items()}
+    for name in parts.keys() & omitted.keys():
+        constant, own = _constant_and_own(encoding[name], omitted[name])
+        parts[name] = parts[name][0] - constant, parts[name][1] - own
     for term in encoding.terms:
         if set(term.predictors) <= set(parts) and not term.is_marker:
             product = np.array([np.prod([parts[name][0] for name in parts if name not in term.predictors])])

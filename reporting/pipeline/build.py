@@ -1,6 +1,7 @@
 """One config's results, with its segments and what changed since the last run."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from threadpoolctl import threadpool_limits
 
@@ -20,7 +21,7 @@ from reporting.pipeline.inputs import AnyInputs, ModelInputs, ReplayInputs
 from reporting.pipeline.learning import learned
 from reporting.pipeline.model_report import Fitted, fitted, supplied
 from reporting.pipeline.model_results import model_results, stored_text
-from reporting.pipeline.monitor_report import measured
+from reporting.pipeline.monitor_report import Whole, measured
 from reporting.pipeline.monitor_results import monitor_results
 from reporting.pipeline.monitor_sample import Monitored, latest_date, monitored_sample
 from reporting.pipeline.monitor_segments import monitored_segments
@@ -102,15 +103,19 @@ def _monitor_outputs(inputs: ReplayInputs, past: Past, ready: Ready) -> Outputs:
     model = inputs.approved.text if inputs.approved else None
     by_folder: dict[str, Outputs] = {}
 
-    def finish_segment(name: str, folder: str, own: Monitored, baseline: Dataset | None) -> MonitorResults:
-        facts = measured(inputs, own, baseline, latest)
+    def finish_segment(name: str, folder: str, own: Monitored, baseline: Dataset | None, count: int) -> MonitorResults:
+        facts = measured(inputs, own, baseline, latest, Whole(monitoring, count))
         results = monitor_results(inputs, own, facts, inherited, past.previous_results(folder), segment=name)
         by_folder[folder] = Outputs(results, model, segment_name=name)
         ready(folder, by_folder[folder])
         return results
 
     segments = monitored_segments(inputs, whole, finish_segment) if inputs.config.settings.segment_by else None
-    findings += segment_findings(segments) if segments else ()
+    if segments:
+        findings += segment_findings(segments)
+        monitoring = replace(
+            monitoring, verdict=monitoring.verdict.with_segments([one.status for one in segments.reported])
+        )
     results = monitor_results(inputs, whole, monitoring, findings, past.previous_results(), segments=segments)
     return Outputs(results, model, by_folder)
 

@@ -81,7 +81,7 @@ def groups(analysis: Analysis) -> list[stored.Group]:
 
 
 def attributes_as_used(analysis: Analysis) -> dict[str, Attribute]:
-    """So that a monitor keeps the same reference, whichever group is then the largest."""
+    """So that a monitor keeps the same reference, whichever group is then accepted most."""
     references = {own.attribute: own.reference for own, _ in (analysis.decisions.groups if analysis.decisions else ())}
     return {
         name: one.model_copy(update={"reference": references[name]}) for name, one in analysis.settings.fairness.items()
@@ -161,7 +161,10 @@ def _strategy(own: Decisions, analysis: Analysis, words: Vocabulary) -> stored.S
         for use in own.reasons
     ]
     return stored.Strategy(
-        sentences=list(wording.strategy_sentences(analysis, words)),
+        sentences=[
+            *wording.strategy_sentences(analysis, words),
+            *filter(None, [wording.cutoff_money_sentence(analysis, words)]),
+        ],
         cutoffs=cutoffs,
         reasons=reasons,
         has_cutoff=analysis.settings.cutoff is not None,

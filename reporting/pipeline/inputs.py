@@ -12,11 +12,20 @@ from typing import TYPE_CHECKING, Any, cast
 
 from reporting.config.notes import note_texts
 from reporting.config.reading import Config
-from reporting.config.schema import AnySettings, ModelSettings, MonitorSettings, ReplaySettings, Settings
+from reporting.config.schema import (
+    AnySettings,
+    ModelSettings,
+    Monitor,
+    MonitorSettings,
+    ReplaySettings,
+    Settings,
+    is_instant,
+)
 from reporting.config.secrets import public_url
 from reporting.config.supplied import KEY as COEFFICIENTS_KEY
-from reporting.config.supplied import SuppliedTerm, supplied_terms, with_supplied
+from reporting.config.supplied import Coding, SuppliedTerm, supplied_terms, with_supplied
 from reporting.core.errors import ReportError
+from reporting.core.names import fold
 from reporting.core.threads import arrow_within_limits
 from reporting.load.files import file_hash, label_catalogues, source_files
 from reporting.results.base import DataHash
@@ -115,12 +124,17 @@ class ModelInputs(Inputs):
     @cached_property
     def terms(self) -> list[SuppliedTerm]:
         """Those of a supplied model."""
-        coefficients = self.config.settings.model.coefficients
+        settings = self.config.settings
+        coefficients = settings.model.coefficients
+        if coefficients is None:
+            return []
+        coding: Coding = settings.model.coding or "reference"
         if isinstance(coefficients, str):
             from reporting.load.coefficient_file import coefficients_in
 
-            coefficients = coefficients_in(self.config.path(coefficients, *COEFFICIENTS_KEY))
-        return [] if coefficients is None else supplied_terms(coefficients, self.config.settings.predictors)
+            coefficients, is_from_sas = coefficients_in(self.config.path(coefficients, *COEFFICIENTS_KEY))
+            coding = "unstated" if is_from_sas and not settings.model.coding else coding
+        return [term._replace(coding=coding) for term in supplied_terms(coefficients, settings.predictors)]
 
     @cached_property
     def settled(self) -> Config[ModelSettings]:
@@ -169,6 +183,19 @@ class ReplayInputs(Inputs):
         from reporting.model.column import ScoreColumn
 
         return self.approved.model if self.approved else ScoreColumn.of(cast(MonitorSettings, self.config.settings))
+
+    @cached_property
+    def watch(self) -> Monitor:
+        """With the window that the outcome states or the model stores, where the cases' ages can be told."""
+        settings = self.config.settings
+        own = settings.watch
+        outcome = settings.outcome
+        stored = self.scorer.outcome
+        is_models_outcome = not outcome or (stored and fold(stored.column) == fold(outcome.column))
+        window = (outcome and outcome.within) or (self.scorer.window if is_models_outcome else None)
+        if own.window or not window or not (own.period or is_instant(window)):
+            return own
+        return own.model_copy(update={"window": window})
 
     @cached_property
     def model_hash(self) -> str:

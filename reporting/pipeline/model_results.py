@@ -125,6 +125,7 @@ def stored_text(own: Fitted) -> str:
             title=own.title,
             origin="supplied" if analysis.is_supplied else "fitted",
             outcome=study.rule,
+            window=settings.window,
             words=own.words,
             missing=list(settings.data.missing if settings.data else ()),
             derive=settings.derive,
@@ -161,6 +162,21 @@ def _summary(narrator: Narrator) -> stored.Summary:
         caution=optimism_note(analysis, words),
         contrasts=[_contrast(effect, narrator) for effect in analysis.leading[:_EFFECTS_DRAWN_ON_PAGE_ONE]],
         plain_scope=summary.plain_scope(analysis, words),
+        studied=_studied(analysis),
+    )
+
+
+def _studied(analysis: Analysis) -> stored.Studied:
+    study = analysis.study
+    names = [name for name in study.samples if name != "validation" or not study.validation_dataset]
+    samples = [analysis.performance[name] for name in names if name in analysis.performance]
+    rows = sum(one.rows for one in samples)
+    is_snapshots = analysis.ledger and analysis.ledger.purse.repeats != "none"
+    return stored.Studied(
+        rows=rows,
+        events=sum(one.events for one in samples),
+        event_rate=sum(one.event_rate * one.rows for one in samples) / rows,
+        accounts=study.main_cases.cluster_count if is_snapshots else None,
     )
 
 

@@ -1,17 +1,18 @@
 """A monitor as results.json."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from reporting.assess.scores.backtest import BackTest
-from reporting.assess.scores.monitoring import Monitoring
-from reporting.assess.scores.periods import PeriodResult
+from reporting.assess.monitor.backtest import BackTest
+from reporting.assess.monitor.monitoring import Monitoring
+from reporting.assess.monitor.periods import PeriodResult
 from reporting.encode.learn_levels import SMALLEST_LEVEL
-from reporting.interpret import monitoring as wording
 from reporting.interpret.changes import Standing
 from reporting.interpret.findings import Finding, monitor_check
-from reporting.interpret.monitor_verdict import headline
+from reporting.interpret.monitor import names
+from reporting.interpret.monitor import sentences as wording
+from reporting.interpret.monitor.advice import advice
+from reporting.interpret.monitor.methods import monitor_methods
+from reporting.interpret.monitor.opening import Opening
 from reporting.interpret.segments import segment_title
 from reporting.interpret.trend import money_sentence
 from reporting.interpret.vocabulary import Vocabulary, column_vocabulary
@@ -59,7 +60,7 @@ def monitor_results(
     dataset = monitored.dataset
     words = monitor_words(inputs, monitored)
     findings = monitor_check.findings(monitoring, words) + more_findings
-    opening = headline(monitoring, words, findings, segments)
+    opening = _headline(monitoring, words, findings)
     now = Standing(
         kind="monitor",
         as_of=inputs.config.as_of.isoformat(),
@@ -76,7 +77,7 @@ def monitor_results(
     )
     baseline = monitoring.baseline
     limits = settings.watch.limits
-    title = settings.title or wording.monitor_title(model)
+    title = settings.title or names.monitor_title(model)
     factor = 0 if isinstance(model, ScoreColumn) else PointsScale(model.scorecard).factor
     return stored.MonitorResults(
         format=RESULTS_FORMAT,
@@ -88,10 +89,10 @@ def monitor_results(
         rows=now.rows,
         findings=now.findings,
         changes=changes_since(previous, now, words),
-        methods=wording.monitor_methods(monitoring),
+        methods=monitor_methods(monitoring),
         provenance=now.provenance,
         headline=opening,
-        money_sentence=_money_sentence(monitoring, words),
+        money_sentence=money_sentence(monitoring.ledger, "that can be tested", words) if monitoring.ledger else None,
         summary=stored.MonitorSummary(
             scope=" ".join(wording.scope(monitoring, words, model, dataset.files)),
             maturity=wording.maturity(monitoring, words),
@@ -101,36 +102,59 @@ def monitor_results(
             rows=baseline.rows,
             events=baseline.events,
             event_rate=baseline.event_rate if baseline.events else np.nan,
-            auc=np.nan if baseline.auc is None else baseline.auc,
-            auc_sample=baseline.auc_sample,
-            name=wording.baseline_name(monitoring),
+            auc=np.nan if monitoring.standard.auc is None else monitoring.standard.auc,
+            auc_sample=monitoring.standard.auc_sample,
+            name=names.baseline_name(monitoring),
         ),
         limits=stored.Limits(**limits.model_dump()),
         monitoring=[_period(period, monitoring, words, factor) for period in monitoring.periods],
         pooled=_pooled(monitoring, words),
         has_probabilities=not baseline.higher,
         acceptance_rule=wording.acceptance_rule(model),
+        acceptance_sentence=wording.acceptance_sentence(monitoring, words),
+        latest_full=monitoring.latest_full.name,
         move_sentences=list(wording.move_sentences(monitoring, words, factor)),
         migration=_migration(monitoring, words),
         segments=segments,
     )
 
 
-def _money_sentence(monitoring: Monitoring, words: Vocabulary) -> str | None:
-    ledger = monitoring.ledger
-    latest = monitoring.verdict.latest
-    if ledger and latest and monitoring.migration and not ledger.is_weighted:
-        # The periods are snapshots of the same accounts, so their sum would count each many times.
-        (name,) = latest.periods
-        total, in_events = ledger.by_period[name]
-        return money_sentence(replace(ledger, total=total, in_events=in_events), f"tested in {name}", words)
-    return money_sentence(ledger, "that can be tested", words) if ledger else None
+def _headline(monitoring: Monitoring, words: Vocabulary, findings: list[Finding]) -> stored.MonitorHeadline:
+    verdict = monitoring.verdict
+    opening = Opening(monitoring, words)
+    pooled = verdict.pooled.test if verdict.pooled else None
+    ranked = verdict.ranked
+    return stored.MonitorHeadline(
+        status=verdict.status,
+        verdict=opening.verdict(),
+        grounds=list(opening.grounds()),
+        plain_grounds=list(Opening(monitoring, words, is_plain=True).grounds()),
+        action=advice(monitoring, words, has_warnings=any(finding.severity != "info" for finding in findings)),
+        level=_basis(verdict.level.deciding.test if verdict.level else pooled, monitoring),
+        ranking=_basis(ranked if ranked and ranked.can_rank else None, monitoring),
+        grades=_basis(verdict.grades.deciding.test if verdict.grades else None, monitoring),
+        remark=wording.verdict_remark(monitoring),
+    )
+
+
+def _basis(test: BackTest | None, monitoring: Monitoring) -> stored.Basis | None:
+    if test is None:
+        return None
+    return stored.Basis(
+        periods=test.periods,
+        name=names.span_name(test.periods, monitoring),
+        predicted=test.predicted,
+        observed=shared_results.interval(test.observed),
+        auc=shared_results.interval(test.auc) if test.can_rank else None,
+        expected_auc=test.expected.auc if test.expected and monitoring.verdict.ranking else np.nan,
+        grades=_grades(test, monitoring),
+    )
 
 
 def _grades(test: BackTest, monitoring: Monitoring) -> list[stored.Grade]:
     return [
         stored.Grade(
-            name=wording.grade_name(grade.name, monitoring),
+            name=names.grade_name(grade.name, monitoring),
             rows=grade.rows,
             events=grade.events,
             predicted=grade.predicted,
@@ -143,22 +167,23 @@ def _grades(test: BackTest, monitoring: Monitoring) -> list[stored.Grade]:
 
 
 def _pooled(monitoring: Monitoring, words: Vocabulary) -> stored.Pooled | None:
-    pooled = monitoring.pooled
+    verdict = monitoring.verdict
+    pooled = verdict.pooled
     if pooled is None:
         return None
-    test = pooled.test
+    test = verdict.grades.overall.test if verdict.grades else pooled.test
     return stored.Pooled(
-        periods=pooled.periods,
+        periods=test.periods,
         rows=test.rows,
         events=test.events,
         predicted=test.predicted,
         observed=shared_results.interval(test.observed),
         auc=shared_results.interval(test.auc) if np.isfinite(test.auc.estimate) else None,
-        slope=shared_results.interval(pooled.slope) if pooled.slope else None,
-        lights=pooled.lights,
+        slope=shared_results.interval(verdict.slope) if verdict.slope else None,
+        lights=verdict.lights,
         grades=_grades(test, monitoring),
         calibration=list(map(calibration_group, pooled.groups)),
-        sentences=list(wording.pooled_sentences(pooled, monitoring, words)),
+        sentences=list(wording.pooled_sentences(monitoring, words)),
     )
 
 
@@ -169,7 +194,7 @@ def _migration(monitoring: Monitoring, words: Vocabulary) -> Migration | None:
     return Migration(
         start=found.start,
         end=found.end,
-        grades=[wording.grade_name(name, monitoring) for name in found.migration.grades],
+        grades=[names.grade_name(name, monitoring) for name in found.migration.grades],
         counts=found.migration.whole_counts,
         sentence=wording.migration_sentence(found, words),
     )
@@ -182,10 +207,10 @@ def _period(period: PeriodResult, monitoring: Monitoring, words: Vocabulary, fac
         name=period.name,
         rows=period.rows,
         back_tested=period.test.rows if period.test else 0,
-        too_young=period.too_young,
+        too_young=period.census.too_young,
         events=test.events if test else None,
         auc=shared_results.interval(test.auc) if test and np.isfinite(test.auc.estimate) else None,
-        predicted=test.predicted if test else np.nan if is_hidden else period.mean_probability,
+        predicted=test.predicted if test else np.nan if is_hidden else period.census.mean_probability,
         observed=shared_results.interval(test.observed) if test else None,
         psi=period.drift[0].psi,
         drift=shared_results.drifts(period.drift, words, monitoring.baseline),
@@ -193,7 +218,9 @@ def _period(period: PeriodResult, monitoring: Monitoring, words: Vocabulary, fac
         lights=period.lights,
         fairness=list(map(impact, period.impacts)),
         sentence=wording.period_sentence(period, monitoring, words),
-        accepted=period.accepted,
+        accepted=period.census.accepted if period.rows >= SMALLEST_LEVEL else None,
+        expected_auc=test.expected.auc if test and test.expected and test.can_rank and period.ranking else None,
+        remark=wording.period_remark(period, monitoring),
         money=money_in(monitoring.ledger, period.name),
         moves=[
             stored.Move(label=words.term_label(term), log_odds=move, points=factor * move)

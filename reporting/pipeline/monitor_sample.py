@@ -14,6 +14,7 @@ from reporting.load.levels import as_levels
 from reporting.load.losses import Loss, loss_to_filter
 from reporting.load.outcome import EventRule, event_is_listed, learn_rule, sample_of
 from reporting.load.sample import Sample
+from reporting.model.column import ScoreColumn
 from reporting.model.scores import Scores
 from reporting.pipeline.inputs import ReplayInputs
 
@@ -26,12 +27,14 @@ class Monitored(NamedTuple):
     dataset: Dataset
     rule: EventRule
     lost_to_filter: Loss | None
+    found_codes: tuple[float, ...]  # Values of a column of scores that were taken, untold, to mean no score.
 
 
-def monitored_sample(inputs: ReplayInputs, dataset: Dataset, rule: EventRule | None = None) -> Monitored:
+def monitored_sample(inputs: ReplayInputs, dataset: Dataset, whole: Monitored | None = None) -> Monitored:
+    """A segment reads its outcomes and scores as the whole book does."""
     config = inputs.config
     dataset = dataset.copy()
-    rule = rule or _event_rule(inputs, dataset)
+    rule = whole.rule if whole else _event_rule(inputs, dataset)
     sample = cases_in(inputs, dataset, rule)
     lost_to_filter = (
         loss_to_filter(dataset, rule, config.settings.weights or inputs.scorer.weights, sample)
@@ -43,9 +46,14 @@ def monitored_sample(inputs: ReplayInputs, dataset: Dataset, rule: EventRule | N
         sample = dataset.leave_out(sample, days_of(sample, period.date) > np.datetime64(config.as_of), "after_as_of")
     if not len(sample):
         raise InputError("no rows are left: none has a date up to the report's.", ("data",))
-    scores = inputs.scorer.scores(sample)
+    model = inputs.scorer
+    codes: tuple[float, ...] = ()
+    if isinstance(model, ScoreColumn) and model.score.special is None:
+        codes = whole.found_codes if whole else model.codes_in(sample)
+        model = model.with_codes(codes)
+    scores = model.scores(sample)
     dataset.count_out(~scores.is_scored, "blank_predictor" if inputs.approved else "blank_score")
-    return Monitored(sample, scores, dataset, rule, lost_to_filter)
+    return Monitored(sample, scores, dataset, rule, lost_to_filter, codes)
 
 
 def cases_in(inputs: ReplayInputs, dataset: Dataset, rule: EventRule) -> Sample:

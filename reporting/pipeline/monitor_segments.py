@@ -13,8 +13,8 @@ from reporting.pipeline.segment_parts import parts_of, slugs_for
 from reporting.results.monitor_report import MonitoredSegment, MonitorResults, MonitorSegments
 from reporting.results.segments import SkippedSegment
 
-# Is given a segment's name, its folder's name, its cases and any baseline data.
-Finish = Callable[[str, str, Monitored, Dataset | None], MonitorResults]
+# Is given a segment's name, its folder's name, its cases, any baseline data, and the number of segments.
+Finish = Callable[[str, str, Monitored, Dataset | None, int], MonitorResults]
 
 
 def monitored_segments(inputs: ReplayInputs, whole: Monitored, finish: Finish) -> MonitorSegments:
@@ -24,13 +24,14 @@ def monitored_segments(inputs: ReplayInputs, whole: Monitored, finish: Finish) -
     everyone.frame = sample.frame
     parts = dict(parts_of([everyone, *inputs.datasets[1:]], column, sample.cases))
     segments: list[MonitoredSegment | SkippedSegment] = []
-    for name, slug in slugs_for(list(parts)).items():
+    slugs = slugs_for(list(parts))
+    for name, slug in slugs.items():
         own, *baseline = parts.pop(name)()
         try:
-            monitored = monitored_sample(inputs, own, whole.rule)
+            monitored = monitored_sample(inputs, own, whole)
             if monitored.sample.case_count < SMALLEST_LEVEL:
                 raise ReportError(too_small(0, 0, 0))
-            segments.append(_listed(name, slug, finish(name, slug, monitored, next(iter(baseline), None))))
+            segments.append(_listed(name, slug, finish(name, slug, monitored, next(iter(baseline), None), len(slugs))))
         except ReportError as error:
             segments.append(SkippedSegment(name=name, skipped=str(error)))
     reported = [one for one in segments if isinstance(one, MonitoredSegment)]

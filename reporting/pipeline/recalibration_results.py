@@ -8,16 +8,15 @@ from typing import Literal, cast
 
 from scipy.special import logit
 
-from reporting.assess.interval import Interval
-from reporting.assess.scores.backtest import Z_95
-from reporting.assess.scores.recalibration import Outlook, Recalibration
+from reporting.assess.interval import Z_95, Interval
+from reporting.assess.monitor.recalibration import Outlook, Recalibration
 from reporting.config.schema import RecalibrationSettings
 from reporting.encode.design import Design
 from reporting.encode.encoder import Stepped
 from reporting.interpret import recalibration as wording
 from reporting.interpret.changes import Standing
 from reporting.interpret.findings import Finding, monitor_check
-from reporting.interpret.monitoring import conditions
+from reporting.interpret.monitor.sentences import conditions
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.model.file import model_text
 from reporting.model.points import PointsScale
@@ -37,7 +36,15 @@ from reporting.results.migrations import RESULTS_FORMAT
 from reporting.results.model_report import sample_name
 
 # What a monitor would say of the old model, and is either being mended or beside the point.
-_NOT_RAISED = ("poor_calibration", "grade_understated", "no_outcomes", "adverse_impact", "stale_data")
+_NOT_RAISED = (
+    "poor_calibration",
+    "grade_understated",
+    "no_outcomes",
+    "no_window",
+    "accepts_alone",
+    "adverse_impact",
+    "stale_data",
+)
 _DIGITS = 10  # Enough to work out by hand a score whose terms nearly cancel.
 
 
@@ -50,8 +57,7 @@ def recalibration_outputs(
     words = monitor_words(inputs, monitored)
     dataset = monitored.dataset
     findings = [one for one in monitor_check.findings(monitoring, words) if one.code not in _NOT_RAISED]
-    findings = [one for one in findings if one.code != "drift" or monitoring.verdict.moved]
-    findings += wording.findings(facts, rate, bool(settings.watch.window), words)
+    findings += wording.findings(facts, rate, monitoring, words)
     used = samples["development"]
     kept = {sample_name(name, "recalibrated"): len(sample) for name, sample in samples.items()}
     now = Standing(

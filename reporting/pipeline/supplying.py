@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reporting.assess.checks.rounding import rounded_coefficients
 from reporting.config.reading import Config
 from reporting.config.schema import ModelSettings
 from reporting.config.supplied import SuppliedTerm, factors_of
@@ -43,7 +44,9 @@ def equation_of(settings: ModelSettings, study: Study, terms: list[SuppliedTerm]
     encoding, notices = supplied_encoding(study, settings, terms)
     labels = study.dataset.code_labels
     words = vocabulary_of(settings, study.rule, encoding, labels, dict(_lowest_whole(settings, study)))
-    return Equation(encoding, supplied_coefficients(encoding, terms, words.level, labels), notices)
+    references = [name for name, options in settings.predictors.items() if options.reference is not None]
+    coefficients = supplied_coefficients(encoding, terms, words.level, labels, references)
+    return Equation(encoding, coefficients, [*notices, *rounded_coefficients(encoding, terms, study.development)])
 
 
 def _lowest_whole(settings: ModelSettings, study: Study) -> Iterator[tuple[str, float]]:

@@ -40,7 +40,7 @@ def trend(analysis: Analysis, words: Vocabulary) -> stored.Trend | None:
 
 
 def money_in(ledger: Ledger | None, period: str) -> Money | None:
-    if ledger is None or period not in ledger.by_period or ledger.is_weighted:
+    if ledger is None or period not in ledger.by_period or not ledger.has_sums:
         return None
     amount, in_events = ledger.by_period[period]
     return Money(amount=amount, amount_in_events=in_events)

@@ -39,6 +39,10 @@ class Interval(Part):
         """Of an AUC."""
         return 2 * self.estimate - 1
 
+    @property
+    def as_gini(self) -> "Interval":
+        return Interval(estimate=self.gini, low=2 * self.low - 1, high=2 * self.high - 1)
+
 
 class DataHash(Part):
     name: str

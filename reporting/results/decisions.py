@@ -41,7 +41,8 @@ class ScaleGrade(Part):
     name: str
     bound: float
     rows: int
-    events: int
+    events: int | None
+    """Null where it would tell of a case or two."""
     share: Figure
     predicted: Figure
     observed: Figure

@@ -39,6 +39,16 @@ class Contrast(Part):
     higher: Figure
 
 
+class Studied(Part):
+    """Every sample of the main source, together."""
+
+    rows: int
+    events: int
+    event_rate: Figure
+    accounts: int | None
+    """Where the rows are snapshots of so many."""
+
+
 class Summary(Part):
     scope: str
     drivers: list[list[str]]
@@ -51,6 +61,7 @@ class Summary(Part):
     caution: str | None
     contrasts: list[Contrast] = Field(default_factory=list)
     plain_scope: str = ""
+    studied: Studied | None = None
 
 
 class Coefficient(Part):

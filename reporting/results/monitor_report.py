@@ -13,6 +13,29 @@ EVENTS_TO_JUDGE_AUC = 10
 Status = Literal["works", "understates", "overstates", "uneven", "ranks_worse", "moved", "cannot_tell"]
 
 
+class Grade(Part):
+    name: str
+    rows: int
+    events: int | None
+    """Null where it would tell of a case or two."""
+    predicted: Figure
+    observed: Figure
+    jeffreys_p_value: Figure
+    light: Light
+
+
+class Basis(Part):
+    """The periods that one part of the verdict rests on, with their figures."""
+
+    periods: list[str]
+    name: str
+    predicted: Figure
+    observed: Interval
+    auc: Interval | None
+    expected_auc: Figure
+    grades: list[Grade]
+
+
 class MonitorHeadline(Part):
     status: Status
     verdict: str
@@ -20,6 +43,11 @@ class MonitorHeadline(Part):
     plain_grounds: list[str]
     """The same without statistical terms."""
     action: str
+    level: Basis | None = None
+    ranking: Basis | None = None
+    grades: Basis | None = None
+    remark: str = ""
+    """What stands beside its lights."""
 
 
 class MonitorSummary(Part):
@@ -47,16 +75,7 @@ class Limits(Part):
     calibration: tuple[float, float]
     jeffreys: tuple[float, float]
     slope: tuple[float, float] | None = None
-
-
-class Grade(Part):
-    name: str
-    rows: int
-    events: int
-    predicted: Figure
-    observed: Figure
-    jeffreys_p_value: Figure
-    light: Light
+    gini_loss: tuple[float, float] | None = None
 
 
 class Move(Part):
@@ -78,6 +97,7 @@ class Pooled(Part):
     auc: Interval | None
     slope: Interval | None
     lights: dict[str, Light]
+    """The verdict's, which may rest on the latest of these periods alone."""
     grades: list[Grade]
     calibration: list[CalibrationGroup]
     sentences: list[str]
@@ -103,6 +123,10 @@ class Period(Part):
     money: Money | None = None
     """Of the back-tested cases."""
     moves: list[Move] = Field(default_factory=list)
+    expected_auc: float | None = None
+    """What the model should achieve on these very cases."""
+    remark: str = ""
+    """What stands beside its lights."""
 
     @property
     def has_fair_auc(self) -> bool:
@@ -144,6 +168,9 @@ class MonitorResults(Report):
     pooled: Pooled | None = None
     has_probabilities: bool = True
     acceptance_rule: str | None = None
+    acceptance_sentence: str | None = None
+    latest_full: str | None = None
+    """The latest period that is not a stub."""
     move_sentences: list[str] = Field(default_factory=list)
     migration: Migration | None = None
     segments: MonitorSegments | None = None
@@ -154,16 +181,12 @@ class MonitorResults(Report):
 
     @property
     def headline_sample(self) -> str | None:
-        return next((period.name for period in self._judged), None)
+        return self.headline.ranking.name if self.headline and self.headline.ranking else None
 
     @property
     def headline_auc(self) -> float | None:
-        return next((period.auc.estimate for period in self._judged if period.auc), None)
-
-    @property
-    def _judged(self) -> list[Period]:
-        """The periods with enough outcomes for an AUC, the latest first."""
-        return [period for period in reversed(self.monitoring) if period.has_fair_auc]
+        basis = self.headline and self.headline.ranking
+        return basis.auc.estimate if basis and basis.auc else None
 
     @property
     def sentences(self) -> list[str]:

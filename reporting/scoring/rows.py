@@ -49,6 +49,7 @@ def input_names(names: list[str], model: StoredModel) -> list[str]:
 
 
 def _scored(model: StoredModel, tables: list[SourceTable], data: Data, unknown: Unknown) -> Iterator[pa.Table]:
+    model.require_right_way_round()
     for table in tables[1:]:
         if list(map(fold, table.names)) != list(map(fold, tables[0].names)):
             raise InputError(f"{table.name} and {tables[0].name} have different columns. Score them one at a time.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from reporting.assess.data.profiles import Profile
-from reporting.assess.scores.drift import light, p_of_same_source, psi_parts
+from reporting.assess.scores.drift import FALSE_ALARM_RATE, light, p_of_same_source, psi_parts
 from reporting.config.schema import Limits
 from reporting.encode.encoding import AnyEncoder
 from reporting.load.dating import days_of
@@ -39,7 +39,7 @@ class Timeline:
         counts = np.bincount(codes + len(names) * self.is_later, sample.mass, 2 * len(names)).reshape(2, -1)
         used = counts[:, counts.sum(axis=0) > 0] * sample.effective_share
         psi = float(psi_parts(used).sum())
-        return psi, light(psi, Limits().psi, p_of_same_source(used) * self.tests) == "red"
+        return psi, light(psi, Limits().psi, p_of_same_source(used), FALSE_ALARM_RATE / self.tests) == "red"
 
 
 def _could_date_cases(sample: Sample, name: str) -> bool:

@@ -68,7 +68,8 @@ def test_a_fall_that_comes_from_the_mix_is_told_from_a_fall_in_risk():
     random = np.random.default_rng(0)
     is_loan = random.random(len(FRAME)) < np.where(LATER, 0.15, 0.85)
     frame = with_outcome(FRAME.assign(loan=is_loan), 2.2 * is_loan + 0.7 * LATER - 2.6, random)
-    sentences = results(frame, predictors=["loan"], period="opened")["trend"]["sentences"]
+    complete = {"column": "bad", "within": "0 days"}
+    sentences = results(frame, outcome=complete, predictors=["loan"], period="opened")["trend"]["sentences"]
     assert "has fallen" in sentences[0] and "otherwise alike, it has risen" in sentences[1]
 
 

@@ -34,7 +34,7 @@ def model(tmp_path_factory):
 
 
 def watched(frame, top=None, **keys):
-    config = {"outcome": "bad", "monitor": {"period": "opened"} | keys} | (top or {})
+    config = {"outcome": "bad", "monitor": {"period": "opened", "window": "0 days"} | keys} | (top or {})
     return reporting.run(config, frame, as_of="2025-12-31")
 
 
@@ -45,7 +45,7 @@ def watched(frame, top=None, **keys):
         ({}, "works", "works."),
         ({"shift": 0.5}, "understates", "understates risk."),
         ({"shift": [0, 0, 0, 0.7]}, "understates", "In 2025-Q4 it predicted"),
-        ({"shift": -0.5}, "overstates", "if its outcomes are complete"),
+        ({"shift": -0.5}, "overstates", "overstates risk."),
         ({"strength": [1, 0.3, 0.3, 0.3], "shift": [0, 0.4, 0.4, 0.4]}, "ranks_worse", "cannot mend"),
         ({"strength": 1.6, "shift": -0.45}, "uneven", "plays down"),
         ({"moved": [0, 0, 0, 0.7]}, "moved", "has held up"),
@@ -92,11 +92,17 @@ def test_a_gap_too_small_for_any_period_shows_in_them_all(model):
 
 
 def test_findings_keep_directions_apart(model):
-    found = watched(loans(12000, 3, shift=[0.7, 0.7, -0.9, 0], moved=[0.6, 0, 0, -0.6]), model=model).results
+    found = watched(loans(12000, 3, shift=[1, 1, -0.9, 0], moved=[0.6, 0, 0, -0.6]), model=model).results
     seen = {(one["code"], one["subject"]): one["seen"] for one in found["findings"]}
     under, over = seen["poor_calibration", "understates"], seen["poor_calibration", "overstates"]
-    assert "2025-Q1" in under and "2025-Q3" not in under and "2025-Q3" in over and "2025-Q1" not in over
-    assert "also" not in seen["drift", "x"] + seen["drift", "x the other way"]
+    assert "2025-Q1" in under and "2025-Q3" not in under and "2025-Q1" not in over
+    assert "moved down" in seen["drift", "x"] and "also" not in seen["drift", "x"]
+
+
+def test_a_gap_that_has_closed_is_not_to_be_recalibrated_away(model):
+    found = watched(loans(12000, 3, shift=[0.7, 0.7, -0.9, 0]), model=model).results
+    assert "In 2025-Q4 it predicted" in opening(found) and "suggest that it has closed" in opening(found)
+    assert "ecalibrat" not in found["headline"]["action"]
 
 
 def test_a_large_index_on_a_few_cases_is_grey_and_raises_nothing(model):
@@ -133,7 +139,7 @@ def test_grades_migrate_where_a_key_recurs_and_its_rows_count_as_one_case(model)
 
 def test_a_segment_is_judged_on_its_own_level_and_its_own_past(model):
     frame = loans(16000, 7).assign(branch=lambda f: np.where(f.x > 0.5, "city", "town"))
-    frame.loc[(frame.branch == "town") & (frame.index % 50 < 3), "bad"] = 1
+    frame.loc[frame.branch == "town", "bad"] = loans(16000, 7, shift=0.5).bad
     own = watched(frame, {"segment_by": "branch"}, model=model)
     assert {name: one.results["headline"]["status"] for name, one in own.segments.items()} == {
         "city": "works",
@@ -143,7 +149,7 @@ def test_a_segment_is_judged_on_its_own_level_and_its_own_past(model):
 
 
 @pytest.mark.parametrize(("higher", "sign"), [("safer", 1), ("riskier", -1)])
-def test_points_have_ranking_drift_and_bands_but_no_calibration(higher, sign):
+def test_points_have_ranking_drift_and_bands(higher, sign):
     frame = loans(8000, 8, moved=[0, 0, 0, 0.7]).assign(points=lambda f: 600 + sign * (f.points - 600))
     own = watched(frame, score={"column": "points", "higher": higher, "cutoff": 600}, predictors=["x", "kind"])
     found = own.results
@@ -151,7 +157,8 @@ def test_points_have_ranking_drift_and_bands_but_no_calibration(higher, sign):
     rows = frame[frame.index % 4 == 3]
     assert last["auc"]["estimate"] == pytest.approx(auc_of(-sign * rows.points, rows.bad))
     assert last["accepted"] == pytest.approx((sign * rows.points >= sign * 600).mean())
-    assert (last["predicted"], last["lights"]["calibration"], first["lights"]["score"]) == (None, "none", "none")
+    assert last["predicted"] == pytest.approx(rows.pd.mean(), rel=0.1)
+    assert (last["lights"]["calibration"], first["lights"]["score"]) == ("green", "none")
     assert [one["light"] for one in last["drift"]] == ["red", "red", "green"]
     safest = found["pooled"]["grades"][0]
     edge = float(next(word for word in safest["name"].split() if word.isdigit()))
@@ -198,7 +205,7 @@ def opening(results):
 
 
 def test_a_clear_gap_within_the_limit_is_never_called_right(model):
-    for shift, words in ((0.22, "understates risk."), (-0.2, "overstates risk somewhat")):
+    for shift, words in ((0.22, "understates risk."), (-0.2, "risk runs a little lower than it expects")):
         assert words in watched(loans(24000, 3, shift=shift), model=model).results["headline"]["verdict"]
 
 
@@ -231,7 +238,7 @@ def test_periods_whose_good_loans_are_still_open_prove_nothing(model):
     found = watched(partly, model=model).results
     assert found["headline"]["status"] == "works" and "This leaves out 2025-Q4" in opening(found)
     assert found["monitoring"][-1]["lights"]["calibration"] == "grey" and "Nothing needs" not in opening(found)
-    new = reporting.run({"recalibrate": {"model": model, "period": "opened"}}, partly).results
+    new = reporting.run({"recalibrate": {"model": model, "period": "opened", "window": "0 days"}}, partly).results
     assert new["recalibration"]["mean_probability"][1] == pytest.approx(frame.bad[frame.opened < "2025-10-01"].mean())
 
 
@@ -252,7 +259,7 @@ def test_snapshots_of_the_same_accounts_count_their_money_once(model):
     accounts = loans(2000, 1).assign(account=range(2000), balance=1000)
     panel = pd.concat(accounts.assign(opened=np.datetime64(day)) for day in ("2025-03-31", "2025-06-30", "2025-09-30"))
     found = watched(panel, {"amount": "balance"}, model=model, key="account").results
-    assert "tested in 2025-Q3 come to 2.00 million" in found["money_sentence"]
+    assert "each at its last date in 2025-Q3, come to 2.00 million" in found["money_sentence"]
 
 
 def test_scores_that_are_nearly_all_alike_get_a_verdict():
@@ -273,4 +280,4 @@ def test_the_light_behind_a_verdict_is_lit(model):
     backwards = watched(loans(8000, 1), score={"column": "points", "higher": "riskier"}).results
     assert {period["lights"]["auc"] for period in backwards["monitoring"]} == {"red"}
     uneven = watched(loans(12000, 1, strength=1.6, shift=-0.45), model=model).results
-    assert uneven["pooled"]["lights"]["calibration"] in ("amber", "red")
+    assert uneven["pooled"]["lights"]["slope"] in ("amber", "red")

@@ -23,7 +23,7 @@ def model(tmp_path_factory):
 
 def monitored(model, frame, as_of="2025-12-31", **keys):
     return reporting.run(
-        {"monitor": {"model": model, "period": {"date": "opened"}} | keys}, data=frame, as_of=as_of
+        {"monitor": {"model": model, "period": {"date": "opened"}, "window": "0 days"} | keys}, data=frame, as_of=as_of
     ).results
 
 
@@ -61,7 +61,6 @@ def test_a_period_without_outcomes_gets_drift_alone(model):
 
 def test_a_window_keeps_young_cases_out_of_the_back_test(model):
     frame = LATER.assign(bad=LATER.bad.mask(LAST & (LATER.index % 3 > 0), 0))
-    assert "2025-Q4" in findings(monitored(model, frame))["immature_periods"]["message"]
     found = monitored(model, frame, window="3 months")
     assert found["monitoring"][-1]["back_tested"] == 0 and set(findings(found)) == {"no_outcomes"}
     later = monitored(model, frame, as_of="2026-02-15", window="3 months")["monitoring"][-1]
@@ -151,7 +150,8 @@ def test_an_overfitted_model_is_compared_with_its_tested_auc(tmp_path):
 
     model = developed(tmp_path, noisy(600, 0), predictors=["age", *(f"n{place}" for place in range(60))])
     found = monitored(model, noisy(8000, 1), period={"date": "opened", "every": "year"})
-    assert "performance_drop" not in findings(found) and "in cross-validation" in found["summary"]["scope"]
+    assert "performance_drop" not in findings(found) and "held to cross-validation" in found["summary"]["scope"]
+    assert "exaggerates the gap between safe and risky" in found["headline"]["verdict"]
 
 
 def test_data_that_ended_long_ago_and_dates_that_stand_for_unknown(model):

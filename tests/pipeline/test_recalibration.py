@@ -31,7 +31,7 @@ def later(model):
 
 
 def recalibrated(model, frame, top=None, **keys):
-    return reporting.run({"recalibrate": {"model": model} | keys} | (top or {}), frame)
+    return reporting.run({"recalibrate": {"model": model, "window": "0 days"} | keys} | (top or {}), frame)
 
 
 @pytest.mark.parametrize("method", ["intercept", "slope"])
@@ -62,7 +62,12 @@ def test_the_moves_are_those_that_scoring_shows_and_reasons_stay(model, later):
 
 def test_a_monitor_then_finds_it_sound_and_its_score_unmoved(model, later, tmp_path):
     (tmp_path / "new.json").write_text(recalibrated(model, later, method="slope").model_json, encoding="utf-8")
-    old, new = (reporting.run({"monitor": {"model": path}}, later).results for path in (model, tmp_path / "new.json"))
+    fresh = book(6000, 2)
+    fresh = with_outcome(fresh, 0.2 + 0.7 * logit(reporting.score(model, fresh).probability), np.random.default_rng(2))
+    old, new = (
+        reporting.run({"monitor": {"model": path, "window": "0 days"}}, fresh).results
+        for path in (model, tmp_path / "new.json")
+    )
     assert old["pooled"]["lights"]["calibration"] == "amber" and new["pooled"]["lights"]["calibration"] == "green"
     assert new["monitoring"][0]["psi"] == pytest.approx(old["monitoring"][0]["psi"])
 
@@ -80,7 +85,8 @@ def test_young_cases_stay_out_and_their_absence_of_events_is_not_trusted(model, 
     frame = later.assign(bad=later.bad.mask(young | (later.index % 3 == 0), 0))
     own = recalibrated(model, frame, period="opened", window="6 months")
     assert reporting.score(own, frame[~young]).probability.mean() == pytest.approx(frame.bad[~young].mean())
-    assert "immature_periods" in findings(recalibrated(model, frame).results)
+    with pytest.raises(reporting.InputError, match="would lower the average probability"):
+        recalibrated(model, frame, window=None)
 
 
 @pytest.mark.parametrize("validation", [{"holdout": 0.3}, {"date": "opened", "from": "2025-06-01"}])

@@ -89,7 +89,7 @@ def test_a_printed_equation_gives_the_scores_of_the_model_that_printed_it(tmp_pa
 )
 def test_a_file_as_other_programs_write_it(tmp_path, text):
     (tmp_path / "model.csv").write_text(text, encoding="utf-8")
-    own = supplied(str(tmp_path / "model.csv"), predictors=["income", "age", "region"])
+    own = report(FRAME, model={"coefficients": tmp_path / "model.csv", "coding": "reference"})
     assert reporting.score(own, FRAME).probability.to_numpy() == pytest.approx(by_hand(FRAME))
 
 
@@ -192,3 +192,70 @@ def test_statsmodels_own_files_give_its_probabilities(saved, tmp_path):
 def test_a_file_may_have_the_coefficients_first(tmp_path):
     (tmp_path / "model.csv").write_text("Estimate,term\n0.95,intercept\n-0.035,age\n")
     assert supplied(tmp_path / "model.csv").sentences == supplied({"intercept": 0.95, "age": -0.035}).sentences
+
+
+SAS = """Parameter,,DF,Estimate,Standard Error
+Intercept,,1,0.5,0.1
+age,,1,-0.035,0.01
+region,North,1,-0.3,0.1
+region,Süd,1,0.5,0.1
+age*region,North,1,0.004,0.1
+age*region,Süd,1,0.002,0.1
+"""
+
+
+def test_a_sas_table_must_say_how_it_codes_levels(tmp_path):
+    path = tmp_path / "sas.csv"
+    path.write_text(SAS, encoding="utf-8")
+    assert "`coding: effect`" in refused(path)
+    for coding, (west, west_by_age) in {"effect": (-0.2, -0.006), "reference": (0, 0)}.items():
+        own = report(FRAME, predictors=None, model={"coefficients": path, "coding": coding})
+        level = FRAME.region.map({"North": -0.3, "Süd": 0.5, "West": west})
+        slope = FRAME.region.map({"North": 0.004, "Süd": 0.002, "West": west_by_age}) - 0.035
+        assert reporting.score(own, FRAME).probability.to_numpy() == pytest.approx(
+            expit(0.5 + level + slope * FRAME.age)
+        )
+
+
+@pytest.mark.parametrize(
+    ("level", "interaction"),
+    [
+        ("region=Süd", "region*age,Süd"),
+        ("region=Süd", "age*region Süd"),
+        ("factor(region)Süd", "factor(region)Süd:age"),
+        ("as.factor(region)Süd", "age:as.factor(region)Süd"),
+        ('relevel(factor(region), ref = "North")Süd', "age × region is Süd"),
+    ],
+)
+def test_levels_as_sas_and_r_spell_them(level, interaction):
+    own = supplied({"intercept": 0.95, "age": -0.035, level: 0.8, interaction: -0.01})
+    wanted = expit(0.95 - 0.035 * FRAME.age + (0.8 - 0.01 * FRAME.age) * (FRAME.region == "Süd"))
+    assert reporting.score(own, FRAME).probability.to_numpy() == pytest.approx(wanted)
+
+
+@pytest.mark.parametrize("last_row", ["Total,1.715", "Sum,0.765", ",1.715", "Total,"])
+def test_a_totals_row_is_no_term(tmp_path, last_row):
+    text = f"term,estimate\nintercept,0.95\nincome,-2e-5\nage,-0.035\nregion=Süd,0.8\n{last_row}\n"
+    (tmp_path / "model.csv").write_text(text, encoding="utf-8")
+    own = supplied(tmp_path / "model.csv", FRAME.assign(total=FRAME.age * 3, sum=FRAME.age))
+    assert reporting.score(own, FRAME).probability.to_numpy() == pytest.approx(by_hand(FRAME))
+
+
+def test_a_predictor_may_be_called_total(tmp_path):
+    (tmp_path / "model.csv").write_text("term,estimate\nintercept,0.95\nage,-0.035\ntotal,0.002\n")
+    own = supplied(tmp_path / "model.csv", FRAME.assign(total=FRAME.index % 50))
+    assert effect(own.results, "total")["odds_ratio"]["estimate"] == pytest.approx(np.exp(0.002))
+
+
+def test_a_coefficient_with_too_few_digits_for_its_column_is_named():
+    printed = {"intercept": 0.9512, "age": -0.0351, "income": -0.0001}
+    finding = findings(supplied(printed).results)["rounded_coefficient"]
+    assert "income" in finding["seen"] and "0.0001" in finding["seen"] and finding["severity"] != "info"
+    assert "rounded_coefficient" not in findings(supplied(printed | {"income": -0.0000213}).results)
+
+
+def test_a_model_that_ranks_backwards_is_not_put_to_use():
+    backwards = supplied({"intercept": -0.95, "income": 2e-5, "age": 0.035})
+    for use in (lambda: reporting.export(backwards, "pmml"), lambda: reporting.score(backwards, FRAME)):
+        with pytest.raises(reporting.InputError, match="wrong way round"):
+            use()

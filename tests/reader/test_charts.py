@@ -88,7 +88,7 @@ def test_events_lie_to_the_right_in_the_score_distribution(page):
     [
         ("The rate of", lambda period: period["observed"]["estimate"]),
         ("The rate of", lambda period: period["predicted"]),
-        ("AUC by", lambda period: period["auc"]["estimate"]),
+        ("Gini by", lambda period: 2 * period["auc"]["estimate"] - 1),
         ("Drift in the score", lambda period: period["psi"]),
     ],
 )

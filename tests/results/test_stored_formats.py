@@ -75,7 +75,8 @@ def test_a_model_still_gives_the_scores_that_its_report_measured(stored):
     samples = values_in(stored / "results.json")["performance"]
     fitted_or_held = [samples[name] for name in ("development", "holdout") if name in samples]
     frame = book()
-    errors = (reporting.score(stored / "model.json", frame).probability - frame.bad) ** 2
+    measured = frame.nsmallest(sum(sample["rows"] for sample in fitted_or_held), "opened")  # Less any too young.
+    errors = (reporting.score(stored / "model.json", measured).probability - measured.bad) ** 2
     assert errors.sum() == pytest.approx(sum(sample["brier"] * sample["rows"] for sample in fitted_or_held))
     assert reporting.run({"monitor": {"model": stored / "model.json"}}, frame).results["monitoring"][0]["psi"] < 0.02
 

@@ -102,7 +102,7 @@ def test_a_file_that_is_no_model_is_refused(tmp_path, text, expected):
 
 
 def test_the_stored_model_does_not_grow_with_the_rows():
-    assert len(report(book(50_000)).model_json) < 1.1 * len(report(FRAME).model_json)
+    assert len(report(book(200_000)).model_json) < 1.2 * len(report(book(20_000)).model_json)
 
 
 @pytest.mark.parametrize("options", [{}, {"bins": [1, 2]}, {"spline": 3}])

@@ -63,6 +63,7 @@ def test_init_on_a_file_with_no_header(tmp_path):
 
 OUTCOMES = {
     "admissions": "admit",
+    "auto_loans.csv": "bad",
     "bank_marketing": "y",
     "bankloan": "default",
     "birth_weight": "low",
@@ -79,11 +80,13 @@ OUTCOMES = {
     "lung": "wt_catn",
     "personal_loans": "Personal_Loan",
     "taiwan_cards": "default payment next month",
+    "transactions.csv": "TX_FRAUD",
 }
+WITH_OUTCOMES = [path for path in sorted(SHARED.glob("data/*")) if path.stem.partition("_q")[0] in OUTCOMES]
 
 
 @needs_shared
-@pytest.mark.parametrize("path", sorted(SHARED.glob("data/*.[!m]*")), ids=lambda path: path.name)
+@pytest.mark.parametrize("path", WITH_OUTCOMES, ids=lambda path: path.name)
 def test_init_then_run_on_public_data(tmp_path, path):
     text = cli("init", path, "--outcome", OUTCOMES[path.stem.partition("_q")[0]]).stdout
     (tmp_path / "new.yaml").write_text(re.sub(r"# (.*)# REQUIRED", r"\1#", text), encoding="utf-8")

@@ -12,7 +12,7 @@ from reporting.assess.interval import Interval
 from reporting.assess.scores.calendar import full_periods, periods_of
 from reporting.assess.scores.dependence import overall_rate_effect
 from reporting.assess.scores.drift import BEYOND_CHANCE, FALSE_ALARM_RATE
-from reporting.assess.scores.money import Ledger, ledger_of
+from reporting.assess.scores.money import Ledger, Purse, ledger_of
 from reporting.config.schema import ModelSettings
 from reporting.core.errors import InputError, ReportError
 from reporting.encode.design import Design
@@ -56,6 +56,7 @@ class Trend:
     course: Course
     mix: Literal["explains", "reverses"] | None  # What the changing mix of cases does to a rise or a fall.
     latest: Rate | None  # The last full period.
+    is_complete: bool  # Otherwise a fall may only be outcomes that have yet to show.
     undated: int
     spans: list[list[str]]
     effects: list[EffectOverTime]
@@ -73,12 +74,12 @@ class Trend:
 
 
 def trend_of(
-    fit: Applied, effects: list[Effect], cases: Sample, tilt: float, settings: ModelSettings
+    fit: Applied, effects: list[Effect], cases: Sample, tilt: float, settings: ModelSettings, purse: Purse | None
 ) -> tuple[Trend | None, Ledger | None]:
     """`cases` are as they were drawn, and `tilt` weights them to any population rate."""
     weighted = replace(cases, event_tilt=tilt)
     if not settings.period:
-        return None, ledger_of(settings.amount, weighted, {}) if settings.amount else None
+        return None, ledger_of(purse, weighted, {}) if purse else None
     dated = np.flatnonzero(has_real_date(cases, settings.period.date))
     if not len(dated):
         raise InputError(f"'{settings.period.date}' holds no date for any case.", ("period",))
@@ -108,6 +109,7 @@ def trend_of(
         course=course,
         mix=_part_of_the_mix(*halves) if halves and course in ("rising", "falling") else None,
         latest=latest if latest.rows >= SMALLEST_LEVEL else None,
+        is_complete=settings.window is not None,
         undated=cases.case_count - sum(one.rows for one in rates),
         spans=spans,
         effects=[
@@ -116,7 +118,7 @@ def trend_of(
             if spans
         ],
     )
-    return trend, ledger_of(settings.amount, weighted, periods) if settings.amount else None
+    return trend, ledger_of(purse, weighted, periods) if purse else None
 
 
 def _rate(periods: list[str], sample: Sample, probability: np.ndarray, overall: float, z: float) -> Rate:

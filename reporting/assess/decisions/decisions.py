@@ -9,9 +9,9 @@ from scipy.special import expit, logit
 from reporting.assess.data.profiles import Profile
 from reporting.assess.decisions.gaps import Gap, Scored, gap_of
 from reporting.assess.ranking import Ranking
-from reporting.assess.scores.backtest import Grade, grades_of
 from reporting.assess.scores.fairness import Accuracy, Grouping, Impact, accuracy_in, impacts_of
-from reporting.assess.scores.money import amounts_of
+from reporting.assess.scores.grades import Grade, grades_of, with_lights
+from reporting.assess.scores.money import Ledger, Purse, ledger_of
 from reporting.assess.scores.strategy import Acceptance, strategy_of
 from reporting.config.schema import Limits, ModelSettings, Scorecard
 from reporting.core.threads import side_by_side
@@ -59,6 +59,7 @@ class Decisions:
     cutoff: Cutoff
     strategy: list[Acceptance]
     blank_amounts: int
+    ledger: Ledger | None
     reasons: list[ReasonUse]
     scale: Scale | None
     groups: list[tuple[Impact, Accuracy]]
@@ -73,6 +74,7 @@ def decisions_of(
     threshold: float,
     baseline: Baseline,
     profiles: dict[str, Profile],
+    purse: Purse | None,
     *,
     is_segment: bool,
 ) -> Decisions | None:
@@ -90,16 +92,17 @@ def decisions_of(
     cutoff = _cutoff(
         sample, is_accepted, threshold, float(scale.points(logit(threshold))) if card.cutoff is None else card.cutoff
     )
-    amounts = amounts_of(settings.amount, sample) if settings.amount else None
+    amounts = purse.amounts(sample) if purse else None
+    ledger = ledger_of(purse, sample, {}) if purse else None
     strategy = []
     if settings.scorecard or settings.amount:
-        strategy = strategy_of(scale.of_rows(fit.model, design, tested.log_odds), sample, amounts, card.cutoff)
+        strategy = strategy_of(scale.of_rows(fit.model, design, tested.log_odds), sample, purse, card.cutoff)
     development = Scored(drawn, fit.design, rankings["development"].row_scores, rankings["development"].order)
     groups: list[tuple[Impact, Accuracy]] = []
     gaps = []
     for attribute, options in settings.fairness.items():
-        grouping = Grouping.of(attribute, options, sample, is_strict=not is_segment)
-        impacts = impacts_of(grouping, sample, is_accepted, fit.z)
+        grouping = Grouping.of(attribute, options, sample, is_accepted, is_strict=not is_segment)
+        impacts = impacts_of(grouping, sample, is_accepted, fit.z, 1 - settings.model.confidence)
         groups += zip(impacts, _accuracies(grouping, impacts, tested, is_accepted, fit.z), strict=True)
         if lower := [one for one in impacts if one.standing in ("adverse", "lower")]:
             lowest = min(lower, key=lambda one: (one.standing != "adverse", one.ratio.estimate))
@@ -109,6 +112,7 @@ def decisions_of(
         cutoff=cutoff,
         strategy=strategy,
         blank_amounts=0 if amounts is None else round(sample.cases[np.isnan(amounts)].sum()),
+        ledger=ledger,
         reasons=[] if card.cutoff is None else _reason_uses(fit, tested, np.flatnonzero(~is_accepted)),
         scale=_scale(settings.grades, tested, baseline) if settings.grades else None,
         groups=groups,
@@ -135,8 +139,8 @@ def _scale(grades: Mapping[str, float], tested: Scored, baseline: Baseline) -> S
     sample = tested.sample
     places = grade_places(grades, tested.log_odds).astype(np.intp)
     shares = np.bincount(places, sample.mass, len(grades)) / sample.case_count
-    measured = grades_of(sample, expit(tested.log_odds), list(grades), places, baseline, Limits())
-    return Scale(measured, dict(zip(grades, shares.tolist(), strict=True)))
+    measured = grades_of(sample, expit(tested.log_odds), list(grades), places, baseline.level_error)
+    return Scale(with_lights(measured, Limits()), dict(zip(grades, shares.tolist(), strict=True)))
 
 
 def _accuracies(

@@ -1,29 +1,27 @@
-"""Which period each case is in, and whether its outcome can be relied on yet."""
+"""Which period each case is in."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import date
 from pathlib import PurePath
 
 import numpy as np
 import pandas as pd
 
-from reporting.assess.interval import Interval
 from reporting.config.schema import Monitor, Period
 from reporting.core import limits
 from reporting.core.errors import InputError, Key
 from reporting.load.dataset import FILE
-from reporting.load.dating import days_of
+from reporting.load.dating import length_of
 from reporting.load.sample import Sample
 
-_MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
+MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 _STUB = 1 / 3  # Of the usual size of a period.
-_MORE_BLANKS = 0.1  # In the share of a period's outcomes.
 
 
 def periods_of(sample: Sample, period: Period | None, files: list[str], key: Key) -> tuple[list[str], np.ndarray]:
     """Their names, and each row's place among them. With no dates, each file is a period."""
     if period:
-        months_in = _MONTHS_IN[period.every]
+        months_in = MONTHS_IN[period.every]
         spelling = {"month": "{0}-{1:02}", "quarter": "{0}-Q{2}", "year": "{0}"}[period.every]
         places, days = pd.factorize(sample.column(period.date).to_numpy().astype("datetime64[D]").astype(np.int64))
         months = days.astype("datetime64[D]").astype("datetime64[M]").astype(np.int64)
@@ -39,46 +37,19 @@ def periods_of(sample: Sample, period: Period | None, files: list[str], key: Key
     return names, codes
 
 
+def season_of(name: str, period: Period | None) -> int:
+    """Its month or quarter within the year, from 0. Years and files have no season."""
+    return int(name.rsplit("-")[-1].removeprefix("Q")) - 1 if period and period.every != "year" else 0
+
+
 def full_periods(sizes: Sequence[float]) -> list[int]:
     """The places of those that are not stubs, as a quarter is when the extract holds three days of it."""
     least = _STUB * np.median(sizes) if len(sizes) else 0
     return [place for place, size in enumerate(sizes) if size >= least]
 
 
-def partly_known(sample: Sample, period: Period | None, due: Mapping[str, np.ndarray]) -> list[str]:
-    """The periods with many more blank outcomes than others have. Bad loans tend to close first."""
-    is_blank = np.isnan(sample.events)
-    if not is_blank.any():
-        return []
-    days = days_of(sample, period.date) if period else np.zeros(len(sample))
-    shares = {}
-    for name, rows in due.items():
-        if not is_blank[rows].all():
-            # Blanks that simply start at a date leave the cases before it complete.
-            before = rows[days[rows] <= days[rows[~is_blank[rows]]].max()]
-            shares[name] = Interval.for_rate(is_blank[before].sum(), len(before), 2)
-    usual = min((share.high for share in shares.values()), default=1)
-    return [name for name, share in shares.items() if share.low > usual + _MORE_BLANKS]
-
-
 def has_ended(latest: date, as_of: date, monitor: Monitor) -> bool:
     """The next period may end two months before it is extracted, and an extract may hold only matured cases."""
     assert monitor.period
-    allowed = pd.Timestamp(latest) + pd.DateOffset(months=_MONTHS_IN[monitor.period.every] + 2)
-    return pd.Timestamp(as_of) > (allowed + _length(monitor.window) if monitor.window else allowed)
-
-
-def last_mature_day(monitor: Monitor, seen_until: date | None) -> date | None:
-    return (pd.Timestamp(seen_until) - _length(monitor.window)).date() if monitor.window and seen_until else None
-
-
-def too_young(sample: Sample, monitor: Monitor, seen_until: date | None) -> np.ndarray:
-    last = last_mature_day(monitor, seen_until)
-    if last is None or monitor.period is None:
-        return np.zeros(len(sample), dtype=bool)
-    return days_of(sample, monitor.period.date) > np.datetime64(last)
-
-
-def _length(window: str) -> pd.DateOffset:
-    count, unit = window.split()
-    return pd.DateOffset(**{unit.rstrip("s") + "s": int(count)})
+    allowed = pd.Timestamp(latest) + pd.DateOffset(months=MONTHS_IN[monitor.period.every] + 2)
+    return pd.Timestamp(as_of) > (allowed + length_of(monitor.window) if monitor.window else allowed)

@@ -38,6 +38,13 @@ def overall_rate_effect(sample: Sample, probability: np.ndarray) -> float:
     return rate_effects(sample, np.zeros(len(sample), dtype=np.intp), probability)[1]
 
 
+def relative_variance(sample: Sample) -> float:
+    """Of the event rate, as a share of its square."""
+    rate = sample.event_rate
+    size = sample.case_count * sample.effective_share / overall_rate_effect(sample, np.full(len(sample), rate))
+    return (1 - rate) / rate / size
+
+
 def share_effect(sample: Sample, bands: np.ndarray) -> float:
     """For a chi-square test of the bands' shares of the cases."""
     if sample.clusters is None:

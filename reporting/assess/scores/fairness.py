@@ -1,10 +1,10 @@
 """How the groups of a protected attribute fare under a score."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
-from scipy.special import expit, ndtr, ndtri
+from scipy.special import expit, ndtri
 
 from reporting.assess.data.profiles import FEW_VALUES
 from reporting.assess.interval import Interval
@@ -24,6 +24,7 @@ from reporting.load.sample import Sample
 from reporting.results.decisions import FOUR_FIFTHS
 
 FEWEST_TO_TELL = 30  # Cases in a group.
+_SHARE_OF_A_REFERENCE = 0.02
 _EVENTS_FOR_AN_AUC = 10
 _UNKNOWN = Interval(np.nan, np.nan, np.nan)
 Standing = Literal["reference", "cannot_tell", "adverse", "lower", "similar", "higher"]
@@ -35,10 +36,11 @@ class Grouping:
     names: list[str]
     codes: np.ndarray  # Each row's place among the names.
     reference: int
+    is_named: bool  # Otherwise the reference was picked for being accepted most, which flatters it.
 
     @classmethod
-    def of(cls, name: str, options: Attribute, sample: Sample, *, is_strict: bool) -> "Grouping":
-        """Unless strict, a reference that is absent gives way to the largest group."""
+    def of(cls, name: str, options: Attribute, sample: Sample, accepted: np.ndarray, *, is_strict: bool) -> "Grouping":
+        """Unless strict, a reference that is absent gives way to the default."""
         names, codes = _bands(name, options, sample) if options.bins else _levels(name, sample)
         sizes = np.bincount(codes, sample.cases, len(names))
         present = [names[place] for place in np.flatnonzero(sizes)]
@@ -50,11 +52,22 @@ class Grouping:
                 f" {advice}",
                 ("fairness", name, "reference"),
             )
-        largest = max(present, key=lambda one: (one not in (MISSING, OTHER), sizes[names.index(one)]))
-        return cls(name, names, codes, names.index(asked[0] if asked else largest))
+        if asked:
+            return cls(name, names, codes, names.index(asked[0]), is_named=True)
+        return cls(name, names, codes, _most_accepted(names, codes, sample, accepted), is_named=False)
+
+    def unless_harmed(self, sample: Sample, accepted: np.ndarray) -> "Grouping":
+        """With the default reference, if its own is under four fifths of that. Harm to a reference would not show."""
+        shares = _accepted_shares(self.codes, len(self.names), sample, accepted)
+        most = _most_accepted(self.names, self.codes, sample, accepted)
+        return (
+            replace(self, reference=most, is_named=False)
+            if shares[self.reference] < FOUR_FIFTHS * shares[most]
+            else self
+        )
 
     def rows(self, chosen: np.ndarray) -> "Grouping":
-        return Grouping(self.attribute, self.names, self.codes[chosen], self.reference)
+        return replace(self, codes=self.codes[chosen])
 
 
 @dataclass(frozen=True)
@@ -78,14 +91,17 @@ class Accuracy:
     is_miscalibrated: bool
 
 
-def impacts_of(grouping: Grouping, sample: Sample, accepted: np.ndarray, z: float) -> list[Impact]:
-    """One for each group that has cases. A group of very few shows no figures, as those would be single cases'."""
+def impacts_of(grouping: Grouping, sample: Sample, accepted: np.ndarray, z: float, chance: float) -> list[Impact]:
+    """One for each group that has cases. A group of very few shows no figures, as those would be single cases'.
+
+    `chance` is how often any group may be called adverse where all are treated alike.
+    """
     codes = grouping.codes
     reference = grouping.reference
     count = len(grouping.names)
     cases = np.bincount(codes, sample.cases, count)
     mass = np.maximum(np.bincount(codes, sample.mass, count), 1e-300)
-    shares = np.bincount(codes, sample.mass * accepted, count) / mass
+    shares = _accepted_shares(codes, count, sample, accepted)
     size = mass**2 / np.maximum(np.bincount(codes, sample.squared_mass, count), 1e-300)
     # Half a case keeps the logarithm and its variance finite where a group is all accepted or all declined.
     half = 0.5 / np.maximum(size, 1)
@@ -95,7 +111,9 @@ def impacts_of(grouping: Grouping, sample: Sample, accepted: np.ndarray, z: floa
         sample.mass * (accepted - shares[codes]) / (mass * bounded)[codes] if sample.clusters is not None else None
     )
     # Whether any group is treated worse is tested as one question.
-    z_for_all = -ndtri((1 - float(ndtr(z))) / max(int(np.count_nonzero(cases >= FEWEST_TO_TELL)) - 1, 1))
+    groups = max(int(np.count_nonzero(cases >= FEWEST_TO_TELL)), 2)
+    comparisons = groups - 1 if grouping.is_named else groups * (groups - 1) / 2
+    z_for_all = -ndtri(chance / 2 / comparisons)
 
     def impact(place: int) -> tuple[Interval, Standing]:
         if place == reference:
@@ -110,9 +128,10 @@ def impacts_of(grouping: Grouping, sample: Sample, accepted: np.ndarray, z: floa
         centre = np.log(estimate or bounded[place] / shares[reference])
         around = Interval.around(centre, z * np.sqrt(variance)).ratio()
         ratio = Interval(estimate, min(around.low, estimate), around.high)
-        if estimate < FOUR_FIFTHS and centre + z_for_all * np.sqrt(variance) < 0:
+        is_clear_among_all = abs(centre) > z_for_all * np.sqrt(variance)
+        if estimate < FOUR_FIFTHS and is_clear_among_all:
             return ratio, "adverse"
-        if ratio.high < 1 or ratio.low > 1:
+        if (ratio.high < 1 or ratio.low > 1) and (grouping.is_named or is_clear_among_all):
             return ratio, "lower" if estimate < 1 else "higher"
         return ratio, "similar" if ratio.low >= FOUR_FIFTHS else "cannot_tell"
 
@@ -146,6 +165,23 @@ def accuracy_in(sample: Sample, log_odds: np.ndarray, accepted: np.ndarray, z: f
         good_declined=float(others @ ~accepted / others.sum()) if others.any() else np.nan,
         bad_accepted=float(sample.event_mass @ accepted / sample.event_mass.sum()) if sample.event_count else np.nan,
         is_miscalibrated=is_large and not wide.low <= predicted <= wide.high,
+    )
+
+
+def _accepted_shares(codes: np.ndarray, count: int, sample: Sample, accepted: np.ndarray) -> np.ndarray:
+    return np.bincount(codes, sample.mass * accepted, count) / np.maximum(
+        np.bincount(codes, sample.mass, count), 1e-300
+    )
+
+
+def _most_accepted(names: list[str], codes: np.ndarray, sample: Sample, accepted: np.ndarray) -> int:
+    """Among the groups of a fair size, or else the largest. Blanks and pooled values are no group."""
+    sizes = np.bincount(codes, sample.cases, len(names))
+    shares = _accepted_shares(codes, len(names), sample, accepted)
+    is_fair = sizes >= max(FEWEST_TO_TELL, _SHARE_OF_A_REFERENCE * sizes.sum())
+    return max(
+        np.flatnonzero(sizes).tolist(),
+        key=lambda place: (names[place] not in (MISSING, OTHER), shares[place] * is_fair[place], sizes[place]),
     )
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from reporting.assess.scores.money import Purse
 from reporting.encode.distribution import band_positions, round_step
 from reporting.encode.learn_levels import SMALLEST_LEVEL
 from reporting.load.sample import Sample
@@ -22,9 +23,7 @@ class Acceptance:
     amount_in_events: float | None  # Of that, in cases that had the event.
 
 
-def strategy_of(
-    points: np.ndarray, sample: Sample, amounts: np.ndarray | None, chosen: float | None
-) -> list[Acceptance]:
+def strategy_of(points: np.ndarray, sample: Sample, purse: Purse | None, chosen: float | None) -> list[Acceptance]:
     """At round numbers of points, and at the chosen cutoff, from the most lenient up."""
     low, high = np.quantile(
         points, _SPANNED, weights=sample.mass if sample.is_weighted else sample.frequencies, method="inverted_cdf"
@@ -40,14 +39,17 @@ def strategy_of(
     mass = accepted(sample.mass)
     events = accepted(sample.event_mass)
     first = [cutoffs.index(chosen)] if chosen in cutoffs else []
+    amounts = np.nan_to_num(purse.amounts(sample)) if purse and purse.repeats != "undated" else None
+    is_counted = np.zeros(len(sample), dtype=bool)
+    if purse:
+        is_counted[purse.last_rows(sample, np.arange(len(sample)))] = True
 
     def money(weights: np.ndarray, counts: np.ndarray) -> list[float | None]:
         if amounts is None:
             return [None] * len(cutoffs)
-        shown = _telling_no_case(accepted(counts), first)
-        return [
-            total if place in shown else None for place, total in enumerate(accepted(np.nan_to_num(amounts) * weights))
-        ]
+        shown = _telling_no_case(accepted(counts * is_counted), first)
+        totals = accepted(amounts * weights * is_counted)
+        return [total if place in shown else None for place, total in enumerate(totals)]
 
     in_all = money(sample.mass, sample.cases)
     in_events = money(sample.event_mass, sample.events)

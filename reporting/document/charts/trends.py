@@ -38,7 +38,9 @@ def rates(results: ModelResults | MonitorResults) -> Iterator[Chart]:
         caption = (
             f"The rate of {results.outcome} among the {results.cases} {which}. Bars show how far chance could move it."
         )
-        yield Chart(caption, caption, HALF_WIDTH, _HEIGHT, partial(_draw_rates, names, observed, predicted))
+        is_points = isinstance(results, MonitorResults) and not results.has_probabilities
+        line = ("Expected" if is_points else "Predicted", predicted)
+        yield Chart(caption, caption, HALF_WIDTH, _HEIGHT, partial(_draw_rates, names, observed, line))
     if any(one and one.amount is not None for one in money):
         caption = f"The money in the {results.cases} {which}."
         yield Chart(caption, caption, HALF_WIDTH, _HEIGHT, partial(_draw_money, names, money))
@@ -47,9 +49,9 @@ def rates(results: ModelResults | MonitorResults) -> Iterator[Chart]:
 def trends(results: MonitorResults) -> Iterator[Chart]:
     yield from rates(results)
     if any(_aucs(results)):
-        caption = "AUC by period, with its 95% interval."
-        if math.isfinite(results.development.auc):
-            caption += f" The dashed line is that in {formats.sample_noun(results.development.auc_sample)}."
+        caption = "Gini by period, with its 95% interval."
+        if any(one.expected_auc for one in results.monitoring):
+            caption += f" What is expected allows for how alike each period's {results.cases} are."
         yield Chart(caption, caption, HALF_WIDTH, _HEIGHT, partial(_draw_auc, results))
     if results.pooled and results.pooled.calibration:
         caption = (
@@ -116,12 +118,15 @@ def _draw_intervals(names: list[str], values: Sequence[Interval | None], column:
     canvas.values(range(len(names)), estimates, texts)
 
 
-def _draw_rates(names: list[str], observed: list[Interval | None], predicted: list[float], canvas: Canvas) -> None:
+def _draw_rates(
+    names: list[str], observed: list[Interval | None], line: tuple[str, list[float]], canvas: Canvas
+) -> None:
+    label, predicted = line
     top = max(_finite(predicted, [one.high for one in observed if one]))
-    legend = ["Observed", "Predicted"] if _finite(predicted) else []
+    legend = ["Observed", label] if _finite(predicted) else []
     canvas.frame(Scale.periods(names), Scale.shares(top), "", "", legend, markers=True)
     _draw_intervals(names, observed, Column("observed", "percent", True), canvas)
-    _draw_lines(names, {"predicted": predicted}, formats.percent, canvas, 1)
+    _draw_lines(names, {label.lower(): predicted}, formats.percent, canvas, 1)
 
 
 def _draw_money(names: list[str], money: list[Money | None], canvas: Canvas) -> None:
@@ -141,13 +146,13 @@ def _aucs(results: MonitorResults) -> list[Interval | None]:
 
 def _draw_auc(results: MonitorResults, canvas: Canvas) -> None:
     names = [period.name for period in results.monitoring]
-    aucs = _aucs(results)
-    baseline = results.development.auc
-    ends = _finite([baseline, 0.5], *(one.ends for one in aucs if one))
-    canvas.frame(Scale.periods(names), Scale.linear(min(ends), max(ends)), "", "AUC")
-    if math.isfinite(baseline):
-        canvas.guide(canvas.x.low, baseline, canvas.x.high, baseline)
-    _draw_intervals(names, aucs, Column("AUC", "auc", True), canvas)
+    ginis = [auc and auc.as_gini for auc in _aucs(results)]
+    expected = [one.expected_auc and 2 * one.expected_auc - 1 for one in results.monitoring]
+    ends = _finite([0], expected, *(one.ends for one in ginis if one))
+    legend = ["Observed", "Expected"] if _finite(expected) else []
+    canvas.frame(Scale.periods(names), Scale.linear(min(ends), max(ends)), "", "Gini", legend, markers=True)
+    _draw_intervals(names, ginis, Column("Gini", "gini", True), canvas)
+    _draw_lines(names, {"expected": expected}, formats.gini, canvas, 1)
 
 
 def _draw_psi(names: list[str], lines: Lines, limits: tuple[float, float], canvas: Canvas) -> None:

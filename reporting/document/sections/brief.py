@@ -9,7 +9,7 @@ from reporting.document.sections.section import Exhibits, section
 from reporting.document.table import Column, Table
 from reporting.interpret import formats
 from reporting.results.base import Report
-from reporting.results.model_report import ModelResults
+from reporting.results.model_report import ModelResults, Studied
 from reporting.results.monitor_report import MonitorResults
 from reporting.results.recalibration import RecalibrationResults
 
@@ -21,14 +21,7 @@ _MOST_SEGMENTS = 8
 def model_brief(results: ModelResults, exhibits: Exhibits) -> Iterator[Block]:
     summary = results.summary
     yield Paragraph(bold(results.headline.plain_verdict), f" {attention(results)}", role="verdict")
-    rate = results.performance["development"].event_rate
-    yield Tiles(
-        [
-            (formats.count(results.rows.used), f"{results.cases} studied"),
-            (formats.count(results.rows.events), "had the event"),
-            (formats.percent(rate), "rate, weighted" if summary.is_weighted else "rate"),
-        ]
-    )
+    yield _model_tiles(results)
     yield from _over_time(results.trend.sentences if results.trend else [], results, exhibits)
     yield from _model_segments(results)
     yield Heading("What the model says" if results.is_supplied else f"What goes with {results.outcome}", 2)
@@ -53,11 +46,7 @@ def monitor_brief(results: MonitorResults, exhibits: Exhibits) -> Iterator[Block
             bold(headline.verdict), " ", " ".join([*headline.plain_grounds, headline.action]), role="verdict"
         )
     yield monitor_tiles(results, with_gini=False)
-    latest = results.monitoring[-1]
-    sentences = []
-    if latest.accepted is not None:
-        sentences.append(f"In {latest.name}, {formats.percent(latest.accepted)} of {results.cases} would be accepted.")
-    yield from _over_time(sentences, results, exhibits)
+    yield from _over_time(list(filter(None, [results.acceptance_sentence])), results, exhibits)
     if results.segments:
         yield Heading(f"By {results.segments.by}", 2)
         yield Paragraph(" ".join(results.segments.sentences))
@@ -76,6 +65,21 @@ def recalibration_brief(results: RecalibrationResults, exhibits: Exhibits) -> It
     yield Heading("What it changes", 2)
     yield Bullets.of(results.summary.moves)
     yield from _closing(results, results.summary.scope)
+
+
+def _model_tiles(results: ModelResults) -> Tiles:
+    """They cover the same cases as the trend and the money below them."""
+    fitted = results.performance["development"]
+    studied = results.summary.studied or Studied(
+        rows=fitted.rows, events=fitted.events, event_rate=fitted.event_rate, accounts=None
+    )
+    size = (formats.count(studied.rows), f"{results.cases} studied")
+    events = (formats.count(studied.events), "had the event")
+    if studied.accounts:
+        size = (formats.count(studied.accounts), f"{results.cases}, in {formats.counted(studied.rows, 'rows')}")
+        events = (formats.count(studied.events), "rows had the event")
+    rate = (formats.percent(studied.event_rate), "rate, weighted" if results.summary.is_weighted else "rate")
+    return Tiles([size, events, rate])
 
 
 def _over_time(sentences: list[str], results: Report, exhibits: Exhibits) -> Iterator[Block]:
@@ -97,7 +101,7 @@ def _model_segments(results: ModelResults) -> Iterator[Block]:
         extent = "" if shown is reported else f": the highest and lowest of {len(reported)}"
         yield Heading(f"By {results.segments.by}", 2)
         yield Table(
-            f"The rate in each segment, among the {results.cases} studied{extent}",
+            f"The rate in each segment, among the {results.cases} that its model was built on{extent}",
             [Column("Segment"), Column(formats.capital(results.cases), "count"), Column("Rate", "percent")],
             [[one.name, one.rows, one.event_rate] for one in shown],
             "" if results.segments.rates_differ else "Chance alone could give these differences.",

@@ -37,8 +37,7 @@ def scorecard(results: ModelResults, exhibits: Exhibits) -> Iterator[Block]:
 @section(ModelResults, "cutoff", "Cutoff", place=42)
 def cutoff(results: ModelResults, exhibits: Exhibits) -> Iterator[Block]:
     if results.decisions and results.decisions.strategy:
-        money = [] if results.trend else [results.money_sentence]
-        yield Paragraph(" ".join(filter(None, [*results.decisions.strategy.sentences, *money])), role="lead")
+        yield Paragraph(" ".join(results.decisions.strategy.sentences), role="lead")
         yield Figures(exhibits.charts["strategy"])
         yield from exhibits.any_of("strategy", "reasons")
 

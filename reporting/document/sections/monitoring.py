@@ -34,6 +34,10 @@ def backtest(results: MonitorResults, exhibits: Exhibits) -> Iterator[Block]:
 
 @section(MonitorResults, "drift", "Drift", place=30)
 def drift(results: MonitorResults, exhibits: Exhibits) -> Iterator[Block]:
+    if not any(
+        period.lights["score"] != "none" or period.lights["predictors"] != "none" for period in results.monitoring
+    ):
+        return
     yield Figures(exhibits.charts["drift"])
     yield exhibits.tables["notable_drift"]
     if results.move_sentences:

@@ -1,5 +1,6 @@
 """Page one: the answer, and as much of the reason as fits."""
 
+import math
 from collections.abc import Iterator
 
 from reporting.document.blocks import Block, Callout, Figures, Heading, Paragraph, Tiles, beside, bold, word_count
@@ -65,15 +66,16 @@ def recalibration_summary(results: RecalibrationResults, exhibits: Exhibits) -> 
 
 
 def monitor_tiles(results: MonitorResults, *, with_gini: bool) -> Tiles:
-    pooled = results.pooled
+    """They give the figures that the verdict rests on."""
+    headline = results.headline
     tiles = [(formats.count(results.rows.used), f"{results.cases} monitored")]
-    if pooled and results.has_probabilities:
-        predicted, observed = formats.percent_pair(pooled.predicted, pooled.observed.estimate)
-        tiles += [(predicted, "predicted, all tested"), (observed, "observed, all tested")]
-    elif pooled:
-        tiles.append((formats.percent(pooled.observed.estimate), "observed, all tested"))
-    if pooled and pooled.auc and with_gini:
-        tiles.append((formats.gini(pooled.auc.gini), "Gini, all tested"))
+    if headline and (level := headline.level):
+        predicted, observed = formats.percent_pair(level.predicted, level.observed.estimate)
+        if math.isfinite(level.predicted):
+            tiles.append((predicted, f"{'predicted' if results.has_probabilities else 'expected'}, {level.name}"))
+        tiles.append((observed, f"observed, {level.name}"))
+    if headline and (ranking := headline.ranking) and ranking.auc and with_gini:
+        tiles.append((formats.gini(ranking.auc.gini), f"Gini, {ranking.name}"))
     periods = len(results.monitoring)
     return Tiles([*tiles, (formats.count(periods), "periods" if periods > 1 else "period")][:4])
 

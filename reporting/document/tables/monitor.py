@@ -13,12 +13,14 @@ from reporting.results.segments import SkippedSegment
 
 LATEST_PERIODS = 8
 TOGETHER = "All tested"
+_VERDICT = "Verdict"
 _LIGHTS = {
     "score": "Score drift",
     "predictors": "Predictor drift",
     "auc": "Ranking",
     "calibration": "Calibration",
     "grades": "Grades",
+    "slope": "Slope",
 }
 _MOST_PRINTED = 200
 _CASES_FOR_GRADES = 200  # A smaller period has a handful in each grade.
@@ -28,9 +30,12 @@ _MOST_PASSED = 60  # Rows of earlier periods that passed a limit.
 def monitor_tables(results: MonitorResults) -> dict[str, Table]:
     """With many periods, a page shows only the latest and those that passed a limit."""
     periods = results.monitoring
+    latest = results.latest_full or periods[-1].name
     drift = drift_table("Drift", "Period", {period.name: period.drift for period in periods}, results.development.name)
     by_period = {period.name: period.grades for period in periods if period.grades}
     together = {TOGETHER: results.pooled.grades} if results.pooled and len(by_period) > 1 else {}
+    if (basis := results.headline and results.headline.grades) and len(basis.periods) > 1:
+        together |= {basis.name: basis.grades} if results.pooled and basis.periods != results.pooled.periods else {}
     grades = _grades(by_period | together, results.has_probabilities)
     large = [period.name for period in periods if period.back_tested >= _CASES_FOR_GRADES]
     moves = _moves(periods, results.development.name)
@@ -50,13 +55,11 @@ def monitor_tables(results: MonitorResults) -> dict[str, Table]:
             "The last column is the money exposed, not the money lost. A dash hides what would tell of a few cases.",
         ),
         "drift": drift,
-        "notable_drift": _notable(
-            drift, [periods[-1].name], "Drift in the latest period, and wherever a limit was passed"
-        ),
+        "notable_drift": _notable(drift, [latest], "Drift in the latest period, and wherever a limit was passed"),
         "grades": grades,
-        "notable_grades": _excerpt(grades, [*large[-1:], TOGETHER if together else next(iter(by_period), "")]),
+        "notable_grades": _notable_grades(grades, [*large[-1:], *(together or list(by_period)[:1])]),
         "moves": moves,
-        "latest_moves": _excerpt(moves, [periods[-1].name]),
+        "latest_moves": _excerpt(moves, [latest]),
         "migration": migration_table(results.migration),
         "segments": _segments(results),
     }
@@ -82,9 +85,16 @@ def drift_table(title: str, heading: str, groups: dict[str, list[Drift]], baseli
 def _notable(table: Table, latest: list[str], title: str) -> Table:
     light = [column.kind for column in table.columns].index("light")
     passed = [row for row in table.rows if row[0] not in latest and row[light] in LIT]
-    rows = passed[-_MOST_PASSED:] + [row for row in table.rows if row[0] in latest]
+    shown = {id(row) for row in passed[-_MOST_PASSED:]}
+    rows = [row for row in table.rows if row[0] in latest or id(row) in shown]
     more = " Earlier ones are in results.json and the xlsx format." if len(passed) > _MOST_PASSED else ""
     return replace(table, title=title, rows=rows, note=table.note + more, is_excerpt=True)
+
+
+def _notable_grades(table: Table, whole: list[str]) -> Table:
+    if "light" not in [column.kind for column in table.columns]:
+        return _excerpt(table, whole)
+    return _notable(table, whole, "Grades, with any that passed a limit in another period")
 
 
 def _excerpt(table: Table, groups: list[str]) -> Table:
@@ -92,28 +102,38 @@ def _excerpt(table: Table, groups: list[str]) -> Table:
 
 
 def _lights(results: MonitorResults, periods: list[Period], title: str) -> Table:
-    keys = [key for key in _LIGHTS if results.has_probabilities or key not in ("calibration", "grades")]
-    keys = [key for key in keys if key != "predictors" or len(results.monitoring[0].drift) > 1]
+    headline = results.headline
+    verdict = results.pooled.lights if results.pooled and periods[-1:] == results.monitoring[-1:] else {}
+    is_idle = {
+        "predictors": len(results.monitoring[0].drift) < 2,
+        "calibration": not results.has_probabilities and not (results.pooled and results.pooled.predicted > 0),
+        "grades": not results.has_probabilities,
+        "slope": verdict.get("slope") not in LIT,
+    }
+    keys = [key for key in _LIGHTS if not is_idle.get(key)]
     columns = [Column("Period"), Column("Cases", "count"), *(Column(_LIGHTS[key], "light") for key in keys)]
-    rows = [[period.name, period.rows, *(period.lights[key] for key in keys)] for period in periods]
-    if (pooled := results.pooled) and len(pooled.periods) > 1 and periods[-1:] == results.monitoring[-1:]:
-        rows.append([TOGETHER, pooled.rows, *(pooled.lights[key] for key in keys)])
+    rows = [[one.name, one.rows, *(one.lights.get(key, "none") for key in keys), one.remark] for one in periods]
+    if verdict:
+        rows.append([_VERDICT, NOT_APPLICABLE, *(verdict[key] for key in keys), headline.remark if headline else ""])
     note = (
-        "Grey is past a limit but within chance, or rests on incomplete outcomes. A dash means too few outcomes, or"
-        " nothing to compare with."
+        "Grey: the data cannot tell. Dash: too few outcomes, or nothing to compare with. Only a fall lights ranking,"
+        " and only too many events a grade. The verdict also tests periods together."
     )
-    return Table(title, columns, rows, note)
+    table = Table(title, [*columns, Column("Remark")], rows, note)
+    return table if any(row[-1] for row in rows) else table.without("Remark")
 
 
 def _periods(results: MonitorResults) -> Table:
+    predicted = "Predicted" if results.has_probabilities else "Expected"
     columns = [
         Column("Period"),
         Column("Cases tested", "count"),
         Column("Events", "count"),
-        Column("Predicted", "percent"),
+        Column(predicted, "percent"),
         Column("Observed", "percent", True),
         Column("AUC", "auc", True),
         Column("Gini", "gini"),
+        Column("Gini expected", "gini"),
         Column("Score PSI", "three"),
         Column("Accepted", "percent"),
     ]
@@ -126,6 +146,7 @@ def _periods(results: MonitorResults) -> Table:
             one.observed,
             one.auc,
             one.auc and one.auc.gini,
+            one.expected_auc and 2 * one.expected_auc - 1,
             one.psi,
             one.accepted,
         ]
@@ -140,11 +161,19 @@ def _periods(results: MonitorResults) -> Table:
             pooled.auc,
             pooled.auc and pooled.auc.gini,
         ]
-        rows.append([TOGETHER, *figures, NOT_APPLICABLE, NOT_APPLICABLE])
+        rows.append([TOGETHER, *figures, NOT_APPLICABLE, NOT_APPLICABLE, NOT_APPLICABLE])
     note = "Intervals are at 95% confidence."
     if results.acceptance_rule:
         note += f" Cases are accepted {results.acceptance_rule}."
-    absent = [*["Predicted"] * (not results.has_probabilities), *["Accepted"] * (not results.acceptance_rule)]
+    if not results.has_probabilities:
+        note += " The expected rate is that of the baseline, at the same points."
+    empty = {
+        predicted: not any(one.predicted > 0 for one in results.monitoring),
+        "Gini expected": not any(one.expected_auc for one in results.monitoring),
+        "Score PSI": all(one.lights["score"] == "none" for one in results.monitoring),
+        "Accepted": not results.acceptance_rule,
+    }
+    absent = [heading for heading, is_empty in empty.items() if is_empty]
     title = "Predicted against observed" if results.has_probabilities else "Event rate and ranking"
     return Table(title, columns, rows, note).without(*absent)
 
@@ -167,7 +196,10 @@ def _grades(groups: dict[str, list[Grade]], has_probabilities: bool) -> Table:
     ]
     if not has_probabilities:
         return Table("Event rates by band", columns, rows, grouped=True).without("Predicted", "Jeffreys p", "Light")
-    note = "A small Jeffreys p-value means that the model understates the risk of that grade."
+    note = (
+        "A small Jeffreys p-value means that the model understates the risk of that grade. Its light also needs the"
+        " gap to pass its limit. A dash hides what would tell of a case or two."
+    )
     return Table("Grades", columns, rows, note, grouped=True)
 
 

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 
 from reporting.assess.analysis import Analysis
+from reporting.assess.monitor.monitoring import Monitoring
 from reporting.assess.scores.fairness import Impact
-from reporting.assess.scores.monitoring import Monitoring
 from reporting.interpret import formats
 from reporting.interpret.fairness import group_name, ratio_texts, where
 from reporting.interpret.findings.finding import Finding, check, monitor_check
+from reporting.interpret.monitor.names import span
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.load.syntax import source_columns_of
+from reporting.results.base import LIT
 from reporting.results.decisions import FOUR_FIFTHS
 
 _FIRST_AMONG_WARNINGS = 5  # A size: what may be unlawful comes before what is imprecise.
@@ -41,15 +43,25 @@ def adverse_impact(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
 
 @monitor_check
 def adverse_impact_by_period(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
-    """Each group's latest such period."""
+    """Each group's latest such period, or else all of them together."""
+    spans = [([period.name for period in monitoring.periods], monitoring.impacts)]
+    spans += [([period.name], period.impacts) for period in monitoring.periods]
     latest = {
-        (impact.attribute, impact.group): (impact, period.name)
-        for period in monitoring.periods
-        for impact in period.impacts
+        (impact.attribute, impact.group): (impact, periods)
+        for periods, impacts in spans
+        for impact in impacts
         if impact.standing == "adverse"
     }
-    for impact, period in latest.values():
-        yield _adverse(impact, f"In {period}", words)
+    for impact, periods in latest.values():
+        yield _adverse(impact, formats.capital(span(periods, monitoring)), words)
+    if monitoring.latest_full.is_accepts and monitoring.latest_full.impacts:
+        yield Finding(
+            "accepts_alone",
+            "info",
+            f"The latest {words.cases} are accepts alone, so their impact ratios say nothing of fairness.",
+            "Those who were declined are not in the data.",
+            "Give the monitor the declined applicants too, with blank outcomes.",
+        )
     for name, reference in monitoring.lost_references.items():
         yield Finding(
             "absent_levels",
@@ -76,7 +88,7 @@ def grade_understated(analysis: Analysis, words: Vocabulary) -> Iterator[Finding
     lit = [
         "{} ({} against {})".format(grade.name, *formats.percent_pair(grade.observed, grade.predicted))
         for grade in (scale.grades if scale else ())
-        if grade.light != "green"
+        if grade.light in LIT
     ]
     if lit:
         yield Finding(

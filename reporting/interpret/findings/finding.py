@@ -3,7 +3,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Generic, TypeVar
 
 from reporting.assess.analysis import Analysis
-from reporting.assess.scores.monitoring import Monitoring
+from reporting.assess.monitor.monitoring import Monitoring
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.results.base import Severity
 
@@ -21,6 +21,7 @@ class Finding:
     # Orders findings of one severity: how many times over its threshold the problem is, or more to put it first.
     size: float = 1.0
     subject: str = ""  # Tells findings of one code apart from run to run.
+    plain: str = ""  # For a brief, where the usual words for its code would not do.
 
 
 Check = Callable[[Facts, Vocabulary], Iterator[Finding]]

@@ -6,6 +6,7 @@ from reporting.interpret.findings.finding import Finding
 from reporting.interpret.findings.reading import READING_NOTICES
 from reporting.interpret.vocabulary import Vocabulary
 
+_SIZES = {"placeholder": 6, "rounded_coefficient": 100}  # These explain other findings, and so come before them.
 _WORDING: dict[Code, Finding] = {
     **READING_NOTICES,
     "absent_events": Finding(
@@ -37,6 +38,20 @@ _WORDING: dict[Code, Finding] = {
         "A search would otherwise learn each case from one row, and look good on its others.",
         "Remove any rows that are mere copies. If another column tells the cases apart, name it as cluster under"
         " model.",
+    ),
+    "rounded_coefficient": Finding(
+        "rounded_coefficient",
+        "warning",
+        "The coefficient of “{subject}” is given only as {either}, which is too few digits for so large a column.",
+        "If it was rounded in printing, a typical case's odds may be out by a factor of up to {stand_in}.",
+        "Get it again with more digits, from the program's saved estimates and not its printout.",
+    ),
+    "too_young": Finding(
+        "too_young",
+        "info",
+        "{rows} were not yet {stand_in}, and were left out.",
+        "Their outcomes may have yet to show, which would understate the risk.",
+        "If outcomes are known to a later date, pass it as --as-of.",
     ),
     "blank_words": Finding(
         "blank_words",
@@ -208,6 +223,6 @@ def from_notice(notice: Notice, words: Vocabulary) -> Finding:
         seen,
         why,
         wording.action,
-        size=6 if wording.code == "placeholder" else 0.5,
+        size=_SIZES.get(wording.code, 0.5),
         subject=notice.subject,
     )

@@ -33,6 +33,8 @@ _PLAIN_ALREADY = ("understates", "overstates")  # The subjects of a monitor's fi
 
 
 def plainly(finding: Finding, words: Vocabulary) -> str:
+    if finding.plain:
+        return finding.plain
     if finding.code not in _PLAIN or finding.subject in _PLAIN_ALREADY:
         return finding.seen
     label = words.label(finding.subject)

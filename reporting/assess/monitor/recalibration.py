@@ -8,12 +8,14 @@ import numpy as np
 from scipy.special import expit
 
 from reporting.assess.data.profiles import band_count
+from reporting.assess.interval import Z_95
+from reporting.assess.monitor.readings import Reading
 from reporting.assess.ranking import Ranking
-from reporting.assess.scores.backtest import Z_95
+from reporting.assess.scores.grades import FEWEST_IN_A_GRADE
 from reporting.assess.scores.grading import Migration
 from reporting.assess.scores.line import Line
 from reporting.assess.scores.performance import Performance, performance_of
-from reporting.assess.scores.periods import Together
+from reporting.assess.small_cells import hidden_cells
 from reporting.load.sample import Sample
 from reporting.model.points import PointsScale
 from reporting.model.policy import accepted, grade_places
@@ -68,11 +70,11 @@ class Recalibration:
     after: Outlook
     grades: list[GradeMove]
     migration: Migration | None
-    still_off: Together | None  # The latest period, if the new level is clearly wrong there.
+    still_off: Reading | None  # The latest periods, if the new level is clearly wrong there.
 
 
 def recalibration_of(
-    old: StoredModel, new: StoredModel, line: Line, samples: Mapping[str, Sample], still_off: Together | None
+    old: StoredModel, new: StoredModel, line: Line, samples: Mapping[str, Sample], still_off: Reading | None
 ) -> Recalibration:
     known = {name: one.without(np.isnan(one.events)) for name, one in samples.items()}
     known = {name: one for name, one in known.items() if len(one)}
@@ -136,12 +138,14 @@ def _grades(
     mass = sample.without_outcomes().mass
     was = dict(zip(old, np.bincount(grade_places(old, before.log_odds), sample.cases, len(old)), strict=True))
     places = grade_places(new, after.log_odds)
+    sizes = np.bincount(places, sample.cases, len(new))
+    is_hidden = hidden_cells(sizes, sizes.sum(), FEWEST_IN_A_GRADE) | np.isnan(sample.events).any()
     return [
         GradeMove(
             name=name,
             rows_before=round(was.get(name, 0)),
             rows=round(sample.cases[rows].sum()),
-            events=None if np.isnan(sample.events).any() else round(sample.events[rows].sum()),
+            events=None if is_hidden[place] else round(sample.events[rows].sum()),
             predicted=float(np.average(expit(after.log_odds[rows]), weights=mass[rows])) if rows.any() else np.nan,
         )
         for place, name in enumerate(new)
