@@ -1,5 +1,6 @@
 """A supplied model's coefficients, from a table of terms and numbers."""
 
+from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,8 +20,8 @@ from reporting.load.spellings import TOTAL, decimal_marks
 
 _HEADINGS = ("coefficient", "estimate", "coef", "beta", "b")
 _DEGREES_OF_FREEDOM = "df"  # SAS puts this column between a term and its estimate.
-_ONLY_IN_SAS = (_DEGREES_OF_FREEDOM, "classval0", "waldchi-square", "waldchisquare", "waldchisq")
-_ROUNDING_IN_A_SUM = 0.005
+_ONLY_IN_SAS = ({_DEGREES_OF_FREEDOM, "estimate"}, {"classval0"}, {"waldchi-square"}, {"waldchisquare"}, {"waldchisq"})
+_ROUNDING_IN_A_SUM = 0.001  # Of the sum.
 
 
 class CoefficientTable(NamedTuple):
@@ -34,7 +35,7 @@ def coefficients_in(path: Path) -> CoefficientTable:
             if others:
                 raise InputError("the coefficients must be in one file.")
             terms, texts = _cells(table)
-            is_from_sas = any(letters(name) in _ONLY_IN_SAS for name in table.names)
+            is_from_sas = any(headings <= set(map(letters, table.names)) for headings in _ONLY_IN_SAS)
             return CoefficientTable(_paired(table.name, terms, _numbers(table, texts), texts), is_from_sas)
     except InputError as error:
         raise InputError(str(error), KEY) from None
@@ -94,4 +95,5 @@ def _is_total(term: str, number: float, above: list[float]) -> bool:
     sums = [sum(above), sum(above[1:])]  # With the intercept, and without.
     if np.isnan(number):
         return bool(term)
-    return bool(np.isclose(sums, number, rtol=0, atol=_ROUNDING_IN_A_SUM).any())
+    last_digit = 10.0 ** int(Decimal(repr(number)).as_tuple().exponent)
+    return bool(np.isclose(sums, number, rtol=_ROUNDING_IN_A_SUM, atol=last_digit / 2).any())

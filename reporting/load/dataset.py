@@ -62,7 +62,7 @@ class Dataset:
     absent: set[str]  # Optional columns that no file has. They are all blank.
     undecided: Undecided | None = None
     is_segment: bool = False
-    whole: pd.DataFrame | None = None  # The book that a segment was cut from.
+    dates_read: pd.DataFrame  # The columns of dates, before any row was left out.
     fresh_until: date | None = None  # The `fresh` check holds for reports up to this date.
     candidates: Candidates = field(default_factory=Candidates)
 
@@ -80,9 +80,7 @@ class Dataset:
 
     def segment(self, rows: np.ndarray) -> "Dataset":
         frame = self.frame.take(rows).reset_index(drop=True)
-        return replace(
-            self, frame=frame, rows_read=len(frame), left_out={}, undecided=None, is_segment=True, whole=self.frame
-        )
+        return replace(self, frame=frame, rows_read=len(frame), left_out={}, undecided=None, is_segment=True)
 
     def leave_out(self, sample: Sample, rows: np.ndarray, reason: str) -> Sample:
         """The sample without these rows, which go into the account."""
@@ -140,6 +138,7 @@ def read_dataset(tables: list[SourceTable], needs: Needs, data: Data, checks: So
     pa.default_memory_pool().release_unused()
     return Dataset(
         frame=frame if keep.all() else frame[keep].reset_index(drop=True),
+        dates_read=frame.select_dtypes("datetime"),
         files=[table.name for table in tables],
         rows_read=sum(sizes),
         left_out={reason: int(rows.sum()) for reason, rows in left_out.items() if rows.any()},

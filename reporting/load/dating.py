@@ -38,11 +38,11 @@ def with_real_dates(dataset: Dataset, sample: Sample, column: str) -> Sample:
     return dataset.leave_out(sample, rows, "odd_date")
 
 
-def latest_day(dataset: Dataset, column: str) -> date | None:
-    """In the whole book."""
-    frame = dataset.frame if dataset.whole is None else dataset.whole
-    days = np.unique(frame[fold(column)].dropna().to_numpy().astype("datetime64[D]"))
-    real = np.setdiff1d(days, _placeholders(days))
+def latest_day(dataset: Dataset, column: str, until: date) -> date | None:
+    """In the whole extract, whichever of its rows are in use."""
+    days = np.sort(pd.unique(dataset.dates_read[fold(column)].dropna().to_numpy().astype("datetime64[D]").view("i8")))
+    days = days.view("datetime64[D]")
+    real = np.setdiff1d(days[days <= np.datetime64(until)], _placeholders(days))
     return real[-1].item() if len(real) else None
 
 

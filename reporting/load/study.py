@@ -126,9 +126,9 @@ def _without_young(sample: Sample, dataset: Dataset, config: Config[ModelSetting
     """Age is measured as a monitor measures it: at --as-of, or else at the latest date in the data."""
     settings = config.settings
     column = settings.dated_by
-    if not (settings.window and column) or not (latest := latest_day(dataset, column)):
+    if not (settings.window and column) or not (latest := latest_day(dataset, column, config.as_of)):
         return sample
-    seen_until = config.given_as_of or min(latest, config.today)
+    seen_until = config.given_as_of or latest
     is_young = too_young(sample, column, last_mature_day(settings.window, seen_until)) & has_real_date(sample, column)
     if is_young.all():
         raise InputError(

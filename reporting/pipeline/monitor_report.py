@@ -1,6 +1,5 @@
 """An approved model, or a score, on later data."""
 
-from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
@@ -24,7 +23,7 @@ from reporting.config.schema import Amount, Monitor
 from reporting.core.errors import InputError
 from reporting.core.names import fold, suggestion
 from reporting.load.dataset import FILE, Dataset
-from reporting.load.dating import last_mature_day, too_young
+from reporting.load.dating import last_mature_day, latest_day, too_young
 from reporting.load.syntax import source_columns
 from reporting.model.column import ScoreColumn
 from reporting.pipeline.inputs import ReplayInputs
@@ -46,14 +45,15 @@ def measured(
     latest: date | None,
     whole: Whole | None = None,
 ) -> Monitoring:
-    """`latest` is the date of the newest case in the whole book."""
+    """`latest` is the date of the newest case that the whole book's report covers."""
     config = inputs.config
     settings = config.settings
     monitor = inputs.watch
     model = inputs.scorer
     dataset = monitored.dataset
     # Without --as-of, outcomes are taken to be known up to the newest case: an old extract has not aged on disk.
-    seen_until = config.given_as_of or latest
+    newest = latest_day(dataset, monitor.period.date, config.as_of) if monitor.period else None
+    seen_until = config.given_as_of or newest
     cases = cases_by_period(inputs, monitored, seen_until)
     sample, scores = cases.sample, cases.scores
     # The whole book takes half of the report's false alarms, and its segments share the rest.
@@ -83,6 +83,10 @@ def measured(
     verdict = verdict_of(book, moves, monitor, set_aside, in_doubt, standard.periods, chance)
     periods = period_results(book, verdict, population.term_means(), reference.period, chance)
 
+    ledger = None
+    if settings.amount and cases.testable_rows:
+        is_by_key = not cluster or bool(absent_cluster) or fold(cluster) == fold(monitor.key or "")
+        ledger = _ledger(settings.amount, cases, monitor, has_own_clusters=not is_by_key)
     scope = model.scope if monitor.scope == "model" else ()
     unapplied = tuple(one for one in scope if source_columns(one, model.derive) & dataset.absent)
     scope_blanks = dataset.left_out.get("scope_blank", 0)
@@ -101,7 +105,7 @@ def measured(
         periods=periods,
         impacts=book.impacts(list(cases.rows_by_period), chance) if len(periods) > 1 else [],
         migration=latest_migration(sample, monitor, scores.risk, book.grading, scored_rows),
-        ledger=_ledger(settings.amount, cases, monitor) if settings.amount and cases.testable_rows else None,
+        ledger=ledger,
         seen_until=seen_until,
         is_as_of_given=config.given_as_of is not None,
         expects_outcomes=bool(settings.outcome or settings.watch.window),
@@ -167,13 +171,13 @@ def _doubted(
     if whole:
         inherited = whole.monitoring.verdict
         is_unweighted = "unweighted" in inherited.doubts
-        moves = replace(moves, broken=inherited.moves.broken or moves.broken)
+        moves = moves.with_broken(inherited.moves.broken)
         set_aside |= inherited.set_aside
         familiar = list(cases.rows_by_period) if "familiar" in inherited.doubts else []
     elif not isinstance(model, ScoreColumn):
         familiar = doubts.familiar(cases, model)
         if lacks_weights or not (inputs.config.settings.weights or model.weights):
-            is_unweighted = doubts.may_need_weights(cases, model, monitor, lacks_column=lacks_weights)
+            is_unweighted = doubts.may_need_weights(cases, model, monitor, moves, lacks_column=lacks_weights)
     if is_unweighted:
         moves = moves.in_doubt()
     set_aside |= dict.fromkeys(moves.broken_periods, "broken_feed")
@@ -201,13 +205,14 @@ def _grouping(name: str, inputs: ReplayInputs, cases: Cases, dataset: Dataset) -
     return grouping if own else grouping.unless_harmed(spread, accepted)
 
 
-def _ledger(amount: Amount, cases: Cases, monitor: Monitor) -> Ledger:
+def _ledger(amount: Amount, cases: Cases, monitor: Monitor, *, has_own_clusters: bool) -> Ledger:
     dated_by = monitor.period.date if monitor.period else None
     book = cases.sample.with_columns(filter(None, [amount.column, dated_by]))
     places = np.cumsum(cases.is_testable) - 1
     periods = {name: places[rows] for name, rows in cases.testable_rows.items()}
     files = cases.sample.frame[FILE].to_numpy() if len(cases.rows_by_period) > 1 and not dated_by else None
-    return ledger_of(Purse.of(amount, book, dated_by, files), book.rows(cases.is_testable), periods)
+    purse = Purse.of(amount, book, dated_by, files, is_keyed=monitor.key is not None and not has_own_clusters)
+    return ledger_of(purse, book.rows(cases.is_testable), periods)
 
 
 def _is_in(group: str, period: PeriodResult, attribute: str) -> bool:

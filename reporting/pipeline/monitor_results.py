@@ -171,7 +171,8 @@ def _pooled(monitoring: Monitoring, words: Vocabulary) -> stored.Pooled | None:
     pooled = verdict.pooled
     if pooled is None:
         return None
-    test = verdict.grades.overall.test if verdict.grades else pooled.test
+    graded = verdict.grades.overall.test if verdict.grades else pooled.test
+    test = graded if graded.periods == pooled.test.periods else pooled.test
     return stored.Pooled(
         periods=test.periods,
         rows=test.rows,

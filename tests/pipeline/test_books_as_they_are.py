@@ -237,6 +237,7 @@ def test_oversampled_rows_without_their_weights_prove_nothing(weighting, model, 
         recalibrated(path, later, window="0 days")
     assert watched(path, later, unweighted=True).results["headline"]["status"] == "understates"
     assert watched(path, BANK.book(model)).results["headline"]["status"] == "works"
+    assert "looks broken" in watched(path, replace(BANK, broken=True).book(model)).results["headline"]["verdict"]
 
 
 def test_the_rows_that_a_model_was_built_on_cannot_clear_it(model):
@@ -274,3 +275,76 @@ def test_one_file_of_points_is_judged_and_not_compared_with_itself(model):
     own = reporting.run(config, replace(BANK, column="points").book(model))
     assert own.results["headline"]["verdict"] == "The score works, as far as its ranking can show."
     assert "no earlier ranking to compare with" in opening(own.results) and "expected" not in opening(own.results)
+
+
+def test_page_one_has_periods_with_outcomes_however_long_the_window(model):
+    own = replace(BANK, young=True).monitored(model)
+    rows = printed_table(own.html(), "Traffic lights, latest")
+    assert [row["Period"] for row in rows][2:5] == ["2024-12", "2025-01", "2025-09"]
+    assert rows[2]["Calibration"] == "green"
+
+
+def test_scores_that_have_all_gone_wild_are_not_taken_for_accepts(model):
+    bank = replace(BANK, column="points")
+    frame = bank.book(model)
+    frame["points"] *= np.where(frame.opened >= "2025-12-01", 10, 1)
+    assert reporting.run(bank.config(model), frame).results["headline"]["verdict"] == "The feed of points looks broken."
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_few_events_do_not_show_that_a_dead_model_has_recovered(model, seed):
+    found = replace(BANK, cases=80, dead=True, seed=seed).monitored(model).results
+    assert found["headline"]["status"] == "ranks_worse" and "recovered" not in opening(found)
+
+
+@pytest.mark.parametrize(("fault", "words"), [({"odds": 2}, "gap has closed"), ({"dead": True}, "has recovered")])
+def test_a_fault_that_six_sound_months_have_followed_is_a_note(model, fault, words):
+    bad, sound = (replace(BANK, **own).book(model) for own in (fault, {}))
+    found = watched(model, bad.mask(bad.opened >= "2025-07-01", sound)).results
+    assert found["headline"]["status"] == "works" and words in opening(found) and not alarms(found)
+    assert {"amber", "red"} & set(found["monitoring"][0]["lights"].values()) and found["pooled"]["rows"] == 12_000
+
+
+def test_a_gap_that_all_grades_share_is_no_graver_than_the_levels(model):
+    found = replace(BANK, odds=1.45, cases=5000).monitored(model).results
+    assert found["pooled"]["lights"]["calibration"] == found["pooled"]["lights"]["grades"] == "amber"
+
+
+def test_a_failing_branch_is_not_hidden_by_drift(model):
+    assert status(model, branches=12, one_branch=True, odds=2.5, moved=0.6, since=6) == "uneven"
+
+
+def test_a_branch_may_lack_a_month_in_which_the_feed_broke(model):
+    bank = replace(BANK, broken=True, since=4, branches=2)
+    frame = bank.book(model)
+    own = reporting.run(bank.config(model), frame[(frame.branch == 0) | (frame.opened < "2025-12-01")])
+    assert "In 2025-09 to 2025-11, debt ratio moved" in opening(own.segments["1"].results)
+
+
+def test_two_loans_decide_nothing_and_their_outcomes_cannot_be_worked_out(model):
+    frame = BANK.book(model)
+    safest = frame.loc[reporting.score(model, frame).probability.nsmallest(2).index].assign(opened=TODAY, bad=1)
+    found = watched(model, pd.concat([frame, safest])).results
+    assert found["headline"]["status"] == "works" and found["pooled"]["events"] == frame.bad.sum()
+
+
+def test_age_is_measured_at_the_end_of_the_extract_and_not_of_where(model):
+    frame = BANK.book(model)
+    top = {"where": "opened < '2025-06-01'", "outcome": {"column": "bad", "within": "6 months"}, "period": "opened"}
+    for kind in ({"predictors": PREDICTORS}, {"monitor": {"model": model}}):
+        found = reporting.run(top | kind, frame).results
+        assert found["rows"]["events"] == frame.bad[frame.opened < "2025-06-01"].sum()
+
+
+def test_the_months_of_a_recalibration_do_not_clear_it(model, tmp_path):
+    frame = BANK.book(model)
+    new = recalibrated(model, frame[frame.opened.between("2025-07-01", "2025-09-30")], window="0 days")
+    (tmp_path / "new.json").write_text(new.model_json, encoding="utf-8")
+    assert watched(tmp_path / "new.json", frame).results["pooled"]["periods"] == ["2025-10", "2025-11", "2025-12"]
+
+
+def test_a_key_counts_money_once_however_many_accounts_turn_over(model):
+    frame = BANK.book(model).assign(account=lambda rows: rows.index % 1000 + 500 * (rows.index // 1000), amount=1000)
+    stubbed = pd.concat([frame, frame.tail(20).assign(opened=TODAY)])
+    sentence = watched(model, stubbed, {"amount": "amount"}, key="account").results["money_sentence"]
+    assert "The 1,000 loans" in sentence and "in 2025-12, come to 1.00 million" in sentence

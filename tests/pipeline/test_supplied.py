@@ -242,7 +242,7 @@ def test_a_totals_row_is_no_term(tmp_path, last_row):
 
 
 def test_a_predictor_may_be_called_total(tmp_path):
-    (tmp_path / "model.csv").write_text("term,estimate\nintercept,0.95\nage,-0.035\ntotal,0.002\n")
+    (tmp_path / "model.csv").write_text("term,estimate\nintercept,0.95\nincome,-0.00002\ntotal,0.002\n")
     own = supplied(tmp_path / "model.csv", FRAME.assign(total=FRAME.index % 50))
     assert effect(own.results, "total")["odds_ratio"]["estimate"] == pytest.approx(np.exp(0.002))
 
@@ -259,3 +259,11 @@ def test_a_model_that_ranks_backwards_is_not_put_to_use():
     for use in (lambda: reporting.export(backwards, "pmml"), lambda: reporting.score(backwards, FRAME)):
         with pytest.raises(reporting.InputError, match="wrong way round"):
             use()
+
+
+def test_an_spss_table_is_not_taken_for_sas(tmp_path):
+    text = "Term,B,S.E.,Wald,df\nConstant,0.95,1,1,1\nincome,-2e-5,1,1,1\nage,-0.035,1,1,1\nregion=Süd,0.8,1,1,1\n"
+    (tmp_path / "model.csv").write_text(text, encoding="utf-8")
+    assert reporting.score(supplied(tmp_path / "model.csv"), FRAME).probability.to_numpy() == pytest.approx(
+        by_hand(FRAME)
+    )

@@ -8,6 +8,7 @@ from scipy.special import ndtr, ndtri, xlogy
 from reporting.model.baseline import Bands, Baseline, Strata
 
 _MOST_OVERRIDES = 0.5  # The share of the cases past a cutoff that may still have been accepted.
+_FEWEST_KEPT_BANDS = 2  # One band has no shape, so any score that had gone wild would pass for its accepts.
 _CLEAR_STEP = 20  # In deviance, against no change.
 _BETTER_THAN_A_SHIFT = 2
 _SHIFTS = np.linspace(-3, 3, 121)[:, None]  # In standard deviations of the score.
@@ -28,7 +29,7 @@ def first_band_cut(baseline: Baseline, counts: np.ndarray) -> int | None:
     if deviance(before) < _CLEAR_STEP:
         return None
     steps = {}
-    for band in range(1, len(before) - 1):
+    for band in range(_FEWEST_KEPT_BANDS, len(before) - 1):
         kept = now[:band].sum() / before[:band].sum()
         overridden = now[band + 1 :].sum() / before[band + 1 :].sum()
         if overridden < _MOST_OVERRIDES * kept:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from reporting.encode.learn_levels import SMALLEST_LEVEL
 from reporting.load.sample import Sample
 from reporting.model.scores import Scores
 
@@ -18,7 +19,13 @@ class Cases:
 
     @cached_property
     def is_testable(self) -> np.ndarray:
-        return self.scores.is_scored & ~self.young & ~np.isnan(self.sample.events)
+        """Periods too small to show are left out where, even together, the totals would give their outcomes away."""
+        is_known = self.scores.is_scored & ~self.young & ~np.isnan(self.sample.events)
+        known = (rows[is_known[rows]] for rows in self.rows_by_period.values())
+        small = [rows for rows in known if self.sample.cases[rows].sum() < SMALLEST_LEVEL]
+        if small and self.sample.cases[np.concatenate(small)].sum() < SMALLEST_LEVEL:
+            is_known[np.concatenate(small)] = False
+        return is_known
 
     @cached_property
     def testable_rows(self) -> dict[str, np.ndarray]:

@@ -7,6 +7,7 @@ from scipy.special import expit, logit
 
 from reporting.assess.interval import Interval
 from reporting.assess.monitor.cases import Cases
+from reporting.assess.monitor.moves import Moves
 from reporting.assess.monitor.spans import Spans
 from reporting.assess.scores.sketch import familiar_periods, row_hashes
 from reporting.config.schema import Monitor
@@ -46,7 +47,7 @@ def is_mostly_unscored(cases: Cases) -> bool:
 
 
 def familiar(cases: Cases, model: StoredModel) -> list[str]:
-    """The first periods, where they hold the cases that the model was built on."""
+    """The periods that hold the cases that the model was built on, and any before them."""
     periods = list(cases.rows_by_period)
     development = model.development
     if development.sketches:
@@ -62,7 +63,7 @@ def familiar(cases: Cases, model: StoredModel) -> list[str]:
     return periods if np.allclose(counts, development.score.counts, atol=1) else []
 
 
-def may_need_weights(cases: Cases, model: StoredModel, monitor: Monitor, *, lacks_column: bool) -> bool:
+def may_need_weights(cases: Cases, model: StoredModel, monitor: Monitor, moves: Moves, *, lacks_column: bool) -> bool:
     """The model was built on weighted rows, these have no weights, and their event rate is far from the predicted."""
     development = model.development
     if monitor.unweighted or not cases.is_testable.any() or not (lacks_column or development.is_weighted):
@@ -73,9 +74,10 @@ def may_need_weights(cases: Cases, model: StoredModel, monitor: Monitor, *, lack
     reach = 1 + monitor.limits.calibration[0]
     if observed.low < predicted < observed.high or predicted / reach < observed.estimate < predicted * reach:
         return False
-    if lacks_column:
+    if lacks_column and not moves.broken:
         return True
-    # With a population rate there is no column to lack. The rows' own rate says whether they were drawn the same way.
-    gap = logit(np.clip(observed.estimate, 1e-9, 1 - 1e-9)) - logit(predicted)
+    # The rows' own rate says whether they were drawn as development's were. A broken feed spoils the prediction.
+    unsampled = development.event_rate if moves.broken else predicted
+    gap = logit(np.clip(observed.estimate, 1e-9, 1 - 1e-9)) - logit(unsampled)
     tilt = logit(development.events / development.rows) - logit(development.event_rate)
     return bool(abs(tilt) > np.log(reach) and abs(gap - tilt) < abs(gap))

@@ -39,6 +39,11 @@ class Moves:
     def broken_periods(self) -> list[str]:
         return [name for name in self.by_period if any(name in move.periods for move in self.broken)]
 
+    def with_broken(self, in_the_whole: list[Move]) -> "Moves":
+        """A segment shares the whole book's feeds, in the periods that it has."""
+        shared = [Move([name for name in move.periods if name in self.by_period], move.drift) for move in in_the_whole]
+        return replace(self, broken=[move for move in shared if move.periods] or self.broken)
+
     def in_doubt(self) -> "Moves":
         """Where the rows may not stand for the book, no move proves anything."""
 

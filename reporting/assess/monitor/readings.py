@@ -19,11 +19,13 @@ from reporting.assess.monitor.spans import Spans
 from reporting.assess.scores.drift import BEYOND_CHANCE, FALSE_ALARM_RATE, light, worst_light
 from reporting.assess.scores.grades import with_lights
 from reporting.config.schema import Limits
+from reporting.encode.learn_levels import SMALLEST_LEVEL
 from reporting.results.base import LIT, Light
 
 # In a seasonal book the comparison with earlier years is all that stands before an alarm. No other check is then near
 # its limit, so this one may take their share of the false alarms too.
 _SEASON_SHARE = 5
+_PERIODS_TO_CLEAR = 3
 
 
 @dataclass(frozen=True)
@@ -43,16 +45,14 @@ class Reading:
     def direction(self) -> int:
         return int(np.sign(self.gap)) if self.light in LIT else 0
 
-    def differs_from(self, longer: "Reading") -> bool:
-        return abs(self.gap - longer.gap) > BEYOND_CHANCE * np.sqrt(max(self.variance - longer.variance, 1e-12))
-
 
 @dataclass(frozen=True)
 class Judged:
-    overall: Reading
-    deciding: Reading  # The span of any fault, and otherwise all the periods.
+    overall: Reading  # All the periods, or those since a fault that has passed.
+    deciding: Reading  # The span of any fault, and otherwise `overall`.
     latest: Reading
-    eased: Reading | None  # A later span in which that fault has clearly shrunk, to within the limit.
+    eased: Reading | None  # A later span in which that fault has clearly shrunk, though too short to clear it.
+    passed: Reading | None  # A fault that enough sound periods have followed.
     by_period: dict[str, Reading]
 
     @property
@@ -74,31 +74,44 @@ class Check(ABC):
         if not self.periods:
             return None
         spans = Spans.of({name: self.test([name]).rows for name in self.periods})
-        longest_first = [self.read(span, chance / len(spans.each)) for span in spans.each[::-1]]
-        deciding = longest_first[0]
+        shown = [span for span in spans.each[:-1] if self.test(span).rows >= SMALLEST_LEVEL]
+        longest_first = [self.read(span, chance / len(spans.each)) for span in [self.periods, *shown[::-1]]]
+        fault = longest_first[0]
         for reading in longest_first[1:]:
-            if reading.light in LIT and (deciding.light not in LIT or _supersedes(reading, deciding)):
-                deciding = reading
+            if reading.light in LIT and (fault.light not in LIT or self._supersedes(reading, fault)):
+                fault = reading
         full = [reading for reading in longest_first if len(reading.periods) >= len(spans.latest)]
-        eased = next((reading for reading in full if self._has_eased(reading, deciding, chance)), None)
-        by_period = {name: self._period(name, deciding, chance) for name in self.periods}
-        return Judged(longest_first[0], deciding, full[-1], eased, by_period)
+        eased = next((reading for reading in full if self._has_eased(reading, fault)), None)
+        by_period = {name: self._period(name, fault, chance) for name in self.periods}
+        if eased and eased.light == "green" and len(eased.periods) >= len(spans.latest) - 1 + _PERIODS_TO_CLEAR:
+            return Judged(eased, eased, full[-1], None, fault, by_period)
+        return Judged(longest_first[0], fault, full[-1], eased, None, by_period)
 
-    def _has_eased(self, reading: Reading, fault: Reading, chance: float) -> bool:
-        """Scatter is no reason to keep quiet about it: a fault that comes and goes should not be mended as a level."""
+    def _supersedes(self, shorter: Reading, longer: Reading) -> bool:
+        """A recent fault shows in the longer spans too, but diluted."""
+        is_worse = abs(shorter.gap) > abs(longer.gap) or shorter.direction != longer.direction
+        return is_worse and self._differ(shorter, longer)
+
+    def _has_eased(self, reading: Reading, fault: Reading) -> bool:
         is_later = len(reading.periods) < len(fault.periods)
-        if not is_later or reading.light in LIT or (reading.gap - fault.gap) * fault.direction >= 0:
-            return False
-        now, before = (self.read(span, chance, is_plain=True) for span in (reading.periods, fault.periods))
-        return now.light not in LIT and now.differs_from(before)
+        is_halved = reading.gap * fault.direction < fault.gap * fault.direction / 2
+        is_unlit = fault.light in LIT and reading.light in ("green", "grey")
+        return is_later and is_halved and is_unlit and self._differ(reading, fault)
 
-    def _period(self, name: str, deciding: Reading, chance: float) -> Reading:
+    def _differ(self, shorter: Reading, longer: Reading) -> bool:
+        """By sampling alone, since a fault that comes or goes would pass for scatter."""
+        first, second = (self.read(own.periods, FALSE_ALARM_RATE, is_plain=True) for own in (shorter, longer))
+        return abs(first.gap - second.gap) > BEYOND_CHANCE * np.sqrt(max(first.variance - second.variance, 1e-12))
+
+    def _period(self, name: str, fault: Reading, chance: float) -> Reading:
         """Once a fault is proven, its own periods need no allowance for their number."""
-        if deciding.periods == [name]:
-            return deciding
-        if deciding.light in LIT and name in deciding.periods:
+        if self.test([name]).rows < SMALLEST_LEVEL:  # Its light would tell its outcomes.
+            return Reading(self.test([name]), "none")
+        if fault.periods == [name]:
+            return fault
+        if fault.light in LIT and name in fault.periods:
             plain = self.read([name], FALSE_ALARM_RATE, is_plain=True)
-            if plain.direction == deciding.direction:
+            if plain.direction == fault.direction:
                 return plain
         return self.read([name], chance / len(self.periods))
 
@@ -106,13 +119,6 @@ class Check(ABC):
 def _telling_scatter(is_in_span: np.ndarray) -> np.ndarray:
     """The periods outside a span, so that a fault within it cannot excuse itself; or all, if it holds them all."""
     return is_in_span if is_in_span.all() else ~is_in_span
-
-
-def _supersedes(shorter: Reading, longer: Reading) -> bool:
-    """A recent fault shows in the longer spans too, but diluted."""
-    return shorter.differs_from(longer) and (
-        abs(shorter.gap) > abs(longer.gap) or shorter.direction != longer.direction
-    )
 
 
 class _Events(NamedTuple):
@@ -139,6 +145,7 @@ class Level(Check):
     def read(self, span: list[str], chance: float, *, is_plain: bool = False) -> Reading:
         test = self.test(span)
         observed = test.observed.estimate
+        events = observed * test.size + 0.5
         scatter = 0 if is_plain else self.scatter(span)
         p_value = 2 * _tail(test, test.predicted, scatter + test.model_error**2)
         lit = light(_apart(observed, test.predicted), self.limits.calibration, p_value, chance)
@@ -146,7 +153,6 @@ class Level(Check):
         if lit != "green" and not is_plain and (season := self.same_season(span)):
             # A season can excuse a gap, but not make one.
             _, usual, _ = sorted([test.predicted, test.predicted * season.ratio, observed])
-            events = observed * test.size + 0.5
             excess = np.log(events / (test.predicted * test.size) / season.ratio) * np.sign(observed - test.predicted)
             p_of_excess = ndtr(-excess / np.sqrt((1 - observed) / events + scatter + season.variance))
             beside_season = light(_apart(observed, usual), self.limits.calibration, p_of_excess, chance * _SEASON_SHARE)
@@ -154,7 +160,6 @@ class Level(Check):
             lit = "green" if is_seasonal else lit if beside_season in LIT else "grey"
         if not self.is_complete and (lit == "green" or observed < test.predicted):
             lit = "grey"
-        events = observed * test.size + 0.5
         return Reading(
             test=test,
             light=lit,
@@ -223,11 +228,16 @@ class Grades(Check):
 
     def read(self, span: list[str], chance: float, *, is_plain: bool = False) -> Reading:
         test = self.test(span)
-        # A gap that all the grades share, and that the level is allowed, is no fault of any one of them.
-        is_allowed = self.level.read(span, chance, is_plain=is_plain).light not in LIT
-        excused = test.observed.estimate / test.predicted if is_allowed else 1
-        scatter = 0 if is_plain or is_allowed else self.level.scatter(span)
-        grades = with_lights(test.grades, self.limits, FALSE_ALARM_RATE / chance, excused, scatter)
+        tests = FALSE_ALARM_RATE / chance
+        # A gap that all the grades share lights none of them further than it lights the level.
+        grades = with_lights(test.grades, self.limits, tests, excused=test.observed.estimate / test.predicted)
+        level = self.level.read(span, chance, is_plain=is_plain)
+        if level.direction > 0:
+            sharing = with_lights(test.grades, self.limits, tests, scatter=0 if is_plain else self.level.scatter(span))
+            grades = [
+                replace(grade, light=worst_light([grade.light, level.light if shared.light == "red" else shared.light]))
+                for grade, shared in zip(grades, sharing, strict=True)
+            ]
         if not self.level.is_complete:
             grades = [replace(grade, light="grey") if grade.light == "green" else grade for grade in grades]
         lit = worst_light([grade.light for grade in grades])

@@ -78,7 +78,7 @@ class Verdict:
     @property
     def status(self) -> Status:
         own = self.own_status
-        if own in ("works", "cannot_tell") and set(_FAULTS) & set(self.segments):
+        if own not in _FAULTS and not self.moves.broken_now and set(_FAULTS) & set(self.segments):
             return "uneven"
         return "moved" if own == "works" and "moved" in self.segments else own
 
@@ -119,17 +119,17 @@ def verdict_of(
     book.test_all([*spans[::-1], *([name] for name in testable)])
     level_check = _level_check(book, with_level, monitor, standard_periods if standard.higher else ())
     level = level_check.judged(chance)
-    grades = (
-        None
-        if standard.higher
-        else Grades(periods=sound, test=book.test, limits=limits, level=level_check).judged(chance)
-    )
     ranking = Order(periods=later if standard.auc is not None else [], test=book.test, limits=limits).judged(chance)
+    recovered = [judged.overall.periods for judged in (level, ranking) if judged and judged.passed]
+    graded = [] if standard.higher else min([sound, *recovered], key=len)
+    grades = Grades(periods=graded, test=book.test, limits=limits, level=level_check).judged(chance)
     relied_on = pooled if sound else None
     is_weak = bool(relied_on and relied_on.test.is_near_chance)
     # A narrow book can be near chance under a good model. It is then judged by its fall alone.
     is_useless = is_weak and (not was_useful(standard) or bool(ranking and ranking.is_lit))
     slope, slope_light = _slope(pooled, standard, limits, chance)
+    if slope and (not sound or (slope_light in LIT and ranking and ranking.passed)):
+        slope_light = "grey"
     return Verdict(
         moves=moves,
         pooled=pooled,
@@ -137,7 +137,7 @@ def verdict_of(
         ranking=ranking,
         grades=grades,
         slope=slope,
-        slope_light=slope_light if sound or not slope else "grey",
+        slope_light=slope_light,
         is_useless=is_useless,
         ranking_holds=bool(relied_on and not is_useless and _ranking_holds(ranking, relied_on, limits)),
         level_holds=_level_holds(level, limits) if level else bool(sound and standard.higher and not standard_periods),

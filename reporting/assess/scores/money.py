@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
+from reporting.assess.scores.calendar import full_periods
 from reporting.assess.small_cells import hidden_cells
 from reporting.config.schema import Amount
 from reporting.core.errors import InputError
@@ -35,8 +36,10 @@ class Purse(NamedTuple):
     date: str | None
 
     @classmethod
-    def of(cls, amount: Amount, book: Sample, date: str | None, files: np.ndarray | None = None) -> "Purse":
-        """With no date, `files` may give each row's place in time."""
+    def of(
+        cls, amount: Amount, book: Sample, date: str | None, files: np.ndarray | None = None, *, is_keyed: bool = False
+    ) -> "Purse":
+        """With no date, `files` may give each row's place in time. If keyed, each cluster is one account."""
         # A predictor's own type holds, so the column may have been read as levels.
         if book.column(amount.column).dtype.kind != "f":
             raise InputError(f"`amount` should hold numbers, but '{amount.column}' is used as a category.", ("amount",))
@@ -49,7 +52,7 @@ class Purse(NamedTuple):
             times = [] if files is None else [files]
             if date:
                 times = [days_of(book, date).astype(unit) for unit in ("datetime64[M]", "datetime64[D]")]
-            if any(_are_snapshots(book.clusters, moments) for moments in times):
+            if any(is_keyed or _are_snapshots(book.clusters, moments) for moments in times):
                 repeats = "snapshots"
             elif not times and _is_same_money(book, without_codes(values, codes)):
                 repeats = "undated"
@@ -88,7 +91,9 @@ def ledger_of(purse: Purse, sample: Sample, periods: Mapping[str, np.ndarray]) -
     recorded = purse.amounts(sample)
     amounts = np.nan_to_num(recorded)
     periods = {name: purse.last_rows(sample, rows) for name, rows in periods.items()}
-    latest = list(periods)[-1] if periods and purse.repeats == "snapshots" else None
+    latest = None
+    if periods and purse.repeats == "snapshots":
+        latest = list(periods)[full_periods([len(rows) for rows in periods.values()])[-1]]
     counted = periods[latest] if latest else purse.last_rows(sample, np.arange(len(sample)))
     has_sums = not sample.is_weighted and purse.repeats != "undated"
 

@@ -39,15 +39,17 @@ def sketch_of(encoding: Encoding, sample: Sample) -> Sketch | None:
 
 
 def familiar_periods(sketch: Sketch, hashes: Sequence[np.ndarray]) -> int:
-    """How many periods, from the first, are largely the sketched rows. `hashes` has each period's."""
+    """How many periods there are up to the end of a run that is largely the sketched rows. `hashes` has each one's."""
     stored = np.array(sketch.sums)
     distinct = [np.unique(own, return_counts=True)[0] for own in hashes]
-    sums = np.cumsum([_sums(own, len(stored)) for own in distinct], axis=0)
-    rows = np.cumsum([len(own) for own in distinct])
+    sums = np.cumsum([np.zeros(len(stored)), *(_sums(own, len(stored)) for own in distinct)], axis=0)
+    rows = np.cumsum([0, *map(len, distinct)])
     shared = sums @ stored - sketch.twin_share * rows
-    last = int(np.argmax(shared - _FAMILIAR * rows))
-    error = np.sqrt(sums[last] @ sums[last] * sketch.rows / len(stored))
-    return last + 1 if shared[last] > max(_FAMILIAR * rows[last], _SURE * error) else 0
+    surplus = shared - _FAMILIAR * rows
+    end = int(np.argmax(surplus - np.minimum.accumulate(surplus)))
+    start = int(np.argmin(surplus[: end + 1]))
+    error = np.linalg.norm(sums[end] - sums[start]) * np.sqrt(sketch.rows / len(stored))
+    return end if shared[end] - shared[start] > _SURE * error else 0
 
 
 def _sums(hashes: np.ndarray, size: int) -> np.ndarray:

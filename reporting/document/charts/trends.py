@@ -23,7 +23,8 @@ def rates(results: ModelResults | MonitorResults) -> Iterator[Chart]:
     """The event rate, and then any money."""
     observed: list[Interval | None]
     if isinstance(results, MonitorResults):
-        periods = [(one.name, one.predicted, one.money) for one in results.monitoring]
+        # A period that is only partly old enough would look like a collapse in lending.
+        periods = [(one.name, one.predicted, None if one.too_young else one.money) for one in results.monitoring]
         observed = [one.observed for one in results.monitoring]
         which = "that can be tested"
     else:

@@ -11,7 +11,7 @@ from reporting.results.base import LIT, Drift
 from reporting.results.monitor_report import Grade, MonitoredSegment, MonitorResults, Period
 from reporting.results.segments import SkippedSegment
 
-LATEST_PERIODS = 8
+_LATEST_PERIODS = 8
 TOGETHER = "All tested"
 _VERDICT = "Verdict"
 _LIGHTS = {
@@ -39,14 +39,12 @@ def monitor_tables(results: MonitorResults) -> dict[str, Table]:
     grades = _grades(by_period | together, results.has_probabilities)
     large = [period.name for period in periods if period.back_tested >= _CASES_FOR_GRADES]
     moves = _moves(periods, results.development.name)
+    on_page_one = _latest_names(periods)
+    first, others = ([one for one in periods if (one.name in on_page_one) == is_shown] for is_shown in (True, False))
     return {
         "lights": _lights(results, periods, "Traffic lights"),
-        "latest_lights": replace(
-            _lights(results, periods[-LATEST_PERIODS:], "Traffic lights, latest periods"), is_excerpt=True
-        ),
-        "earlier_lights": replace(
-            _lights(results, periods[:-LATEST_PERIODS], "Traffic lights, earlier periods"), is_excerpt=True
-        ),
+        "latest_lights": replace(_lights(results, first, "Traffic lights, latest periods"), is_excerpt=True),
+        "earlier_lights": replace(_lights(results, others, "Traffic lights, other periods"), is_excerpt=True),
         "periods": _periods(results),
         "money": Table(
             "Money in the tested cases",
@@ -63,6 +61,13 @@ def monitor_tables(results: MonitorResults) -> dict[str, Table]:
         "migration": migration_table(results.migration),
         "segments": _segments(results),
     }
+
+
+def _latest_names(periods: list[Period]) -> list[str]:
+    """Half of them have outcomes, since with a long window the very latest all lack any."""
+    tested = [one.name for one in periods if one.back_tested][-_LATEST_PERIODS // 2 :]
+    others = [one.name for one in periods if one.name not in tested]
+    return [*tested, *others[len(tested) - _LATEST_PERIODS :]]
 
 
 def drift_table(title: str, heading: str, groups: dict[str, list[Drift]], baseline: str) -> Table:

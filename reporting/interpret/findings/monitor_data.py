@@ -39,7 +39,7 @@ def development_rows(monitoring: Monitoring, words: Vocabulary) -> Iterator[Find
         yield Finding(
             "development_rows",
             "info",
-            f"{which} are largely those that the model was built or recalibrated on.",
+            f"{which} are largely those that the model was built or recalibrated on, or are older.",
             "It fits them as a matter of course, so they cannot show that it still works.",
             f"Keep to later {words.cases} with where.",
             size=1e5,

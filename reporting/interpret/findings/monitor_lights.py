@@ -44,7 +44,7 @@ def drift(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
     broken_now = [move.drift.predictor for move in moves.broken_now]
     for place, move in enumerate(moves.now):
         predictor = move.drift.predictor
-        if predictor in broken_now:
+        if predictor in broken_now or (broken_now and predictor is None):  # A broken feed moves the score too.
             continue
         lit = [period for period in monitoring.periods if period.drift[place].light in LIT]
         if move.drift.light in LIT:

@@ -2,6 +2,8 @@
 
 from reporting.assess.monitor.monitoring import Monitoring
 from reporting.assess.monitor.moves import Move
+from reporting.config.schema import is_instant
+from reporting.core.names import fold
 from reporting.interpret import formats
 from reporting.interpret.monitor.names import feed_names, moved_labels
 from reporting.interpret.vocabulary import Vocabulary
@@ -70,10 +72,12 @@ def for_level(monitoring: Monitoring, words: Vocabulary) -> str:
         return for_ranking(monitoring, words)
     if "no_window" in verdict.doubts:
         return f"The true gap may be wider, so measure it first. {for_window(monitoring)}"
-    if level.eased and level.deciding.direction < 0:
-        return "Find out what lowered the risk in the earlier periods, and change nothing unless it returns."
+    is_complete_at_once = bool(monitoring.monitor.window and is_instant(monitoring.monitor.window))
     if level.eased:
-        return f"Before any change, check that the window gives the latest {words.cases} long enough to show outcomes."
+        find_out = "Find out what happened in the earlier periods, and change nothing unless the gap returns."
+        if level.deciding.direction < 0 or is_complete_at_once:
+            return find_out
+        return f"Check that the window gives the latest {words.cases} long enough to show outcomes. {find_out}"
     is_recent = level.deciding is not level.overall
     if monitoring.standard.higher:
         step = "Review the cutoff, and any price or limit that is set by these points."
@@ -84,7 +88,7 @@ def for_level(monitoring: Monitoring, words: Vocabulary) -> str:
         recent = f" on the {words.cases} from {level.deciding.periods[0]}" if is_recent else ""
         is_enough = verdict.ranking_holds and not _moved_predictors(monitoring)
         step = f"Recalibrating{slope}{recent} {'should be enough' if is_enough else 'is the next step'}."
-    if is_recent and level.deciding.direction < 0:
+    if is_recent and level.deciding.direction < 0 and not is_complete_at_once:
         step = f"First check that the window gives those {words.cases} long enough to show outcomes. {step}"
     return _after_any_feed(step, monitoring, words)
 
@@ -108,9 +112,9 @@ def for_grades(monitoring: Monitoring, words: Vocabulary) -> str:
 
 
 def _moved_predictors(monitoring: Monitoring) -> list[Move]:
-    accepted = {name.casefold() for name in monitoring.monitor.accept_drift}
+    accepted = {fold(name) for name in monitoring.monitor.accept_drift}
     moved = monitoring.verdict.moves.moved
-    return [move for move in moved if move.drift.predictor and move.drift.predictor.casefold() not in accepted]
+    return [move for move in moved if move.drift.predictor and fold(move.drift.predictor) not in accepted]
 
 
 def _after_any_feed(step: str, monitoring: Monitoring, words: Vocabulary) -> str:

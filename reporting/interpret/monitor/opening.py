@@ -27,7 +27,7 @@ _NOTABLY_NARROWER = 0.02  # In AUC.
 _SET_ASIDE = {
     "partly_known": "This leaves out {periods}, where many more outcomes are blank.",
     "broken_feed": "This leaves out {periods}, where a feed looks broken.",
-    "familiar": "This leaves out {periods}, whose {cases} the model was built on.",
+    "familiar": "This leaves out {periods}, whose {cases} the model was built on, or that came before those.",
 }
 
 
@@ -53,7 +53,7 @@ class Opening:
         if status != found.own_status:
             if status == "moved":
                 return f"The {self.model} holds up overall, but the population has moved in some segments."
-            if found.own_status == "works":
+            if found.ranking_holds and found.level_holds and not found.doubts:
                 return f"The {self.model} holds up overall, but not in every segment."
             return f"The {self.model} fails in some segments."
         if status == "ranks_worse":
@@ -146,7 +146,7 @@ class Opening:
         if "unscored" in found.doubts:
             yield self._unscored()
         if "familiar" in found.doubts:
-            yield f"These are largely the {cases} that it was built on, so a good result proves nothing."
+            yield f"These are the {cases} that it was built on, or older ones, so a good result proves nothing."
         if "no_window" in found.doubts and found.status == "cannot_tell":
             yield f"Nothing says that their outcomes are complete, and young {cases} flatter any {self.model}."
 
@@ -165,6 +165,8 @@ class Opening:
         yield self._rates(level.deciding.test)
         if level.is_lit:
             yield from self._course_of_the_gap(level)
+        elif level.passed:
+            yield f"{self._rates_again(level.passed.test)} That gap has closed."
         elif level.latest.is_seasonal:
             yield f"{self._rates_again(level.latest.test)} Earlier years had a like gap in that season."
         elif understated := [name for name, reading in level.by_period.items() if reading.direction > 0]:
@@ -237,6 +239,9 @@ class Opening:
         else:
             how = "at least" if test.auc.low > expected else "about"
             yield f"It ranks {cases} {how} as well as it should{'' if self.is_plain else f': {figures}'}."
+        if found.ranking and (passed := found.ranking.passed) and passed.test.expected:
+            figures = self._ranking_figures(passed.test.auc.estimate, passed.test.expected.auc)
+            yield f"It has recovered from a fall: {span(passed.periods, self.monitoring)} {figures}."
         before = self.monitoring.standard.auc
         if expected and before and before - expected >= _NOTABLY_NARROWER and not self.is_plain:
             is_accepts = any(period.is_accepts for period in self.monitoring.periods if period.name in test.periods)

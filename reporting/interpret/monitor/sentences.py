@@ -101,6 +101,8 @@ def acceptance_sentence(monitoring: Monitoring, words: Vocabulary) -> str | None
     """Of the latest full period, or of as many of the latest as it takes to have a few dozen cases."""
     if monitoring.latest_full.is_accepts:
         return f"These are accepted {words.cases} alone, so they do not show what share is accepted."
+    if monitoring.verdict.moves.broken_now:
+        return "No share of acceptance is given, as the latest scores come from a feed that looks broken."
     periods: list[PeriodResult] = []
     for period in monitoring.periods[: monitoring.periods.index(monitoring.latest_full) + 1][::-1]:
         if period.census.accepted is not None and sum(one.rows for one in periods) < FEWEST_TO_TELL:
