@@ -180,7 +180,10 @@ def analyse(
     # Where nothing could be kept back, a flattering development figure is no evidence of a signal.
     signal = has_signal(performance[headline.sample], fit.z) and not is_untested
     main_cases = study.main_cases if settings.period or settings.amount else None
-    purse = Purse.of(settings.amount, main_cases, settings.dated_by) if settings.amount and main_cases else None
+    purse = None
+    if settings.amount and main_cases:
+        identifiers = [*study.dataset.identifiers, *filter(None, [settings.model.cluster])]
+        purse = Purse.of(settings.amount, main_cases, settings.dated_by, identifiers)
     decisions = decisions_of(
         fit,
         settings,

@@ -229,6 +229,8 @@ class Amount(Section):
 class Clustering(Section):
     cluster: str | None = None
     """A column, such as the customer, within which cases are not independent."""
+    independent: bool = False
+    """Each row is a case of its own, though an identifier repeats."""
 
 
 def plain_number(text: str) -> str:
@@ -575,7 +577,7 @@ class RecalibrationSettings(ReplaySettings):
     scorecard: Scorecard | None = None
     """Replaces the model's own scale and cutoff."""
 
-    @cached_property
+    @property
     def watch(self) -> Monitor:
         own = self.recalibrate
         dated = Period(date=self.validation.date) if self.validation.date else None

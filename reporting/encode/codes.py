@@ -10,6 +10,7 @@ CASES_FOR_A_CODE = 20
 _MOST_AT_AN_END = 8  # More distinct values than this, far out, are a second population and not a list of codes.
 _FAR = 5  # In widths of all the other values.
 _VERY_FAR = 50  # Asked where a column has a few round amounts, such as 0, 1, 2, 3, 30, 60 and 90.
+_BEYOND_ANY_LOAN = 1000  # Times the next largest amount.
 _LONG_CODE = 999_995
 _FEW_GRADES = 20  # With no more values than this, a score is a list of grades, and each is a heap.
 _NEAR = 0.1
@@ -62,7 +63,13 @@ def codes_among_money(spread: Distribution) -> tuple[float, ...]:
     low, high = rest[0], rest[-1]
     spelled = (value for value in values.tolist() if value in SPELLED_AS_CODES and is_out_of_place(value, low, high))
     codes = {value for value in spelled if abs(value) >= _LONG_CODE or value in (*common, *rare)}
-    return tuple(sorted(codes | {value for value in common if value < 0 <= low or value > _VERY_FAR * high > 0}))
+    codes |= {value for value in common if value < 0 <= low or value > _VERY_FAR * high > 0}
+    # However few they are, and however spelled, as with 2147483647.
+    top = rest[rest > 0][-_MOST_AT_AN_END - 1 :]
+    gaps = np.flatnonzero(top[1:] > _BEYOND_ANY_LOAN * top[:-1])
+    if len(gaps) and len(values) > 2 * _MOST_AT_AN_END:
+        codes |= set(top[gaps[0] + 1 :].tolist())
+    return tuple(sorted(codes))
 
 
 def codes_among_points(spread: Distribution) -> tuple[float, ...]:

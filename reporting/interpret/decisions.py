@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from reporting.assess.analysis import Analysis
 from reporting.assess.decisions.decisions import Scale
+from reporting.assess.scores.grades import Grade
 from reporting.interpret import formats
 from reporting.interpret.trend import money_sentence
 from reporting.interpret.vocabulary import Vocabulary
@@ -81,3 +82,8 @@ def grade_sentences(scale: Scale, analysis: Analysis, words: Vocabulary) -> Iter
     else:
         yield "No grade has clearly more events than predicted, though a small grade could hide them."
     yield measured_on(analysis, words)
+
+
+def grade_with_rates(name: str, grade: Grade) -> str:
+    observed, predicted = formats.percent_pair(grade.observed, grade.predicted)
+    return name if grade.is_hidden else f"{name} ({observed} against {predicted})"

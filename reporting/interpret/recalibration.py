@@ -29,12 +29,19 @@ def recalibrated_title(old: StoredModel) -> str:
 
 def broken_feed_refusal(broken: list[Move], monitoring: Monitoring) -> str:
     columns = feed_names(broken, monitoring)
+    sign = (
+        "amounts far outside their range" if broken[0].strays else f"a PSI of {formats.fixed(broken[0].drift.psi, 1)}"
+    )
     return (
         f"the feed of {formats.listed([f'“{name}”' for name in columns])} looks broken in"
-        f" {period_list(broken[0].periods, monitoring)}, with a PSI of {formats.fixed(broken[0].drift.psi, 1)}. A model"
+        f" {period_list(broken[0].periods, monitoring)}, with {sign}. A model"
         " that is recalibrated to it would be wrong once it is mended. Mend it, or leave those rows out with `where`."
         f" If the move is real, add `accept_drift: [{', '.join(columns)}]` under `recalibrate`."
     )
+
+
+def doubtful_outcomes_refusal() -> str:
+    return f"no period's outcomes can be relied on, as too many are blank. {advice.FOR_BLANK_OUTCOMES}"
 
 
 def unweighted_refusal(monitoring: Monitoring) -> str:

@@ -12,7 +12,7 @@ _BY_SEGMENT = {
     "understates": "Risk is understated in {where}.",
     "overstates": "Risk is overstated in {where}.",
     "uneven": "Risk is misstated at some scores in {where}.",
-    "moved": "The population has moved in {where}.",
+    "moved": "The population has moved, or a feed is broken, in {where}.",
     "cannot_tell": "The data cannot tell for {where}.",
     "works": "No fault was found in {where}.",
 }

@@ -28,7 +28,7 @@ _ACCOUNT = {
     "development": "Development",
     "assessment": "Assessment",
     "recalibration": "Recalibration",
-    "partly_known": "Left out: in a period with many blank outcomes",
+    "partly_known": "Left out: in a period whose outcomes look incomplete",
     "too_young": "Left out: too young for an outcome (window)",
     "blank_score": "Left out: no score",
     "holdout": "Holdout",
@@ -96,7 +96,7 @@ def plain_scope(analysis: Analysis, words: Vocabulary) -> str:
     development = analysis.study.development
     cases = words.cases_of(development.case_count)
     if analysis.ledger and analysis.ledger.purse.repeats != "none":
-        cases = f"{formats.counted(development.case_count, 'rows')} for {words.cases_of(development.cluster_count)}"
+        cases = formats.counted(development.case_count, "rows")
     if analysis.is_supplied:
         return f"The model was supplied, and is checked here on {cases} from {files}."
     tested = {

@@ -114,7 +114,7 @@ def money_sentence(ledger: Ledger, which: str, words: Vocabulary) -> str | None:
         return f"{text} No sum is given, as the same money stands in several rows." if is_repeated else text
     cases = f"{words.cases_of(ledger.cases)} {which}".strip()
     if ledger.purse.repeats == "snapshots":
-        cases += f", each at its last date{f' in {ledger.period}' if ledger.period else ''},"
+        cases += ", each at its last date,"
     total = f"The {cases} come to {formats.money(ledger.total)} by {column}"
     if ledger.in_events is None:
         return f"{total}."

@@ -5,6 +5,7 @@ from reporting.assess.scores.calibration import POOR_GAP
 from reporting.assess.scores.performance import Performance
 from reporting.interpret import formats
 from reporting.interpret.vocabulary import Vocabulary
+from reporting.results.monitor_report import EVENTS_TO_JUDGE_AUC
 
 # Each holds below its Gini.
 _HOW_WELL = {0.2: "weakly", 0.4: "modestly", 0.6: "fairly well", 0.95: "well", 2.0: "almost perfectly"}
@@ -35,10 +36,14 @@ def verdict(analysis: Analysis, words: Vocabulary) -> str:
         return f"The {model} ranks {words.cases} worse than chance ({figure})."
     if not analysis.has_signal:
         return f"There is no clear evidence that the {model} ranks {words.cases} better than chance ({figure})."
+    if _is_too_rough(result):
+        return (
+            f"The {model} ranks {words.cases} better than chance, but too few were tested to say how well ({figure})."
+        )
     how_well = next(text for limit, text in _HOW_WELL.items() if result.gini < limit)
     ranking = f"The {model} ranks {words.cases} {how_well} ({figure})"
     if result.calibration.is_poor:
-        return f"{ranking}, but {_miss(result)}."
+        return f"{ranking}, but {_miss(analysis, words)}."
     return f"{ranking}, and its probabilities are about right." if _is_about_right(analysis) else f"{ranking}."
 
 
@@ -52,10 +57,12 @@ def plain_verdict(analysis: Analysis, words: Vocabulary) -> str:
         return f"The model runs backwards: the {words.cases} that it calls safer are the riskier ones."
     if not analysis.has_signal:
         return f"These data do not show that the model can sort {words.cases} by their risk of {words.outcome}."
+    if _is_too_rough(result):
+        return f"The model sorts {words.cases} better than chance, but too few were tested to say how well."
     how_well = next(text for limit, text in _HOW_WELL.items() if result.gini < limit)
     ranking = f"The model sorts {words.cases} {how_well} by their risk of {words.outcome}"
     if result.calibration.is_poor:
-        return f"{ranking}, but {_miss(result, 'estimated rates')}."
+        return f"{ranking}, but {_miss(analysis, words, 'estimated rates')}."
     return f"{ranking}, and its estimated rates are about right." if _is_about_right(analysis) else f"{ranking}."
 
 
@@ -68,11 +75,28 @@ def _is_about_right(analysis: Analysis) -> bool:
     return analysis.performance[analysis.headline].calibration.is_close and not is_missed_lately
 
 
-def _miss(result: Performance, what: str = "probabilities") -> str:
+def may_be_young(analysis: Analysis, sample: str) -> bool:
+    """Whether too few events in a sample could be for want of time. A random part is as old as the rest."""
+    result = analysis.performance[sample]
+    is_apart = sample == "validation" or analysis.is_supplied
+    return is_apart and not analysis.settings.window and result.mean_probability > (1 + POOR_GAP) * result.event_rate
+
+
+def _is_too_rough(result: Performance) -> bool:
+    return min(result.events, result.rows - result.events) < EVENTS_TO_JUDGE_AUC
+
+
+def _miss(analysis: Analysis, words: Vocabulary, what: str = "probabilities") -> str:
     """Where the whole level is off, that says more than that some bands are."""
+    result = analysis.performance[analysis.headline]
     rate = result.event_rate
     if abs(result.mean_probability - rate) < POOR_GAP * min(rate, 1 - rate):
         return f"its {what} are off"
     predicted, observed = formats.percent_pair(result.mean_probability, rate)
+    if may_be_young(analysis, analysis.headline):
+        return (
+            f"it predicts {predicted}, and only {observed} had the event. Either it overstates risk, or those"
+            f" {words.cases} are too young to show it"
+        )
     verb = "understates" if result.mean_probability < rate else "overstates"
     return f"it {verb} risk: it predicts {predicted}, and {observed} had the event"

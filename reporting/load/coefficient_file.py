@@ -20,7 +20,7 @@ from reporting.load.spellings import TOTAL, decimal_marks
 
 _HEADINGS = ("coefficient", "estimate", "coef", "beta", "b")
 _DEGREES_OF_FREEDOM = "df"  # SAS puts this column between a term and its estimate.
-_ONLY_IN_SAS = ({_DEGREES_OF_FREEDOM, "estimate"}, {"classval0"}, {"waldchi-square"}, {"waldchisquare"}, {"waldchisq"})
+_ONLY_IN_SAS = ({_DEGREES_OF_FREEDOM, "estimate"}, {"parameter", "estimate"}, {"classval0"}, {"_name_"})
 _ROUNDING_IN_A_SUM = 0.001  # Of the sum.
 
 
@@ -35,7 +35,7 @@ def coefficients_in(path: Path) -> CoefficientTable:
             if others:
                 raise InputError("the coefficients must be in one file.")
             terms, texts = _cells(table)
-            is_from_sas = any(headings <= set(map(letters, table.names)) for headings in _ONLY_IN_SAS)
+            is_from_sas = any(headings <= set(map(fold, table.names)) for headings in _ONLY_IN_SAS)
             return CoefficientTable(_paired(table.name, terms, _numbers(table, texts), texts), is_from_sas)
     except InputError as error:
         raise InputError(str(error), KEY) from None

@@ -18,6 +18,7 @@ from reporting.load.checks import NO_CHECKS, SourceChecks
 from reporting.load.columns import Kind
 from reporting.load.derivation import Derivation
 from reporting.load.furniture import furniture
+from reporting.load.identifiers import RAW, identifier_positions, repeated_codes
 from reporting.load.needs import Needs
 from reporting.load.sample import Sample
 from reporting.load.sources.table import SourceTable, reading
@@ -44,7 +45,6 @@ class Candidates:
     names: tuple[str, ...] = ()
     unreadable: dict[str, str] = field(default_factory=dict)  # With the reader's message, which may quote a cell.
     banded: frozenset[str] = frozenset()  # Read as levels, since they hold values such as 3+ among numbers.
-    found_cluster: str | None = None  # The one taken as the cluster, where the config names none.
 
 
 @dataclass(kw_only=True)
@@ -65,6 +65,8 @@ class Dataset:
     dates_read: pd.DataFrame  # The columns of dates, before any row was left out.
     fresh_until: date | None = None  # The `fresh` check holds for reports up to this date.
     candidates: Candidates = field(default_factory=Candidates)
+    identifiers: tuple[str, ...] = ()  # The columns that name a customer or an account, and repeat.
+    found_cluster: str | None = None  # The one taken as the cluster, where the config names none.
 
     def without_columns(self, names: set[str]) -> "Dataset":
         """With nothing left that tells of them. The names are folded."""
@@ -99,13 +101,19 @@ class Dataset:
 def read_dataset(tables: list[SourceTable], needs: Needs, data: Data, checks: SourceChecks = NO_CHECKS) -> Dataset:
     plan = TypingPlan(tables, needs, data)
     notices: list[Notice] = []
+    unasked = identifier_positions(tables)
     raw = [
-        _cases_of(table, positions | checks.positions_in(table), notices)
-        for table, positions in zip(tables, plan.positions, strict=True)
+        _cases_of(table, positions | checks.positions_in(table) | more, notices)
+        for table, positions, more in zip(tables, plan.positions, unasked, strict=True)
     ]
     sizes = [size for _, size in raw]
     if not sum(sizes):
         raise InputError(f"{tables[0].name} has no rows of data.", ("data",))
+    identifiers = {
+        name.removeprefix(RAW): codes
+        for name in unasked[0]
+        if (codes := repeated_codes([pieces.pop(name) for pieces, _ in raw])) is not None
+    }
     columns = plan.typed([pieces for pieces, _ in raw], sizes)
     derivation = Derivation(needs, columns, plan.kinds)
     derivation.derive(whole=True)
@@ -133,6 +141,7 @@ def read_dataset(tables: list[SourceTable], needs: Needs, data: Data, checks: So
     }
     notices += [notice for reader in plan.readers.values() for notice in reader.notices] + derivation.notices(keep)
     frame = pd.DataFrame({name: columns[name] for name in needs.columns}, copy=False)
+    frame = frame.assign(**{fold(name): codes for name, codes in identifiers.items() if fold(name) not in frame})
     if len(tables) > 1:
         frame[FILE] = np.repeat(np.arange(len(tables), dtype=np.int32), sizes)
     pa.default_memory_pool().release_unused()
@@ -150,6 +159,7 @@ def read_dataset(tables: list[SourceTable], needs: Needs, data: Data, checks: So
         },
         level_orders={name: tables[0].categories.get(position, ()) for name, position in plan.positions[0].items()},
         absent=absent,
+        identifiers=tuple(name for name in identifiers if not frame[fold(name)].hasnans),
         fresh_until=fresh_until,
         undecided=(
             Undecided(needs.where, frame[undecided], derivation.blank_columns(needs.where, undecided))

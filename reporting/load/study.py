@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from reporting.config.reading import Config
-from reporting.config.schema import Checks, Data, ModelSettings, Validation
+from reporting.config.schema import Checks, Data, ModelSettings, Validation, is_instant
 from reporting.core.errors import InputError
+from reporting.core.names import fold
 from reporting.core.notice import Notice
 from reporting.load.candidates import candidate_names, read_with_candidates
 from reporting.load.checks import SourceChecks
@@ -95,7 +96,7 @@ def study_of(
     main, *separate = (dataset.copy() for dataset in datasets)
     rule = rule or learn_rule(main, settings.outcome, listed=event_is_listed(config))
     sample, lost_to_filter = _with_outcomes(main, rule, settings, by_row=by_row)
-    sample = _without_young(sample, main, config)
+    sample = _without_young(sample, main, config, datasets)
     samples = split_by_date(sample, settings.validation, main)
     dropping = [name for name in settings.predictors if settings.drops_blanks(name)]
     lost_to_blanks = loss_to_blanks(sample, dropping)
@@ -104,7 +105,8 @@ def study_of(
     for part in samples.values():
         main.count_out(has_blank(part, dropping), "blank_predictor")
     for dataset in separate:
-        samples["validation"] = _with_outcomes(dataset, rule, settings, by_row=by_row)[0]
+        later = _with_outcomes(dataset, rule, settings, by_row=by_row)[0]
+        samples["validation"] = _without_young(later, dataset, config, datasets)
         dataset.count_out(has_blank(samples["validation"], dropping), "blank_predictor")
     require_both_outcomes(samples["development"], rule)
     samples = with_holdout(samples, settings)
@@ -122,18 +124,23 @@ def _with_outcomes(
     return sample.clustered_by_row() if by_row else sample, loss
 
 
-def _without_young(sample: Sample, dataset: Dataset, config: Config[ModelSettings]) -> Sample:
+def _without_young(sample: Sample, dataset: Dataset, config: Config[ModelSettings], sources: list[Dataset]) -> Sample:
     """Age is measured as a monitor measures it: at --as-of, or else at the latest date in the data."""
     settings = config.settings
     column = settings.dated_by
-    if not (settings.window and column) or not (latest := latest_day(dataset, column, config.as_of)):
+    if not settings.window or is_instant(settings.window):
         return sample
-    seen_until = config.given_as_of or latest
+    if not column or fold(column) in dataset.absent:
+        which = "main" if dataset.files == sources[0].files else "validation"
+        dataset.notices.append(Notice("undated_outcomes", which, stand_in=settings.window))
+        return sample
+    newest = [latest_day(source, column, config.as_of) for source in sources if fold(column) not in source.absent]
+    seen_until = config.given_as_of or max(filter(None, newest), default=config.as_of)
     is_young = too_young(sample, column, last_mature_day(settings.window, seen_until)) & has_real_date(sample, column)
     if is_young.all():
         raise InputError(
-            f"no case is {settings.window} old on {seen_until}. If outcomes are known to a later date, pass it as"
-            " --as-of.",
+            f"no case in {dataset.files[0]} is {settings.window} old on {seen_until}. If outcomes are known to a later"
+            " date, pass it as --as-of.",
             ("outcome", "within"),
         )
     if is_young.any():

@@ -31,6 +31,7 @@ class TrackRecord(Record):
     edges: tuple[float, ...]
     events: tuple[float, ...]
     others: tuple[float, ...]
+    reach: tuple[float, float]  # The lowest score, and the highest.
 
 
 class Sketch(Record):

@@ -15,7 +15,7 @@ def chosen_text(config: Config[ModelSettings], own: Fitted) -> str:
     for key in ("select", "predictors", "interactions"):
         values.pop(key, None)
     values["model"] = (values.get("model") or {}) | {"chosen_among": str(settings.model.chosen_among)}
-    if own.analysis.study.dataset.candidates.found_cluster:
+    if own.analysis.study.dataset.found_cluster:
         values["model"] = {key: one for key, one in values["model"].items() if key != "intervals"}
         values["model"]["cluster"] = settings.model.cluster
     if settings.validation.holdout:

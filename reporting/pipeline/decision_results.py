@@ -41,11 +41,11 @@ def grades(analysis: Analysis) -> list[stored.ScaleGrade]:
             name=name,
             bound=bound,
             rows=grade.rows if grade else 0,
-            events=grade.events if grade else 0,
+            events=grade.shown.events if grade else 0,
             share=scale.shares[name],
             predicted=grade.predicted if grade else math.nan,
-            observed=grade.observed if grade else math.nan,
-            jeffreys_p_value=grade.jeffreys_p_value if grade else math.nan,
+            observed=grade.shown.observed if grade else math.nan,
+            jeffreys_p_value=grade.shown.jeffreys_p_value if grade else math.nan,
             light=grade.light if grade else "none",
         )
         for name, bound in analysis.settings.grades.items()

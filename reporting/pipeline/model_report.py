@@ -24,8 +24,9 @@ from reporting.load.dataset import Dataset
 from reporting.load.outcome import EventRule
 from reporting.load.splitting import Part
 from reporting.load.study import Study, study_of
+from reporting.pipeline.clustering import with_repeats_clustered
 from reporting.pipeline.learning import added_by, challenged, learned, relearned, with_trends
-from reporting.pipeline.searching import Searched, narrowed, with_fixed_split, with_repeats_clustered
+from reporting.pipeline.searching import Searched, narrowed, with_fixed_split
 from reporting.pipeline.supplying import equation_of, without_unscorable
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ def fitted(
 ) -> Fitted:
     if config.settings.select:
         config = with_fixed_split(config, datasets[0])
-        config, datasets = with_repeats_clustered(config, datasets)
+    config, datasets = with_repeats_clustered(config, datasets)
     main = _estimated(config.settings, study_of(config, datasets, rule), whole_book)
     overdispersion = _overdispersion(main.settings, main.study, main.fit)
     if overdispersion:
@@ -80,7 +81,7 @@ def fitted(
 
 
 def supplied(config: Config[ModelSettings], datasets: list[Dataset], terms: list[SuppliedTerm]) -> Fitted:
-    config = without_unscorable(config, terms, datasets[0])
+    config, datasets = with_repeats_clustered(without_unscorable(config, terms, datasets[0]), datasets)
     settings = config.settings
     study = study_of(config, datasets)
     equation = equation_of(settings, study, terms)

@@ -171,12 +171,12 @@ def _studied(analysis: Analysis) -> stored.Studied:
     names = [name for name in study.samples if name != "validation" or not study.validation_dataset]
     samples = [analysis.performance[name] for name in names if name in analysis.performance]
     rows = sum(one.rows for one in samples)
-    is_snapshots = analysis.ledger and analysis.ledger.purse.repeats != "none"
+    purse = analysis.ledger.purse if analysis.ledger else None
     return stored.Studied(
         rows=rows,
         events=sum(one.events for one in samples),
         event_rate=sum(one.event_rate * one.rows for one in samples) / rows,
-        accounts=study.main_cases.cluster_count if is_snapshots else None,
+        accounts=purse.accounts if purse and purse.repeats != "none" else None,
     )
 
 

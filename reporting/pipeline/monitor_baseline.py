@@ -7,9 +7,10 @@ import numpy as np
 
 from reporting.assess.data.profiles import profile_of
 from reporting.assess.monitor.cases import Cases
+from reporting.assess.monitor.doubts import before_a_step
 from reporting.assess.ranking import Ranking
 from reporting.assess.scores.baseline import bands_of, baseline_of
-from reporting.assess.scores.calendar import MONTHS_IN, full_periods
+from reporting.assess.scores.calendar import MONTHS_IN, full_periods, season_of
 from reporting.assess.scores.dependence import relative_variance
 from reporting.core.errors import InputError
 from reporting.core.notice import Notice
@@ -86,7 +87,11 @@ def standard_for(inputs: ReplayInputs, reference: Reference, cases: Cases, set_a
     period = inputs.watch.period
     count = min(len(full) // 2, 12 // MONTHS_IN[period.every] if period else len(full))
     periods = list(sizes)[: full[count - 1] + 1]
-    return Standard(_measured(inputs, cases, periods, _NO_PREDICTORS, {}), periods)
+    baseline = _measured(inputs, cases, periods, _NO_PREDICTORS, {})
+    seasons = {name: season_of(name, period) for name in sizes}
+    if model.score.higher and (earliest := before_a_step(cases, baseline, periods, seasons, inputs.watch.limits)):
+        return Standard(_measured(inputs, cases, earliest, _NO_PREDICTORS, {}), earliest)
+    return Standard(baseline, periods)
 
 
 def _first_full(cases: Cases, broken: Collection[str]) -> str:

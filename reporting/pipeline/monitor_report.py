@@ -67,7 +67,9 @@ def measured(
     reference = reference_for(inputs, monitored, cases, baseline_data, broken_in_the_whole)
     population = Population(cases, reference.encoding, reference.baseline)
     moves = moves_in(population, cases, reference.period, _feeds(inputs, reference), monitor.limits.psi, chance)
-    moves, set_aside, in_doubt = _doubted(inputs, cases, moves, whole, lacks_weights=absent_weights is not None)
+    moves, set_aside, in_doubt = _doubted(
+        inputs, cases, moves, None if whole else reference.period, whole, lacks_weights=absent_weights is not None
+    )
     if whole:
         standard = Standard(whole.monitoring.standard, whole.monitoring.standard_periods)
     else:
@@ -85,8 +87,8 @@ def measured(
 
     ledger = None
     if settings.amount and cases.testable_rows:
-        is_by_key = not cluster or bool(absent_cluster) or fold(cluster) == fold(monitor.key or "")
-        ledger = _ledger(settings.amount, cases, monitor, has_own_clusters=not is_by_key)
+        identifiers = [*dataset.identifiers, *filter(None, [None if absent_cluster else cluster])]
+        ledger = _ledger(settings.amount, cases, monitor, identifiers)
     scope = model.scope if monitor.scope == "model" else ()
     unapplied = tuple(one for one in scope if source_columns(one, model.derive) & dataset.absent)
     scope_blanks = dataset.left_out.get("scope_blank", 0)
@@ -119,7 +121,11 @@ def measured(
         weights=weights.column if weights and not absent_weights else None,
         absent_weights=absent_weights,
         absent_cluster=absent_cluster,
-        cluster=None if sample.clusters is None else cluster if cluster and not absent_cluster else monitor.key,
+        cluster=None
+        if sample.clusters is None
+        else cluster
+        if cluster and not absent_cluster
+        else dataset.found_cluster or monitor.key,
         lost_references={
             name: group
             for name, options in attributes.items()
@@ -128,6 +134,7 @@ def measured(
             and not dataset.is_segment
             and not _is_in(group, periods[-1], name)
         },
+        is_segment=dataset.is_segment,
         has_master_scale=bool(model.grades),
         absent_attributes=absent_attributes,
         ended=latest if latest and has_ended(latest, config.as_of, monitor) else None,
@@ -160,7 +167,7 @@ def _feeds(inputs: ReplayInputs, reference: Reference) -> list[str | None]:
 
 
 def _doubted(
-    inputs: ReplayInputs, cases: Cases, moves: Moves, whole: Whole | None, *, lacks_weights: bool
+    inputs: ReplayInputs, cases: Cases, moves: Moves, first: str | None, whole: Whole | None, *, lacks_weights: bool
 ) -> tuple[Moves, dict[str, doubts.PeriodDoubt], list[Doubt]]:
     """The moves as far as they can be trusted, the periods that prove nothing, and the doubts about the rest."""
     monitor = inputs.watch
@@ -168,6 +175,11 @@ def _doubted(
     familiar: list[str] = []
     is_unweighted = False
     set_aside: dict[str, doubts.PeriodDoubt] = dict.fromkeys(doubts.partly_known(cases, monitor), "partly_known")
+    if monitor.window:
+        set_aside |= dict.fromkeys(doubts.without_events(cases), "no_events")
+    is_points = isinstance(model, ScoreColumn) and model.score.higher
+    if not (set_aside or is_points or moves.broken) and doubts.may_be_open(cases, monitor):
+        set_aside = dict.fromkeys(cases.testable_rows, "partly_known")
     if whole:
         inherited = whole.monitoring.verdict
         is_unweighted = "unweighted" in inherited.doubts
@@ -181,6 +193,9 @@ def _doubted(
     if is_unweighted:
         moves = moves.in_doubt()
     set_aside |= dict.fromkeys(moves.broken_periods, "broken_feed")
+    # Where every period disagrees with the first, it may be the first that is wrong.
+    if first and {first, *moves.broken_periods} == set(moves.by_period) != {first}:
+        set_aside[first] = "broken_feed"
     # The model's own cases can still show a fault, so they are judged where there are no others.
     has_new_outcomes = any(name not in familiar and name not in set_aside for name in cases.testable_rows)
     if has_new_outcomes:
@@ -205,13 +220,13 @@ def _grouping(name: str, inputs: ReplayInputs, cases: Cases, dataset: Dataset) -
     return grouping if own else grouping.unless_harmed(spread, accepted)
 
 
-def _ledger(amount: Amount, cases: Cases, monitor: Monitor, *, has_own_clusters: bool) -> Ledger:
+def _ledger(amount: Amount, cases: Cases, monitor: Monitor, identifiers: list[str]) -> Ledger:
     dated_by = monitor.period.date if monitor.period else None
-    book = cases.sample.with_columns(filter(None, [amount.column, dated_by]))
+    book = cases.sample.with_columns(filter(None, [amount.column, dated_by, monitor.key, *identifiers]))
     places = np.cumsum(cases.is_testable) - 1
     periods = {name: places[rows] for name, rows in cases.testable_rows.items()}
     files = cases.sample.frame[FILE].to_numpy() if len(cases.rows_by_period) > 1 and not dated_by else None
-    purse = Purse.of(amount, book, dated_by, files, is_keyed=monitor.key is not None and not has_own_clusters)
+    purse = Purse.of(amount, book, dated_by, identifiers, files, monitor.key)
     return ledger_of(purse, book.rows(cases.is_testable), periods)
 
 

@@ -156,13 +156,13 @@ def _grades(test: BackTest, monitoring: Monitoring) -> list[stored.Grade]:
         stored.Grade(
             name=names.grade_name(grade.name, monitoring),
             rows=grade.rows,
-            events=grade.events,
+            events=grade.shown.events,
             predicted=grade.predicted,
-            observed=grade.observed,
-            jeffreys_p_value=grade.jeffreys_p_value,
+            observed=grade.shown.observed,
+            jeffreys_p_value=grade.shown.jeffreys_p_value,
             light=grade.light,
         )
-        for grade in test.grades
+        for grade in monitoring.grades_in(test)
     ]
 
 

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from reporting.assess.data.repeats import clustering_identifier
 from reporting.core.errors import InputError
 from reporting.core.names import fold
+from reporting.core.notice import Notice
 from reporting.load.dataset import Dataset
 from reporting.load.dating import days_of, with_real_dates
 from reporting.load.levels import as_levels
@@ -36,6 +38,15 @@ def monitored_sample(inputs: ReplayInputs, dataset: Dataset, whole: Monitored | 
     dataset = dataset.copy()
     rule = whole.rule if whole else _event_rule(inputs, dataset)
     sample = cases_in(inputs, dataset, rule)
+    if whole:
+        dataset.found_cluster = whole.dataset.found_cluster
+    elif sample.clusters is None and not config.settings.model.independent:
+        watched = set(map(fold, inputs.scorer.watched))
+        names = [name for name in dataset.identifiers if fold(name) not in watched]
+        dataset.found_cluster = clustering_identifier(sample, names)
+    if dataset.found_cluster:
+        sample = _clustered_by_key(sample, dataset.found_cluster)
+        dataset.notices.append(Notice("repeated_in_a_monitor", dataset.found_cluster))
     lost_to_filter = (
         loss_to_filter(dataset, rule, config.settings.weights or inputs.scorer.weights, sample)
         if rule.column != _NO_OUTCOME

@@ -1,6 +1,7 @@
 """From a stored model and later data to a new model."""
 
 from dataclasses import replace
+from datetime import date
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -26,6 +27,7 @@ from reporting.pipeline.monitor_report import cases_by_period, measured
 from reporting.pipeline.monitor_sample import Monitored, latest_date, monitored_sample
 
 _NO_CHANGE = 1e-6
+_UNRELIABLE = ("partly_known", "no_events")  # Of a period's outcomes.
 
 
 class Recalibrated(NamedTuple):
@@ -46,6 +48,7 @@ def recalibrated(inputs: ReplayInputs) -> Recalibrated:
     monitoring = measured(inputs, monitored, None, latest)
     cases = cases_by_period(inputs, monitored, monitoring.seen_until)
     _require_sound_data(settings, monitoring)
+    _require_sound_months(inputs, monitored, latest)
     samples = _samples(settings, old, monitored, monitoring, cases)
     sample = samples["development"]
     log_odds = old.log_odds(old.design(sample.frame))
@@ -73,11 +76,29 @@ def recalibrated(inputs: ReplayInputs) -> Recalibrated:
 def _require_sound_data(settings: RecalibrationSettings, monitoring: Monitoring) -> None:
     """A model that is tuned to a fault in the data is wrong as soon as that is mended."""
     verdict = monitoring.verdict
-    used = {period.name for period in monitoring.periods if period.test or settings.recalibrate.rate}
-    if broken := [move for move in verdict.moves.broken if used & set(move.periods)]:
-        raise InputError(wording.broken_feed_refusal(broken, monitoring), ("recalibrate",))
+    _require_sound_feeds(settings, monitoring)
+    tested = [period for period in monitoring.periods if period.test]
+    if tested and all(period.doubt == "partly_known" for period in tested) and not settings.recalibrate.rate:
+        raise InputError(wording.doubtful_outcomes_refusal(), ("recalibrate",))
     if "unweighted" in verdict.doubts or (settings.recalibrate.rate and _lacks_weights(monitoring)):
         raise InputError(wording.unweighted_refusal(monitoring), ("recalibrate",))
+
+
+def _require_sound_months(inputs: ReplayInputs, monitored: Monitored, latest: date | None) -> None:
+    """One broken month hardly moves the PSI of its quarter."""
+    settings = cast(RecalibrationSettings, inputs.config.settings)
+    period = inputs.watch.period
+    if period and period.every != "month":
+        by_month = settings.recalibrate.model_copy(update={"period": period.model_copy(update={"every": "month"})})
+        monthly = settings.model_copy(update={"recalibrate": by_month})
+        own = ReplayInputs(replace(inputs.config, settings=monthly))
+        _require_sound_feeds(monthly, measured(own, monitored, None, latest))
+
+
+def _require_sound_feeds(settings: RecalibrationSettings, monitoring: Monitoring) -> None:
+    used = {period.name for period in monitoring.periods if period.test or settings.recalibrate.rate}
+    if broken := [move for move in monitoring.verdict.moves.broken if used & set(move.periods)]:
+        raise InputError(wording.broken_feed_refusal(broken, monitoring), ("recalibrate",))
 
 
 def _lacks_weights(monitoring: Monitoring) -> bool:
@@ -92,7 +113,7 @@ def _refuse_to_lower(sample: Sample, log_odds: np.ndarray, monitoring: Monitorin
 
 def _still_off(new: StoredModel, line: Line, cases: Cases, monitoring: Monitoring) -> Reading | None:
     """One level for all the periods may suit none of the recent ones."""
-    periods = [name for name in cases.testable_rows if monitoring.verdict.set_aside.get(name) != "partly_known"]
+    periods = [name for name in cases.testable_rows if monitoring.verdict.set_aside.get(name) not in _UNRELIABLE]
     if len(periods) < 2:
         return None
     scores = cases.scores._replace(risk=line.intercept + line.slope * cases.scores.risk)
@@ -121,7 +142,7 @@ def _samples(
     is_partly_known = np.zeros(len(monitored.sample), dtype=bool)
     if not settings.recalibrate.rate:
         for period in monitoring.periods:
-            is_partly_known[cases.rows_by_period[period.name]] = period.doubt == "partly_known"
+            is_partly_known[cases.rows_by_period[period.name]] = period.doubt in _UNRELIABLE
     sample = monitored.sample.without(~monitored.scores.is_scored)
     sample = dataset.leave_out(sample, is_partly_known[cases.scores.is_scored], "partly_known")
     sample = dataset.leave_out(sample, cases.young[cases.scores.is_scored & ~is_partly_known], "too_young")

@@ -6,19 +6,15 @@ import hashlib
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from reporting.config.reading import Config
 from reporting.config.schema import ModelSettings
 from reporting.core.errors import InputError, Problems
-from reporting.core.names import fold, letters
-from reporting.core.notice import Notice
+from reporting.core.names import fold
 from reporting.encode.bins import Bins
 from reporting.encode.encoding import Encoding
 from reporting.interpret.selection import nothing_to_choose
 from reporting.load.dataset import Dataset
 from reporting.load.needs import needs_of
-from reporting.load.outcome import event_is_listed, learn_rule, sample_of
 from reporting.load.splitting import Part, telling_columns
 from reporting.load.study import Study
 from reporting.pipeline.learning import learned, with_trends
@@ -40,34 +36,6 @@ def with_fixed_split(config: Config[ModelSettings], dataset: Dataset) -> Config[
     names = [name for name in candidates.names if name not in unfit and fold(name) != fold(settings.outcome.column)]
     validation = settings.validation.model_copy(update={"drawn_by": telling_columns(dataset.frame, names)})
     return replace(config, settings=settings.model_copy(update={"validation": validation}))
-
-
-def with_repeats_clustered(
-    config: Config[ModelSettings], datasets: list[Dataset]
-) -> tuple[Config[ModelSettings], list[Dataset]]:
-    from reporting.select.repeats import repeating_column
-
-    settings = config.settings
-    main, *separate = datasets
-    if settings.model.cluster:
-        return config, datasets
-    assert settings.outcome
-    sample = sample_of(main.copy(), learn_rule(main.copy(), settings.outcome, listed=event_is_listed(config)), None)
-    names = [name for name in main.candidates.names if name not in main.candidates.unreadable]
-    complete = [name for name in names if not main.frame[fold(name)].hasnans]
-    excluded = set(map(letters, settings.select.exclude if settings.select else ()))
-    searched = [name for name in complete if letters(name) not in excluded]
-    name = repeating_column(sample.without(np.isnan(sample.events)), complete, searched)
-    if name is None:
-        return config, datasets
-    # Profile intervals cannot allow for clusters.
-    model = settings.model.model_copy(update={"cluster": name, "intervals": "wald"})
-    main = replace(
-        main,
-        notices=[*main.notices, Notice("repeated_cases", name)],
-        candidates=replace(main.candidates, found_cluster=name),
-    )
-    return replace(config, settings=settings.model_copy(update={"model": model})), [main, *separate]
 
 
 def chooser_for(study: Study, settings: ModelSettings) -> Chooser:
@@ -148,5 +116,6 @@ def narrowed(dataset: Dataset, settings: ModelSettings) -> Dataset:
     """Without the candidates that were not chosen, so that no finding tells of them."""
     needs = needs_of(settings)
     return dataset.without_columns(
-        set(map(fold, dataset.candidates.names)) - {*needs.columns, *needs.in_source(Problems())}
+        set(map(fold, dataset.candidates.names))
+        - {*needs.columns, *needs.in_source(Problems()), *map(fold, dataset.identifiers)}
     )

@@ -19,7 +19,7 @@ def eligible(study: Study, settings: ModelSettings) -> tuple[list[Screened], Tim
         study.rule.column,
         study.rule.trials,
         settings.weights and settings.weights.column,
-        None if candidates.found_cluster else settings.model.cluster,
+        None if study.dataset.found_cluster else settings.model.cluster,
     ]
     busy = {letters(name) for name in jobs if name}
     names = [name for name in candidates.names if name in settings.predictors or letters(name) not in busy]

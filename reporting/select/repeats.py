@@ -4,6 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from reporting.config.schema import Select
+from reporting.core.names import fold, letters
+from reporting.load.dataset import Dataset
 from reporting.load.sample import Sample
 from reporting.select.screening import names_cases
 
@@ -15,8 +18,12 @@ _ALIKE_BY_IDENTIFIER = 0.2
 _ALIKE_BY_NUMBERS = 0.8
 
 
-def repeating_column(sample: Sample, names: Sequence[str], searched: Sequence[str]) -> str | None:
+def repeating_column(sample: Sample, dataset: Dataset, select: Select) -> str | None:
     """One whose equal values hold every row of a case. A search can learn by heart only the numbers that it sees."""
+    sample = sample.without(np.isnan(sample.events))
+    readable = [name for name in dataset.candidates.names if name not in dataset.candidates.unreadable]
+    names = [name for name in readable if not dataset.frame[fold(name)].hasnans]
+    searched = [name for name in names if letters(name) not in map(letters, select.exclude)]
     distinct = {name: sample.column(name).nunique() for name in names}
     varied = sorted((name for name in distinct if distinct[name] >= _FEWEST_VALUES), key=lambda name: -distinct[name])
     most_if_repeated = (1 - _REPEATED) * len(sample)

@@ -103,3 +103,53 @@ def test_picking_the_most_accepted_of_many_like_groups_finds_no_harm():
         return "adverse_impact" in findings(results(frame, fairness=["group"]))
 
     assert sum(map(has_finding, range(12))) <= 1
+
+
+def snapshots():
+    """Loans leave the book in the month that they default. Some customers have two."""
+    loans = FRAME[:1500].assign(loan_id=range(1500), customer=lambda rows: rows.loan_id * 4 // 5)
+    last = np.where(loans.bad, loans.loan_id % 11, 11)
+    days = pd.date_range("2025-01-31", periods=12, freq="ME")
+    months = [
+        loans.assign(opened=day, bad=loans.bad * (last == month))[last >= month] for month, day in enumerate(days)
+    ]
+    return loans, pd.concat(months)
+
+
+@pytest.mark.parametrize("cluster", [None, "loan_id", "customer"])
+def test_snapshots_keep_the_money_of_loans_that_have_left_whatever_the_cluster(cluster):
+    loans, months = snapshots()
+    sentence = results(months, amount="amount", period="opened", model={"cluster": cluster})["money_sentence"]
+    assert f"The 1,500 cases, each at its last date, come to {millions(loans.amount.sum())}" in sentence
+    assert f"({loans.amount @ loans.bad / loans.amount.sum():.1%})" in sentence
+
+
+def test_amounts_beyond_any_loan_are_no_money_however_spelled():
+    coded = FRAME.assign(amount=FRAME.amount.mask(FRAME.index < 10, 2147483647))
+    assert millions(FRAME.amount[10:].sum()) in results(coded, amount="amount")["money_sentence"]
+
+
+def test_young_loans_are_kept_out_of_a_separate_validation_file_or_else_doubted(tmp_path):
+    later = book(4000, 1).assign(opened=lambda rows: rows.opened + pd.DateOffset(years=1))
+    is_young = later.opened > later.opened.max() - pd.DateOffset(years=1)
+    later.assign(bad=later.bad * ~is_young).to_csv(tmp_path / "later.csv", index=False)
+    keys = {"validation": {"data": tmp_path / "later.csv"}, "period": "opened"}
+    assert "or those cases are too young to show it" in results(FRAME, **keys)["headline"]["verdict"]
+    told = results(FRAME, outcome={"column": "bad", "within": "12 months"}, **keys)
+    assert told["performance"]["validation"]["rows"] == (~is_young).sum()
+    undated = results(FRAME, outcome={"column": "bad", "within": "12 months"})
+    assert findings(undated)["too_young"]["severity"] == "warning"
+
+
+def test_a_dozen_loans_do_not_say_how_well_a_model_ranks(tmp_path):
+    ranked = FRAME.assign(risk=reporting.score(report(FRAME), FRAME).probability).sort_values("risk")[::500]
+    ranked.assign(bad=[0] * 7 + [1, 0, 0, 1, 1]).to_csv(tmp_path / "few.csv", index=False)
+    headline = results(FRAME, validation={"data": tmp_path / "few.csv"})["headline"]
+    assert "too few were tested to say how well" in headline["verdict"]
+
+
+def test_harm_is_found_where_the_favoured_groups_are_many_and_small():
+    frame = book(10_000).assign(group=lambda rows: np.where(rows.index % 4, "most", (rows.index // 4 % 15).astype(str)))
+    frame["age"] -= 15 * (frame.group == "most")
+    frame = with_outcome(frame, 0.5 - 0.04 * frame.age, np.random.default_rng(0))
+    assert "most" in findings(results(frame, fairness=["group"]))["adverse_impact"]["seen"]

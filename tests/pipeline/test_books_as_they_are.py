@@ -347,4 +347,115 @@ def test_a_key_counts_money_once_however_many_accounts_turn_over(model):
     frame = BANK.book(model).assign(account=lambda rows: rows.index % 1000 + 500 * (rows.index // 1000), amount=1000)
     stubbed = pd.concat([frame, frame.tail(20).assign(opened=TODAY)])
     sentence = watched(model, stubbed, {"amount": "amount"}, key="account").results["money_sentence"]
-    assert "The 1,000 loans" in sentence and "in 2025-12, come to 1.00 million" in sentence
+    assert "The 6,500 loans" in sentence and "each at its last date, come to 6.50 million" in sentence
+
+
+def redrawn(frame, odds):
+    risk = expit(BANK.truth(frame) + np.log(odds))
+    return frame.assign(bad=(np.random.default_rng(0).random(len(frame)) < risk) * 1)
+
+
+@pytest.mark.parametrize("earlier_odds", [0.5, 2])
+def test_one_odd_quarter_long_ago_does_not_excuse_a_fault_now(model, earlier_odds):
+    frame = replace(BANK, periods=24, cases=3000).book(model)
+    quarter = frame.opened.dt.to_period("Q").astype(str)
+    frame = redrawn(frame, quarter.map({"2024Q2": earlier_odds, "2025Q4": 1.55}).fillna(1))
+    assert watched(model, frame, period="opened").results["headline"]["status"] == "understates"
+
+
+def test_a_few_impossible_amounts_are_a_broken_feed(model):
+    frame = BANK.book(model)
+    zeroed = frame.assign(bureau=frame.bureau.mask(frame.index % 50 == 0, 0))
+    found = watched(model, zeroed).results
+    assert found["headline"]["verdict"] == "The feed of bureau looks broken."
+    assert "far outside its range in development" in opening(found) and "for 2.00% of the loans" in opening(found)
+    with pytest.raises(reporting.InputError, match="amounts far outside their range"):
+        recalibrated(model, zeroed, window="0 days", method="slope")
+    assert not alarms(watched(model, frame.assign(income=frame.income.mask(frame.index % 4000 == 0, 7e5))).results)
+
+
+def test_one_broken_month_stops_a_recalibration_by_quarter(model):
+    with pytest.raises(reporting.InputError, match="looks broken in 2025-12"):
+        recalibrated(model, replace(BANK, broken=True, since=1).book(model), window="0 days")
+
+
+def test_risky_scores_that_vanish_while_the_loans_stay_are_questioned(model):
+    bank = replace(BANK, column="probabilities", young=True)
+    frame = bank.book(model)
+    is_faulty = (frame.opened >= "2025-07-01") & (frame.probability > 0.15)
+    config = bank.config(model)
+    config["monitor"].pop("predictors")
+    rescored = frame.assign(probability=frame.probability.mask(is_faulty, frame.probability / 3))
+    assert alarms(reporting.run(config, rescored).results)
+    assert not alarms(reporting.run(config, frame[~is_faulty]).results)
+
+
+def test_a_doubled_bad_rate_is_found_where_the_event_is_the_good_outcome(tmp_path):
+    bank = replace(BANK, level=-3.5)
+    config = {"outcome": {"column": "bad", "event": 0}, "predictors": PREDICTORS}
+    path = tmp_path / "model.json"
+    path.write_text(reporting.run(config, bank.history()).model_json, encoding="utf-8")
+    statuses = [watched(path, replace(bank, odds=odds).book(path)).results["headline"]["status"] for odds in (1, 2)]
+    assert statuses == ["works", "overstates"]
+
+
+def test_points_are_not_held_to_a_year_that_already_has_the_fault(model):
+    assert status(model, column="points", odds=2, every="quarter", periods=8, since=7, cases=3000) == "understates"
+
+
+def test_good_loans_still_open_in_every_period_do_not_raise_the_model(model):
+    frame = BANK.book(model)
+    frame["bad"] = frame.bad.mask((frame.bad == 0) & (frame.index % 2 == 0))
+    headline = watched(model, frame).results["headline"]
+    assert headline["status"] == "cannot_tell" and "fill the blank outcomes in" in headline["action"]
+    with pytest.raises(reporting.InputError, match="too many are blank"):
+        recalibrated(model, frame, window="0 days")
+    assert status(model, declines="blank", odds=1.6) == "understates"
+
+
+def test_a_quarter_with_no_events_is_not_read_as_low_risk(model):
+    frame = BANK.book(model)
+    is_dead = frame.opened.dt.quarter == 2
+    frame["bad"] *= ~is_dead
+    assert "2025-04 to 2025-06" in findings(watched(model, frame).results)["no_events"]["seen"]
+    after = recalibrated(model, frame, window="0 days").results["recalibration"]["mean_probability"][1]
+    assert after == pytest.approx(frame.bad[~is_dead].mean())
+
+
+def test_a_first_period_that_disagrees_with_all_the_rest_is_not_believed(model):
+    bank = replace(BANK, column="probabilities")
+    frame = bank.book(model)
+    frame["probability"] /= np.where(frame.opened < "2025-02-01", 10, 1)
+    found = reporting.run(bank.config(model), frame).results
+    assert "or was wrong in 2025-01" in found["headline"]["action"] and "poor_calibration" not in findings(found)
+
+
+def test_accounts_that_repeat_are_found_without_a_key(model):
+    once = replace(BANK, cases=400, periods=1).book(model).assign(customer_id=range(400))
+    frame = pd.concat(once.assign(opened=day) for day in pd.date_range("2025-01-01", periods=12, freq="MS"))
+    found, keyed = (
+        watched(model, frame, {"amount": "amount"}, **keys).results for keys in ({}, {"key": "customer_id"})
+    )
+    assert found["pooled"]["observed"] == keyed["pooled"]["observed"] and not alarms(found)
+    assert "The 400 loans" in found["money_sentence"] and "customer_id" in findings(found)["repeated_cases"]["seen"]
+
+
+def test_a_grade_is_tested_though_it_is_hidden_for_a_strays_sake(model):
+    frame = replace(BANK, periods=2, cases=4000).book(model)
+    frame["grade"] = np.where(frame.index % 40 == 0, "B", "A")
+    frame.loc[frame.index % 80 == 0, "bad"] = 1
+    frame.loc[[*range(1, 14), 7999], "grade"] = "C"
+    found = watched(model, frame, grade="grade").results
+    assert found["headline"]["status"] == "uneven" and " B " in findings(found)["grade_understated"]["seen"]
+    by_period = [{grade["name"]: grade["events"] for grade in own["grades"]} for own in found["monitoring"]]
+    assert [(own["B"], own["C"]) for own in by_period] == [(None, None)] * 2
+
+
+def test_points_below_an_old_cutoff_are_expected_to_be_riskier(model):
+    bank = replace(BANK, column="points", cases=5000)
+    frame = bank.book(model)
+    found = reporting.run(bank.config(model), frame[(frame.opened >= "2025-07-01") | (frame.probability < 0.1)]).results
+    last = found["monitoring"][-1]
+    assert last["predicted"] == pytest.approx(frame.probability.mean(), rel=0.2) and "poor_calibration" not in findings(
+        found
+    )

@@ -132,7 +132,7 @@ def test_grades_migrate_where_a_key_recurs_and_its_rows_count_as_one_case(model)
     assert "Another 100 left" in found["migration"]["sentence"]
     widths = [
         one["pooled"]["observed"]["high"] - one["pooled"]["observed"]["low"]
-        for one in (found, watched(frame, model=model).results)
+        for one in (found, watched(frame, {"model": {"independent": True}}, model=model).results)
     ]
     assert widths[0] > 1.25 * widths[1]
 
@@ -259,7 +259,7 @@ def test_snapshots_of_the_same_accounts_count_their_money_once(model):
     accounts = loans(2000, 1).assign(account=range(2000), balance=1000)
     panel = pd.concat(accounts.assign(opened=np.datetime64(day)) for day in ("2025-03-31", "2025-06-30", "2025-09-30"))
     found = watched(panel, {"amount": "balance"}, model=model, key="account").results
-    assert "each at its last date in 2025-Q3, come to 2.00 million" in found["money_sentence"]
+    assert "each at its last date, come to 2.00 million" in found["money_sentence"]
 
 
 def test_scores_that_are_nearly_all_alike_get_a_verdict():

@@ -40,6 +40,16 @@ class BackTest:
     def can_rank(self) -> bool:
         return min(self.events, self.rows - self.events) >= EVENTS_TO_JUDGE_AUC
 
+    def mirrored(self) -> "BackTest":
+        """The level of the other outcome."""
+        observed = self.observed
+        return replace(
+            self,
+            predicted=1 - self.predicted,
+            model_error=self.model_error * self.predicted / max(1 - self.predicted, 1e-12),
+            observed=Interval(1 - observed.estimate, 1 - observed.high, 1 - observed.low),
+        )
+
     @property
     def is_near_chance(self) -> bool:
         return self.can_rank and self.auc.high < _NO_USE
@@ -87,9 +97,17 @@ def probabilities(risk: np.ndarray, standard: Baseline) -> np.ndarray:
         return expit(risk)
     if standard.record is None:
         return np.full(len(risk), np.nan)
-    events = np.array(standard.record.events)
-    rates = events / (events + standard.record.others)
-    return np.clip(rates, 1e-6, 1 - 1e-6)[np.searchsorted(standard.record.edges, risk, "right")]
+    record = standard.record
+    events, others = np.array([record.events, record.others])
+    slices = np.searchsorted(record.edges, risk, "right")
+    rates = np.clip(events / (events + others), 1e-6, 1 - 1e-6)[slices]
+    is_beyond = (risk < record.reach[0]) | (risk > record.reach[1])
+    if record.edges and is_beyond.any():  # As when a cutoff is loosened. Such cases get the line through the slices.
+        ends = np.array([record.reach[0], *record.edges, record.reach[1]])
+        weights = np.sqrt((events + 0.5) * (others + 0.5) / (events + others + 1))
+        line = np.polyfit((ends[:-1] + ends[1:]) / 2, np.log((events + 0.5) / (others + 0.5)), 1, w=weights)
+        rates[is_beyond] = np.clip(expit(np.polyval(line, risk[is_beyond])), 1e-6, 1 - 1e-6)
+    return rates
 
 
 class _Replayed(NamedTuple):

@@ -1,22 +1,27 @@
 """Reasons why outcomes may prove nothing about a model, however they turn out."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 import numpy as np
 from scipy.special import expit, logit
 
 from reporting.assess.interval import Interval
+from reporting.assess.monitor.backtest import probabilities
 from reporting.assess.monitor.cases import Cases
 from reporting.assess.monitor.moves import Moves
 from reporting.assess.monitor.spans import Spans
 from reporting.assess.scores.sketch import familiar_periods, row_hashes
-from reporting.config.schema import Monitor
+from reporting.config.schema import Limits, Monitor
 from reporting.encode.distribution import band_positions
 from reporting.load.dating import days_of
+from reporting.model.baseline import Baseline
 from reporting.model.stored import StoredModel
 
-PeriodDoubt = Literal["partly_known", "broken_feed", "familiar"]
+PeriodDoubt = Literal["partly_known", "no_events", "broken_feed", "familiar"]
 _MOSTLY = 0.5
+_SURE_STEP = 4  # In standard errors.
+_SURE_TO_SHOW = 15  # Expected events.
 _MORE_BLANKS = 0.1  # In the share of a period's outcomes.
 
 
@@ -39,6 +44,35 @@ def partly_known(cases: Cases, monitor: Monitor) -> list[str]:
             shares[name] = Interval.for_rate(is_blank[before].sum(), len(before), 2)
     usual = min((share.high for share in shares.values()), default=1)
     return [name for name, share in shares.items() if share.low > usual + _MORE_BLANKS]
+
+
+def may_be_open(cases: Cases, monitor: Monitor) -> bool:
+    """Whether blank outcomes in all the periods alike could be all that makes a model seem to understate.
+
+    Good loans that are still open would do that. Declined ones would not, and are told by being the riskier.
+    """
+    is_blank = cases.scores.is_scored & ~cases.young & np.isnan(cases.sample.events)
+    tested_periods = np.zeros(len(is_blank), dtype=bool)
+    for name in cases.testable_rows:
+        tested_periods[cases.rows_by_period[name]] = True
+    mass = cases.spread.mass
+    blank, known = mass * (is_blank & tested_periods), mass * cases.is_testable
+    if blank.sum() <= _MORE_BLANKS * known.sum():
+        return False
+    probability = np.nan_to_num(expit(cases.scores.risk))
+    reach = 1 + monitor.limits.calibration[0]
+    events = known @ np.nan_to_num(cases.sample.events / cases.sample.cases)
+    are_declines = blank @ probability / blank.sum() > reach * (known @ probability / known.sum())
+    seems_understated = events - 2 * np.sqrt(events) > known @ probability and events > reach * (known @ probability)
+    return bool(not are_declines and seems_understated and events < reach * ((known + blank) @ probability))
+
+
+def without_events(cases: Cases) -> list[str]:
+    """The periods with under a tenth of the usual event rate, as when the feed of outcomes has stopped."""
+    sample = cases.sample
+    counts = {name: (sample.events[rows].sum(), sample.cases[rows].sum()) for name, rows in cases.testable_rows.items()}
+    usual = np.median([events / size for events, size in counts.values()]) if counts else 0
+    return [name for name, (events, size) in counts.items() if max(10 * events, _SURE_TO_SHOW) < usual * size]
 
 
 def is_mostly_unscored(cases: Cases) -> bool:
@@ -81,3 +115,33 @@ def may_need_weights(cases: Cases, model: StoredModel, monitor: Monitor, moves: 
     gap = logit(np.clip(observed.estimate, 1e-9, 1 - 1e-9)) - logit(unsampled)
     tilt = logit(development.events / development.rows) - logit(development.event_rate)
     return bool(abs(tilt) > np.log(reach) and abs(gap - tilt) < abs(gap))
+
+
+def before_a_step(
+    cases: Cases, standard: Baseline, periods: list[str], seasons: Mapping[str, int], limits: Limits
+) -> list[str]:
+    """The first of the standard's periods, if the level has since moved by the red limit, season for season.
+
+    A standard that took in the later ones would already hold part of that move.
+    """
+    if standard.record is None:
+        return []
+    sample = cases.sample
+    counts = {
+        name: np.array(
+            [sample.event_mass[rows].sum(), sample.mass[rows] @ probabilities(cases.scores.risk[rows], standard)]
+        )
+        for name, rows in cases.testable_rows.items()
+    }
+    steps = {}
+    for count in range(1, len(periods)):
+        later = [name for name in seasons if name not in periods[:count]]
+        alike = [name for name in later if seasons[name] in [seasons[first] for first in periods[:count]]]
+        (events, expected), (events_since, expected_since) = (
+            np.sum([counts[name] for name in part], axis=0) + 0.5 for part in (periods[:count], alike or later)
+        )
+        step = abs(np.log(events_since / expected_since / (events / expected)))
+        if step > np.log1p(limits.calibration[1]):
+            steps[count] = step / np.sqrt((1 / events + 1 / events_since) / sample.effective_share)
+    best = max(steps, key=steps.__getitem__, default=0)
+    return periods[:best] if best and steps[best] > _SURE_STEP else []

@@ -1,14 +1,21 @@
 """Every number in a monitoring report."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 from datetime import date
+from functools import cached_property
 
+import numpy as np
+
+from reporting.assess.monitor.backtest import BackTest
 from reporting.assess.monitor.periods import PeriodResult
 from reporting.assess.monitor.verdict import Verdict
 from reporting.assess.scores.calendar import full_periods
 from reporting.assess.scores.fairness import Impact
+from reporting.assess.scores.grades import FEWEST_IN_A_GRADE, Grade
 from reporting.assess.scores.grading import PeriodMigration
 from reporting.assess.scores.money import Ledger
+from reporting.assess.small_cells import hidden_in_table
 from reporting.config.schema import Monitor
 from reporting.core.notice import Notice
 from reporting.load.losses import Loss
@@ -43,6 +50,7 @@ class Monitoring:
     absent_cluster: str | None
     cluster: str | None
     has_master_scale: bool
+    is_segment: bool
     lost_references: dict[str, str]  # By attribute: the group that the others were compared with, and that has gone.
     absent_attributes: tuple[str, ...]  # Those under the model's `fairness` that the data lack.
     ended: date | None  # The latest date in the data, if that is long before the report's.
@@ -50,6 +58,19 @@ class Monitoring:
     @property
     def latest_full(self) -> PeriodResult:
         return self.periods[full_periods([period.rows + period.census.unscored for period in self.periods])[-1]]
+
+    def grades_in(self, test: BackTest) -> list[Grade]:
+        """A period's hidden grade must not be the difference between a longer span and its other periods."""
+        counts = Counter(grade for period, grade in self._hidden_grades if period in test.periods)
+        return [replace(grade, is_hidden=grade.is_hidden or counts[grade.name] == 1) for grade in test.grades]
+
+    @cached_property
+    def _hidden_grades(self) -> list[tuple[str, str | int]]:
+        sizes = {one.name: {grade.name: grade.rows for grade in one.test.grades} for one in self.periods if one.test}
+        grades = list(dict.fromkeys(name for own in sizes.values() for name in own))
+        table = np.array([[own.get(name, 0) for name in grades] for own in sizes.values()])
+        periods = list(sizes)
+        return [(periods[row], grades[place]) for row, place in np.argwhere(hidden_in_table(table, FEWEST_IN_A_GRADE))]
 
     @property
     def least_scored(self) -> PeriodResult:

@@ -1,11 +1,12 @@
 """Judges the population: what has moved lately, and which feeds look broken."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from reporting.assess.monitor.cases import Cases
 from reporting.assess.monitor.population import Population, Shift
 from reporting.assess.monitor.spans import Spans
+from reporting.assess.monitor.strays import Strays
 from reporting.assess.scores.drift import FALSE_ALARM_RATE, Drift
 from reporting.core.threads import side_by_side
 from reporting.results.base import LIT
@@ -17,6 +18,7 @@ BROKEN_PSI = 1.0  # People do not change this much. A column's unit, coding or s
 class Move:
     periods: list[str]
     drift: Drift  # For a broken feed, in the latest of those periods that shows it.
+    strays: Strays | None = None  # Where those show it, and its PSI does not.
 
 
 @dataclass(frozen=True)
@@ -39,9 +41,21 @@ class Moves:
     def broken_periods(self) -> list[str]:
         return [name for name in self.by_period if any(name in move.periods for move in self.broken)]
 
+    def unexplained_cutoff(self, sizes: Mapping[str, float]) -> str | None:
+        """The period in which the riskiest scores vanished for good, if the cases did not grow fewer by as much."""
+        periods = list(self.by_period)
+        whole = [place for place, name in enumerate(periods) if self.by_period[name].has_riskiest]
+        after = [name for name in periods[whole[-1] + 1 :] if self.by_period[name].is_accepts] if whole else []
+        if not after:
+            return None
+        before = max(sizes[periods[place]] for place in whole[-3:])
+        return after[0] if sizes[after[0]] > before * (1 + self.by_period[after[0]].accepted) / 2 else None
+
     def with_broken(self, in_the_whole: list[Move]) -> "Moves":
         """A segment shares the whole book's feeds, in the periods that it has."""
-        shared = [Move([name for name in move.periods if name in self.by_period], move.drift) for move in in_the_whole]
+        shared = [
+            replace(move, periods=[name for name in move.periods if name in self.by_period]) for move in in_the_whole
+        ]
         return replace(self, broken=[move for move in shared if move.periods] or self.broken)
 
     def in_doubt(self) -> "Moves":
@@ -96,17 +110,24 @@ def moves_in(
         move
         for place, recent in enumerate(now)
         if recent.drift.predictor in feeds
-        and (move := _broken([Move([name], by_period[name].drifts[place]) for name in later], recent))
+        and (
+            move := _broken(
+                [Move([name], by_period[name].drifts[place]) for name in later],
+                recent,
+                population.strays(recent.drift.predictor),
+            )
+        )
     ]
     return Moves(by_period, now, sorted(broken, key=lambda move: -move.drift.psi), spans.latest)
 
 
-def _broken(by_period: list[Move], recent: Move) -> Move | None:
+def _broken(by_period: list[Move], recent: Move, strays: Strays | None) -> Move | None:
     def is_broken(move: Move) -> bool:
         return move.drift.light in LIT and move.drift.psi - move.drift.noise > BROKEN_PSI
 
     found = list(filter(is_broken, [*by_period, recent]))
-    if not found:
+    periods = {name for move in found for name in move.periods} | set(strays.periods if strays else ())
+    in_order = [move.periods[0] for move in by_period if move.periods[0] in periods]
+    if not in_order:
         return None
-    periods = {name for move in found for name in move.periods}
-    return Move([move.periods[0] for move in by_period if move.periods[0] in periods], found[-1].drift)
+    return Move(in_order, found[-1].drift) if found else Move(in_order, recent.drift, strays)

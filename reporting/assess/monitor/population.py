@@ -8,9 +8,11 @@ import numpy as np
 
 from reporting.assess.monitor.accepts import after_cutoff, first_band_cut
 from reporting.assess.monitor.cases import Cases
+from reporting.assess.monitor.strays import Strays, strays_of
 from reporting.assess.scores.dependence import share_effect
 from reporting.assess.scores.drift import Drift, drift_in
 from reporting.core.threads import side_by_side
+from reporting.encode.amounts import Amounts
 from reporting.encode.distribution import band_positions
 from reporting.encode.encoding import AnyEncoder, Encoding
 from reporting.encode.values import Level
@@ -22,6 +24,8 @@ class Shift:
     periods: list[str]
     drifts: list[Drift]  # The score's, then each predictor's.
     is_accepts: bool  # The riskiest cases are missing, so the rest are compared with the baseline's accepts.
+    accepted: float  # The share of the baseline that they stand for.
+    has_riskiest: bool  # The riskiest band is at least half as full as it was.
     term_means: dict[str, float] | None  # Of what they are compared with.
 
 
@@ -38,6 +42,8 @@ class Population:
     def __init__(self, cases: Cases, encoding: Encoding, baseline: Baseline) -> None:
         sample, scores, rows_by_period = cases.sample, cases.scores, cases.rows_by_period
         self._scores = scores
+        self._every_case = cases
+        self._encoding = encoding
         self._baseline = baseline
         self._rows = rows_by_period
         self._places = {name: place for place, name in enumerate(rows_by_period)}
@@ -69,16 +75,26 @@ class Population:
         counts = {name: banded.counts[places].sum(axis=0) for name, banded in self._banded.items()}
         worth = self._masses[places].sum() / self._squared_masses[places].sum()
         baseline = self._baseline
+        drifts = self._drifts(counts, worth, baseline)
         band = first_band_cut(baseline, counts[None] * worth)
         if band is not None:
-            baseline = after_cutoff(baseline, band, counts, self._slice_counts[places].sum(axis=0))
-        drifts = []
-        for name, banded in self._banded.items():
-            drift = drift_in(name, banded.names, counts[name], worth, baseline)
-            if self._cases.clusters is not None and drift.psi >= exact_from:
-                drift = drift_in(name, banded.names, counts[name], worth / self._effect(banded, periods), baseline)
-            drifts.append(drift)
-        return Shift(periods, drifts, band is not None, baseline.term_means)
+            accepts = after_cutoff(baseline, band, counts, self._slice_counts[places].sum(axis=0))
+            among_accepts = self._drifts(counts, worth, accepts)
+            # A real cutoff also explains how the predictors have moved.
+            if sum(drift.psi for drift in among_accepts[1:]) <= sum(drift.psi + drift.noise for drift in drifts[1:]):
+                baseline, drifts = accepts, among_accepts
+        for place, (name, banded) in enumerate(self._banded.items()):
+            if self._cases.clusters is not None and drifts[place].psi >= exact_from:
+                in_clusters = worth / self._effect(banded, periods)
+                drifts[place] = drift_in(name, banded.names, counts[name], in_clusters, baseline)
+        accepted = sum(baseline.score.counts) / sum(self._baseline.score.counts)
+        before = self._baseline.score.counts
+        has_riskiest = counts[None][-1] / counts[None].sum() > before[-1] / sum(before) / 2
+        return Shift(periods, drifts, baseline is not self._baseline, accepted, has_riskiest, baseline.term_means)
+
+    def strays(self, name: str | None) -> Strays | None:
+        predictor = self._encoding.by_name.get(name or "")
+        return strays_of(predictor, self._every_case, self._baseline.rows) if isinstance(predictor, Amounts) else None
 
     def term_means(self) -> dict[str, dict[str, float]]:
         """By period, and then by term."""
@@ -89,6 +105,9 @@ class Population:
             name: {term: total[place] / sizes[place] for term, total in totals.items() if sizes[place]}
             for name, place in self._places.items()
         }
+
+    def _drifts(self, counts: dict[str | None, np.ndarray], worth: float, baseline: Baseline) -> list[Drift]:
+        return [drift_in(name, banded.names, counts[name], worth, baseline) for name, banded in self._banded.items()]
 
     def _counted(self, names: Sequence[Level | int], codes: np.ndarray, is_counted: np.ndarray) -> _Banded:
         cells = self._period_of * len(names) + codes

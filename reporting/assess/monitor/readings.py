@@ -143,7 +143,7 @@ class Level(Check):
     is_complete: bool  # Otherwise more events may yet show, so only too many of them prove anything.
 
     def read(self, span: list[str], chance: float, *, is_plain: bool = False) -> Reading:
-        test = self.test(span)
+        test = self.of_the_rarer(span)
         observed = test.observed.estimate
         events = observed * test.size + 0.5
         scatter = 0 if is_plain else self.scatter(span)
@@ -158,16 +158,25 @@ class Level(Check):
             beside_season = light(_apart(observed, usual), self.limits.calibration, p_of_excess, chance * _SEASON_SHARE)
             is_seasonal = beside_season == "green" and _apart(usual, test.predicted) >= self.limits.calibration[0] / 2
             lit = "green" if is_seasonal else lit if beside_season in LIT else "grey"
-        if not self.is_complete and (lit == "green" or observed < test.predicted):
+        gap = float(np.log(events / (test.predicted * test.size + 0.5))) * (-1 if self._is_common else 1)
+        if not self.is_complete and (lit == "green" or gap < 0):
             lit = "grey"
         return Reading(
-            test=test,
+            test=self.test(span),
             light=lit,
-            gap=float(np.log(events / (test.predicted * test.size + 0.5))),
+            gap=gap,
             variance=(1 - observed) / events + scatter,
             p_value=p_value,
             is_seasonal=is_seasonal,
         )
+
+    def of_the_rarer(self, span: list[str]) -> BackTest:
+        """From 94% to 88% is a small gap in the events, but twice as many of the others."""
+        return self.test(span).mirrored() if self._is_common else self.test(span)
+
+    @cached_property
+    def _is_common(self) -> bool:
+        return self.test(self.periods).predicted > 0.5
 
     def scatter(self, span: list[str]) -> float:
         """The variance that it adds to the span's gap, and to the prediction where that is of earlier periods."""
@@ -202,7 +211,7 @@ class Level(Check):
             return 0
         expected = predicted * observed.sum() / predicted.sum()
         variances = np.maximum(1 - rates, 1e-6) / expected
-        return scatter_of(observed / expected, variances, seasons, np.log1p(self.limits.calibration[0]))
+        return scatter_of(observed / expected, variances, seasons, np.log1p(self.limits.calibration[0]) / 2)
 
     def _concentration(self, is_counted: np.ndarray) -> float:
         """One over the number of equal periods that these are worth."""
@@ -211,7 +220,7 @@ class Level(Check):
 
     @cached_property
     def _events(self) -> _Events:
-        tests = [self.test([name]) for name in self.seasons]
+        tests = [self.of_the_rarer([name]) for name in self.seasons]
         return _Events(
             observed=np.array([test.observed.estimate * test.size for test in tests]),
             predicted=np.array([test.predicted * test.size for test in tests]),

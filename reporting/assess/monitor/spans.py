@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from reporting.assess.scores.calendar import full_periods
 
-_LENGTHS = (1, 2, 3, 6, 12)
+_LENGTHS = (1, 2, 3, 4, 6, 12)
 
 
 class Spans(NamedTuple):

@@ -189,6 +189,7 @@ def _ranking_holds(ranking: Judged | None, pooled: Pooled, limits: Limits) -> bo
 
 def _level_holds(level: Judged, limits: Limits) -> bool:
     test = level.overall.test
+    test = test.mirrored() if test.predicted > 0.5 else test
     reach = 1 + limits.calibration[1]
     is_within = test.predicted / reach < test.observed.low < test.observed.high < test.predicted * reach
     return level.deciding.light == "green" and is_within

@@ -88,6 +88,7 @@ def _record(tested: Ranking) -> TrackRecord:
         edges=_edges_at(cuts, tested).tolist(),
         events=np.diff(tested.events_below[cuts]).tolist(),
         others=np.diff(tested.others_below[cuts]).tolist(),
+        reach=(tested.scores[0], tested.scores[-1]),
     )
 
 

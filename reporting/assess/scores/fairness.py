@@ -25,6 +25,7 @@ from reporting.results.decisions import FOUR_FIFTHS
 
 FEWEST_TO_TELL = 30  # Cases in a group.
 _SHARE_OF_A_REFERENCE = 0.02
+_AMPLE_FOR_A_REFERENCE = 100  # Cases, however large the book.
 _EVENTS_FOR_AN_AUC = 10
 _UNKNOWN = Interval(np.nan, np.nan, np.nan)
 Standing = Literal["reference", "cannot_tell", "adverse", "lower", "similar", "higher"]
@@ -178,7 +179,7 @@ def _most_accepted(names: list[str], codes: np.ndarray, sample: Sample, accepted
     """Among the groups of a fair size, or else the largest. Blanks and pooled values are no group."""
     sizes = np.bincount(codes, sample.cases, len(names))
     shares = _accepted_shares(codes, len(names), sample, accepted)
-    is_fair = sizes >= max(FEWEST_TO_TELL, _SHARE_OF_A_REFERENCE * sizes.sum())
+    is_fair = sizes >= np.clip(_SHARE_OF_A_REFERENCE * sizes.sum(), FEWEST_TO_TELL, _AMPLE_FOR_A_REFERENCE)
     return max(
         np.flatnonzero(sizes).tolist(),
         key=lambda place: (names[place] not in (MISSING, OTHER), shares[place] * is_fair[place], sizes[place]),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import betainc, logit, ndtr
@@ -15,18 +16,29 @@ from reporting.results.base import Light
 FEWEST_IN_A_GRADE = 3  # Of two cases, each could tell the other's outcome.
 
 
+class Shown(NamedTuple):
+    events: int | None
+    observed: float
+    jeffreys_p_value: float
+
+
 @dataclass(frozen=True, kw_only=True)
 class Grade:
-    """Its outcomes are None or NaN where they would tell of a case or two."""
-
     name: str | int  # A band of the score goes by its number.
     rows: int
-    events: int | None
+    events: int
     predicted: float
     observed: float
     size: float  # What its cases are worth, given their weights and clusters.
     model_error: float  # Of `predicted`.
+    is_hidden: bool  # Its outcomes would tell of a case or two, so only its light may be shown.
     light: Light = "none"
+
+    @property
+    def shown(self) -> "Shown":
+        return (
+            Shown(None, np.nan, np.nan) if self.is_hidden else Shown(self.events, self.observed, self.jeffreys_p_value)
+        )
 
     @property
     def jeffreys_p_value(self) -> float:
@@ -48,7 +60,7 @@ def grades_of(
     cases = by_grade(sample.cases)
     events = by_grade(sample.events)
     is_hidden = hidden_cells(cases, cases.sum(), FEWEST_IN_A_GRADE)
-    observed = np.where(is_hidden, np.nan, by_grade(sample.event_mass) / mass)
+    observed = by_grade(sample.event_mass) / mass
     predicted = by_grade(sample.mass * probability) / mass
     size = mass**2 / by_grade(sample.squared_mass) / rate_effects(sample, codes, probability)[0][present]
     model_errors = _model_errors(predicted, mass, level_error)
@@ -56,7 +68,8 @@ def grades_of(
         Grade(
             name=names[int(code)],
             rows=round(cases[place]),
-            events=None if is_hidden[place] else round(events[place]),
+            events=round(events[place]),
+            is_hidden=bool(is_hidden[place]),
             predicted=predicted[place],
             observed=observed[place],
             size=size[place],
@@ -73,7 +86,7 @@ def with_lights(
 
     def light(grade: Grade) -> Light:
         usual = min(grade.predicted * max(excused, 1), 1)
-        if np.isnan(grade.observed + usual):
+        if np.isnan(usual) or grade.rows < FEWEST_IN_A_GRADE:
             return "none"
         if grade.observed < grade.predicted * (1 + limits.calibration[0]):
             return "green"

@@ -1,13 +1,12 @@
 """The money at stake, in all and by period. Codes are no money, and an account's balance counts once."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from reporting.assess.scores.calendar import full_periods
 from reporting.assess.small_cells import hidden_cells
 from reporting.config.schema import Amount
 from reporting.core.errors import InputError
@@ -34,12 +33,20 @@ class Purse(NamedTuple):
     are_codes_listed: bool
     repeats: Repeats
     date: str | None
+    account: str | None  # The column that repeats.
+    accounts: int
 
     @classmethod
     def of(
-        cls, amount: Amount, book: Sample, date: str | None, files: np.ndarray | None = None, *, is_keyed: bool = False
+        cls,
+        amount: Amount,
+        book: Sample,
+        date: str | None,
+        identifiers: Sequence[str],
+        files: np.ndarray | None = None,
+        key: str | None = None,
     ) -> "Purse":
-        """With no date, `files` may give each row's place in time. If keyed, each cluster is one account."""
+        """An identifier may name an account, and a `key` does. With no date, `files` may place rows in time."""
         # A predictor's own type holds, so the column may have been read as levels.
         if book.column(amount.column).dtype.kind != "f":
             raise InputError(f"`amount` should hold numbers, but '{amount.column}' is used as a category.", ("amount",))
@@ -47,16 +54,18 @@ class Purse(NamedTuple):
         codes = (
             codes_among_money(Distribution.of(values, book.frequencies)) if amount.special is None else amount.special
         )
-        repeats: Repeats = "none"
-        if book.clusters is not None and book.cluster_count < len(book):
-            times = [] if files is None else [files]
-            if date:
-                times = [days_of(book, date).astype(unit) for unit in ("datetime64[M]", "datetime64[D]")]
-            if any(is_keyed or _are_snapshots(book.clusters, moments) for moments in times):
-                repeats = "snapshots"
-            elif not times and _is_same_money(book, without_codes(values, codes)):
-                repeats = "undated"
-        return cls(amount.column, codes, amount.special is not None, repeats, date)
+        times = [] if files is None else [files]
+        if date:
+            times = [days_of(book, date).astype(unit) for unit in ("datetime64[M]", "datetime64[D]")]
+        is_listed = amount.special is not None
+        for name in filter(None, [key, *identifiers]):
+            accounts = _accounts_in(book, name)
+            count = len(np.unique(accounts))
+            if count < len(book) and any(name == key or _are_snapshots(accounts, moments) for moments in times):
+                return cls(amount.column, codes, is_listed, "snapshots", date, name, count)
+            if not times and _is_same_money(accounts, count, without_codes(values, codes)):
+                return cls(amount.column, codes, is_listed, "undated", date, name, count)
+        return cls(amount.column, codes, is_listed, "none", date, None, len(book))
 
     def amounts(self, sample: Sample) -> np.ndarray:
         """NaN for a blank or a code."""
@@ -64,11 +73,11 @@ class Purse(NamedTuple):
 
     def last_rows(self, sample: Sample, rows: np.ndarray) -> np.ndarray:
         """Of snapshots, each account's last among those rows. Otherwise all of them."""
-        if self.repeats != "snapshots" or sample.clusters is None:
+        if self.repeats != "snapshots" or not self.account or fold(self.account) not in sample.frame:
             return rows
         if self.date and fold(self.date) in sample.frame:
             rows = rows[np.argsort(sample.column(self.date).to_numpy()[rows], kind="stable")]
-        return rows[~pd.Index(sample.clusters[rows]).duplicated(keep="last")]
+        return rows[~pd.Index(_accounts_in(sample, self.account, rows)).duplicated(keep="last")]
 
 
 @dataclass(frozen=True)
@@ -77,7 +86,6 @@ class Ledger:
 
     purse: Purse
     cases: int  # Those that the total is of.
-    period: str | None  # For snapshots, the one that the total is of.
     total: float | None
     in_events: float | None
     blank_shares: tuple[float, float]  # Of the cases with the event, and of the rest.
@@ -91,10 +99,7 @@ def ledger_of(purse: Purse, sample: Sample, periods: Mapping[str, np.ndarray]) -
     recorded = purse.amounts(sample)
     amounts = np.nan_to_num(recorded)
     periods = {name: purse.last_rows(sample, rows) for name, rows in periods.items()}
-    latest = None
-    if periods and purse.repeats == "snapshots":
-        latest = list(periods)[full_periods([len(rows) for rows in periods.values()])[-1]]
-    counted = periods[latest] if latest else purse.last_rows(sample, np.arange(len(sample)))
+    counted = purse.last_rows(sample, np.arange(len(sample)))
     has_sums = not sample.is_weighted and purse.repeats != "undated"
 
     def sums(mass: np.ndarray, counts: np.ndarray) -> tuple[float | None, list[float | None]]:
@@ -116,7 +121,6 @@ def ledger_of(purse: Purse, sample: Sample, periods: Mapping[str, np.ndarray]) -
     return Ledger(
         purse=purse,
         cases=round(sample.cases[counted].sum()),
-        period=latest,
         total=total,
         in_events=None if in_others is None else in_events,
         blank_shares=(blank_events, blank_others),
@@ -139,9 +143,16 @@ def _are_snapshots(clusters: np.ndarray, moments: np.ndarray) -> bool:
     return bool(len(visits) >= (1 - _MOST_DOUBLED) * len(clusters) and returns > _CARRIED_OVER * could_return)
 
 
-def _is_same_money(book: Sample, amounts: np.ndarray) -> bool:
-    """Whether clusters have several rows as a rule, with much the same amount in each."""
+def _is_same_money(accounts: np.ndarray, count: int, amounts: np.ndarray) -> bool:
+    """Whether accounts have several rows as a rule, with much the same amount in each."""
+    if count > len(accounts) / 2:
+        return False
     ranks = pd.Series(amounts).rank()
-    within = ranks - ranks.groupby(book.clusters).transform("mean")
-    spread_within = (within**2).sum() / (len(book) - book.cluster_count)
-    return bool(book.cluster_count <= len(book) / 2 and spread_within <= (1 - _SAME_MONEY) * ranks.var())
+    within = ranks - ranks.groupby(accounts).transform("mean")
+    return bool((within**2).sum() / (len(accounts) - count) <= (1 - _SAME_MONEY) * ranks.var())
+
+
+def _accounts_in(sample: Sample, column: str, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+    """A row with a blank stands alone."""
+    codes = pd.factorize(sample.column(column).iloc[rows])[0]
+    return np.where(codes < 0, codes.max(initial=0) + np.cumsum(codes < 0), codes)

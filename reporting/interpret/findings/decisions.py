@@ -6,6 +6,7 @@ from reporting.assess.analysis import Analysis
 from reporting.assess.monitor.monitoring import Monitoring
 from reporting.assess.scores.fairness import Impact
 from reporting.interpret import formats
+from reporting.interpret.decisions import grade_with_rates
 from reporting.interpret.fairness import group_name, ratio_texts, where
 from reporting.interpret.findings.finding import Finding, check, monitor_check
 from reporting.interpret.monitor.names import span
@@ -85,11 +86,7 @@ def adverse_impact_by_period(monitoring: Monitoring, words: Vocabulary) -> Itera
 @check
 def grade_understated(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     scale = analysis.decisions.scale if analysis.decisions else None
-    lit = [
-        "{} ({} against {})".format(grade.name, *formats.percent_pair(grade.observed, grade.predicted))
-        for grade in (scale.grades if scale else ())
-        if grade.light in LIT
-    ]
+    lit = [grade_with_rates(str(grade.name), grade) for grade in (scale.grades if scale else ()) if grade.light in LIT]
     if lit:
         yield Finding(
             "grade_understated",

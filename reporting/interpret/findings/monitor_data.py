@@ -84,8 +84,24 @@ def blank_outcomes(monitoring: Monitoring, words: Vocabulary) -> Iterator[Findin
             "warning" if partly_known else "info",
             f"{where}, the outcome is blank for {formats.percent(share)} of the {words.cases}.",
             "The rest may not be like them, since one outcome often shows sooner than the other.",
-            "Nothing, if they were declined. Otherwise lengthen the window, or fill the outcomes in.",
+            advice.FOR_BLANK_OUTCOMES
+            if partly_known
+            else "Nothing, if they were declined. Otherwise lengthen the window, or fill the outcomes in.",
             size=1e5,
+        )
+
+
+@monitor_check
+def no_events(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
+    if periods := [period.name for period in monitoring.periods if period.doubt == "no_events"]:
+        yield Finding(
+            "no_events",
+            "warning",
+            f"In {period_list(periods, monitoring)}, the rate of {words.outcome} is under a tenth of the usual.",
+            "The outcomes are more likely to be missing than so good, so those periods are left out.",
+            "Check the feed of outcomes, and that the window is long enough.",
+            size=1e5,
+            plain=f"In {period_list(periods, monitoring)} hardly any outcomes seem to have been recorded.",
         )
 
 

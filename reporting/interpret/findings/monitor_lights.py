@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from reporting.assess.monitor.monitoring import Monitoring
 from reporting.assess.monitor.periods import PeriodResult
 from reporting.interpret import formats
+from reporting.interpret.decisions import grade_with_rates
 from reporting.interpret.drift import movement
 from reporting.interpret.findings.finding import Finding, monitor_check
 from reporting.interpret.monitor import advice
 from reporting.interpret.monitor.names import baseline_name, feed_names, grade_name, period_list, span, subject
-from reporting.interpret.monitor.sentences import auc_clause, rates_sentence
+from reporting.interpret.monitor.sentences import auc_clause, rates_sentence, stray_clause
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.results.base import LIT, Light, Severity
 
@@ -23,17 +24,34 @@ def broken_feeds(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]
     for move in moves.broken:
         is_now = move in moves.broken_now
         (column,) = feed_names([move], monitoring)
-        change = movement(move.drift, words, monitoring.baseline)
+        change = (
+            stray_clause(move, monitoring, words) if move.strays else movement(move.drift, words, monitoring.baseline)
+        )
         yield Finding(
             "drift",
             "critical" if is_now else "info",
             f"The feed of “{column}” looks broken. In {period_list(move.periods, monitoring)}, {change}.",
-            "So large a move is nearly always a change of unit, coding or source. The scores made from it would be"
+            "That is nearly always a change of unit, coding or source. The scores made from it would be"
             " wrong, so the verdict leaves those periods out.",
             advice.for_broken_feeds([move], monitoring) if is_now else "It has passed. Review the decisions made then.",
             size=_BROKEN + move.drift.psi,
             subject=move.drift.predictor or "",
             plain=f"The feed of “{column}” looks broken, so the scores made from it would be wrong.",
+        )
+
+
+@monitor_check
+def vanished_scores(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
+    if start := monitoring.verdict.moves.unexplained_cutoff({one.name: one.rows for one in monitoring.periods}):
+        yield Finding(
+            "drift",
+            "warning",
+            f"From {start} the riskiest scores are missing, though there are about as many {words.cases} as before.",
+            "That was taken for a new cutoff. If there was none, risky cases are being given safe scores.",
+            f"Check the scores. If a cutoff did start then, keep to the {words.cases} from {start} with where.",
+            size=_DRIFT,
+            subject="cutoff",
+            plain=f"From {start} the riskiest scores are missing. Check that a cutoff started then.",
         )
 
 
@@ -131,10 +149,8 @@ def grades(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]:
     if judged is None or test is None:
         return
     lit = [
-        "{} ({} against {})".format(
-            grade_name(one.name, monitoring), *formats.percent_pair(one.observed, one.predicted)
-        )
-        for one in test.grades
+        grade_with_rates(grade_name(one.name, monitoring), one)
+        for one in monitoring.grades_in(test)
         if one.light in LIT
     ]
     kind = "grades" if monitoring.monitor.grade or monitoring.has_master_scale else "score bands"

@@ -35,9 +35,24 @@ _WORDING: dict[Code, Finding] = {
         "warning",
         "The same cases seem to stand in several rows, so rows that share a value of “{subject}” were taken as a"
         " cluster.",
-        "A search would otherwise learn each case from one row, and look good on its others.",
-        "Remove any rows that are mere copies. If another column tells the cases apart, name it as cluster under"
-        " model.",
+        "The model would otherwise seem surer, and better at ranking, than it is.",
+        "Remove any rows that are mere copies. Under model, confirm the column as cluster, or name another; or write"
+        " independent: true.",
+    ),
+    "repeated_in_a_monitor": Finding(
+        "repeated_cases",
+        "info",
+        "Rows that share a value of “{subject}” tend to share their outcome, and were taken as a cluster.",
+        "As separate cases, they would raise false alarms.",
+        "If it names one account from period to period, give it as key. To keep rows apart, write independent: true"
+        " under model.",
+    ),
+    "undated_outcomes": Finding(
+        "too_young",
+        "warning",
+        "The outcome takes {stand_in} to show, but the {subject} data have no date to tell each case's age.",
+        "Any that are younger would understate the risk.",
+        "Name the date column as period.",
     ),
     "rounded_coefficient": Finding(
         "rounded_coefficient",

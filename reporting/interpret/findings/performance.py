@@ -10,11 +10,18 @@ from reporting.config.schema import Limits
 from reporting.interpret import formats
 from reporting.interpret.drift import movement
 from reporting.interpret.findings.finding import Finding, check
+from reporting.interpret.verdict import may_be_young
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.results.base import LIT
 
 _NOTABLE_FALL = 0.03  # In AUC, which is 6 points of Gini.
 _GRAVE_FALL = 0.15  # About half of a good model's lead over chance.
+
+
+_SAY_WITHIN = (
+    "Under outcome, add “within: 12 months”, with the time that it takes to show; or “within: 0 days” if all are"
+    " complete."
+)
 
 
 @check
@@ -51,15 +58,25 @@ def missed_lately(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     if analysis.trend and (latest := analysis.trend.missed):
         predicted, observed = formats.percent_pair(latest.predicted, latest.observed.estimate)
         is_understated = latest.observed.estimate > latest.predicted
+        if not is_understated and not analysis.settings.window:
+            yield Finding(
+                "poor_calibration",
+                "warning",
+                f"In {latest.periods[0]}, the latest period, the event rate is only {observed}, where the model gives"
+                f" {predicted}.",
+                f"Those {words.cases} may be too young to show it. If so, they have also pulled the whole model down.",
+                _SAY_WITHIN,
+                subject="overstates",
+                plain=f"The latest {words.cases} may be too young to show their outcomes.",
+            )
+            return
         yield Finding(
             "poor_calibration",
             "warning",
             f"In {latest.periods[0]}, the latest period, the model {'understates' if is_understated else 'overstates'}"
             f" risk: it gives {predicted} where the event rate is {observed}.",
             "Its level may be wrong for the next period too.",
-            f"Find out what changed, and consider recalibrating on recent {words.cases}."
-            if is_understated
-            else "If those outcomes have yet to show, leave the period out with where.",
+            f"Find out what changed, and consider recalibrating on recent {words.cases}.",
             subject="understates" if is_understated else "overstates",
         )
 
@@ -78,17 +95,21 @@ def poor_calibration(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]
                 f" of the score, the model gives {predicted} where the event rate is {observed}.",
                 "The ranking may still serve, but prices, provisions or cutoffs built on the probabilities would be"
                 " wrong.",
-                (
-                    "Check the intercept against its source. If it is right, recalibrate."
-                    if analysis.is_supplied
-                    else {
-                        "development": "Look for a missed curve or interaction.",
-                        "validation": "Find out what changed between the samples, and refit on recent data.",
-                    }.get(name, "Use fewer terms, or look for a missed curve or interaction.")
-                ),
+                _calibration_advice(analysis, name),
                 size=result.calibration.gap / POOR_GAP,
                 subject=name,
             )
+
+
+def _calibration_advice(analysis: Analysis, sample: str) -> str:
+    if may_be_young(analysis, sample):
+        return _SAY_WITHIN
+    if analysis.is_supplied:
+        return "Check the intercept against its source. If it is right, recalibrate."
+    return {
+        "development": "Look for a missed curve or interaction.",
+        "validation": "Find out what changed between the samples, and refit on recent data.",
+    }.get(sample, "Use fewer terms, or look for a missed curve or interaction.")
 
 
 @check

@@ -9,6 +9,11 @@ from reporting.interpret.monitor.names import feed_names, moved_labels
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.results.base import LIT
 
+FOR_BLANK_OUTCOMES = (
+    "Lengthen the window, or fill the blank outcomes in. If they are blank for some reason that has nothing to do with"
+    " risk, leave those rows out with where."
+)
+
 
 def advice(monitoring: Monitoring, words: Vocabulary, *, has_warnings: bool) -> str:
     verdict = monitoring.verdict
@@ -30,14 +35,22 @@ def advice(monitoring: Monitoring, words: Vocabulary, *, has_warnings: bool) -> 
         return _what_would_tell(monitoring, words)
     if has_warnings:
         return "Look into what needs attention, below."
+    if verdict.level and verdict.level.latest.light == "grey":
+        return "Watch whether the latest gap lasts."
     return "Review its level if the gap grows." if verdict.lean else "Nothing needs to change."
 
 
 def for_broken_feeds(broken: list[Move], monitoring: Monitoring) -> str:
     columns = feed_names(broken, monitoring)
+    first = monitoring.periods[0]
+    if first.is_baseline and first.doubt == "broken_feed":
+        return (
+            f"Find out whether {formats.listed(columns)} is wrong now, or was wrong in {first.name}. Mend the feed, or"
+            " leave the faulty periods out with where."
+        )
     return (
         f"Check the feed of {formats.listed(columns)}, and change nothing else until it is mended. If the move is real,"
-        f" add “accept_drift: [{', '.join(columns)}]” under {monitoring.section}."
+        f" as after a new lending rule, add “accept_drift: [{', '.join(columns)}]” under {monitoring.section}."
     )
 
 
@@ -130,8 +143,10 @@ def _what_would_tell(monitoring: Monitoring, words: Vocabulary) -> str:
     doubts = monitoring.verdict.doubts
     if "unweighted" in doubts:
         return for_weights(monitoring)
-    if "unscored" in doubts:
+    if "unscored" in doubts or "no_events" in monitoring.verdict.set_aside.values():
         return "Check the data feed."
+    if "partly_known" in monitoring.verdict.set_aside.values():
+        return FOR_BLANK_OUTCOMES
     if "familiar" in doubts:
         later = f"Run it on {words.cases} that came later."
         return f"{later} {for_window(monitoring)}" if "no_window" in doubts else later

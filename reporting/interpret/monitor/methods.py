@@ -13,11 +13,11 @@ def monitor_methods(monitoring: Monitoring) -> dict[str, str]:
     methods = {
         "Scoring": scoring,
         "Verdict": (
-            "Each check is made on all the periods together, and on the last 1, 2, 3, 6 and 12. A fault must pass its"
-            " limit, and be more than sampling, the model's own error, the scatter between periods and the same season"
-            " of earlier years could give. Each check has a 1% chance of a false alarm, shared among all its spans and"
-            " segments. To say that the model works, outcomes must be complete, and numerous enough to rule out a red"
-            " fault."
+            "Each check is made on all the periods together, and on the last 1, 2, 3, 4, 6 and 12. A fault must pass"
+            " its limit, and be more than sampling, the model's own error, the scatter between periods and the same"
+            " season of earlier years could give. Each check has a 1% chance of a false alarm, shared among all its"
+            " spans and segments. To say that the model works, outcomes must be complete, and numerous enough to rule"
+            " out a red fault."
         ),
         "Drift": _drift(monitoring),
         "Lights": _lights(monitoring),
@@ -33,8 +33,8 @@ def _drift(monitoring: Monitoring) -> str:
     return (
         f"PSI compares each period with {baseline_name(monitoring)}, over levels or about ten bands of equal size."
         " Blanks and new levels have bands of their own. Where the riskiest scores stop short, as after a cutoff, the"
-        f" comparison is with the cases that the same cutoff would have left. A PSI over {BROKEN_PSI:g} is taken as a"
-        f" broken feed.{clusters}"
+        f" comparison is with the cases that the same cutoff would have left. A PSI over {BROKEN_PSI:g}, or amounts"
+        f" far outside the baseline's range, are taken as a broken feed.{clusters}"
     )
 
 

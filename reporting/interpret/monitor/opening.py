@@ -18,14 +18,15 @@ from reporting.interpret.monitor.names import (
     standard_name,
     subject,
 )
-from reporting.interpret.monitor.sentences import rates_sentence
+from reporting.interpret.monitor.sentences import rates_sentence, stray_clause
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.results.base import LIT
 
 _NOTABLY_UNSCORED = 0.1
 _NOTABLY_NARROWER = 0.02  # In AUC.
 _SET_ASIDE = {
-    "partly_known": "This leaves out {periods}, where many more outcomes are blank.",
+    "partly_known": "This leaves out {periods}, where many outcomes are blank.",
+    "no_events": "This leaves out {periods}, where hardly any events are recorded.",
     "broken_feed": "This leaves out {periods}, where a feed looks broken.",
     "familiar": "This leaves out {periods}, whose {cases} the model was built on, or that came before those.",
 }
@@ -52,7 +53,7 @@ class Opening:
             return f"The feed of {self.words.labels(feed_names(broken, self.monitoring), 4)} looks broken."
         if status != found.own_status:
             if status == "moved":
-                return f"The {self.model} holds up overall, but the population has moved in some segments."
+                return f"The {self.model} holds up overall, but the population or a feed has changed in some segments."
             if found.ranking_holds and found.level_holds and not found.doubts:
                 return f"The {self.model} holds up overall, but not in every segment."
             return f"The {self.model} fails in some segments."
@@ -128,10 +129,11 @@ class Opening:
 
     def _misstates(self) -> str | None:
         direction = self.found.level.deciding.direction if self.found.level else 0
-        if self.monitoring.standard.higher:
-            return {1: "now carries more risk at the same points", -1: "now carries less risk at the same points"}.get(
-                direction
-            )
+        if self.monitoring.standard.higher and direction:
+            more = "more" if direction > 0 else "less"
+            if self.monitoring.is_segment:
+                return f"carries {more} risk here than at the same points in the whole book"
+            return f"now carries {more} risk at the same points"
         return {1: "understates risk", -1: "overstates risk"}.get(direction)
 
     def _doubts(self) -> Iterator[str]:
@@ -206,11 +208,13 @@ class Opening:
             )
         elif found.grades and found.grades.is_lit:
             test = found.grades.deciding.test
-            worst = min((grade for grade in test.grades if grade.light in LIT), key=lambda one: one.jeffreys_p_value)
+            lit = (grade for grade in self.monitoring.grades_in(test) if grade.light in LIT)
+            worst = min(lit, key=lambda one: one.jeffreys_p_value)
             predicted, observed = formats.percent_pair(worst.predicted, worst.observed)
+            against = "and clearly more occurred" if worst.is_hidden else f"against {observed} observed"
             yield (
                 f"{formats.capital(span(test.periods, self.monitoring))} it predicted {predicted} for the grade"
-                f" “{grade_name(worst.name, self.monitoring)}”, against {observed} observed."
+                f" “{grade_name(worst.name, self.monitoring)}”, {against}."
             )
 
     def _ranking(self) -> Iterator[str]:
@@ -260,8 +264,10 @@ class Opening:
         moved = moves.broken_now or moves.moved
         largest = next((move for move in moved if move.drift.predictor), moved[0])
         change = shares(largest.drift, self.words, self.monitoring.baseline)
-        if moves.broken_now:
-            when = period_list(largest.periods, self.monitoring)
+        when = period_list(largest.periods, self.monitoring)
+        if largest.strays:
+            yield f"In {when}, {stray_clause(largest, self.monitoring, self.words)}."
+        elif moves.broken_now:
             yield f"In {when}, {drift_label(largest.drift, self.words)} moved further than people do: {change}."
         elif sum(bool(move.drift.predictor) for move in moved) > 1:
             label = drift_label(largest.drift, self.words)
@@ -277,6 +283,6 @@ class Opening:
         if earlier := [one.name for one in periods if set(LIT) & set(one.lights.values()) and not one.doubt]:
             yield f"A limit was passed in {period_list(earlier, self.monitoring)}, but is not passed now."
         if found.level and found.level.latest.light == "grey":
-            yield f"{self._rates(found.level.latest.test)} Chance could explain that."
+            yield f"{self._rates(found.level.latest.test)} Chance, or the swings between periods, could explain that."
         if not periods[-1].test:
             yield "Later periods have no outcomes to test yet."

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from reporting.assess.monitor.backtest import BackTest
 from reporting.assess.monitor.monitoring import Monitoring
+from reporting.assess.monitor.moves import Move
 from reporting.assess.monitor.periods import PeriodResult
 from reporting.assess.scores.fairness import FEWEST_TO_TELL
 from reporting.assess.scores.grading import PeriodMigration
@@ -20,7 +21,12 @@ from reporting.model.stored import StoredModel
 from reporting.results.base import LIT
 
 _NOTABLE_MOVE = 0.02  # In mean log-odds.
-_DOUBTS = {"partly_known": "many outcomes blank", "broken_feed": "broken feed", "familiar": "built on these"}
+_DOUBTS = {
+    "partly_known": "many outcomes blank",
+    "no_events": "hardly any events",
+    "broken_feed": "broken feed",
+    "familiar": "built on these",
+}
 _LEVELS = {1: "understates", -1: "overstates"}
 _MIXES = {1: "riskier mix", -1: "safer mix"}
 
@@ -245,6 +251,15 @@ def rates_sentence(test: BackTest, monitoring: Monitoring, words: Vocabulary) ->
             f" {standard_name(monitoring)}."
         )
     return f"{when} it predicted {words.outcome} in {predicted} of {words.cases}, against {observed} observed."
+
+
+def stray_clause(move: Move, monitoring: Monitoring, words: Vocabulary) -> str:
+    assert move.strays
+    low, high = map(formats.amount, (move.strays.low, move.strays.high))
+    return (
+        f"{drift_label(move.drift, words)} is far outside its range in {baseline_name(monitoring)}, {low} to {high},"
+        f" for {formats.percent(move.strays.share)} of the {words.cases}"
+    )
 
 
 def auc_clause(test: BackTest, *, is_compared: bool) -> str:
