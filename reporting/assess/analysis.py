@@ -67,7 +67,8 @@ class Analysis:
     scenarios: list[tuple[Scenario, Prediction]]
     performance: dict[str, Performance]
     headline: str  # The sample that best shows how the model will do on new cases.
-    is_untested: bool  # There are too few cases even to cross-validate.
+    is_untested: bool  # It needed cross-validation, and had too few cases or a fold that failed.
+    has_failed_fold: bool
     may_be_seen: bool  # An earlier search chose the predictors, and may have seen the headline sample.
     has_signal: bool
     drivers: list[str]
@@ -171,7 +172,10 @@ def analyse(
     is_untested = False
     may_be_seen = False
     if isinstance(main, Candidate):
-        challenges = [challenge(name, main.fit, challengers[name].fit, *headline, one) for name, one in rivals.items()]
+        challenges = [
+            challenge(name, main.fit, challengers[name].fit, headline.sample, headline.ranking, one)
+            for name, one in rivals.items()
+        ]
         is_untested = headline.sample == "development" and not is_optimism_negligible(main.fit, [], development)
         is_kept_back = headline.sample == "validation" or (
             headline.sample == "holdout" and not study.dataset.is_segment
@@ -198,6 +202,7 @@ def analyse(
     population = Population(fit, fit.design, development.mass)
     thinned = population.thinned(rankings["development"].order)
     headline_sample = headline.sample
+    has_failed_fold = is_untested and headline.has_failed_fold
     del rankings, rivals, headline  # They hold several numbers for each row.
     effects, impossible = effects_of(population, thinned, study.development, profiles, settings.predictors)
     predictions = predictions_at(fit, [scenario.values for scenario in scenarios]) if scenarios else []
@@ -205,6 +210,8 @@ def analyse(
     if may_be_seen:  # The AUC then proves nothing by itself, since a search can lift that of noise.
         signal = signal and bool(drivers_among(terms, effects, fit, signal=True))
     drivers = drivers_among(terms, effects, fit, signal=signal)
+    if settings.model.chosen_among:
+        effects = [replace(one, may_be_luck=one.comparison.predictor not in drivers) for one in effects]
     strongest = sorted((term for term in terms if len(term.predictors) == 1), key=lambda term: -term.prominence)
     drawn = [term.term for term in strongest if term.term in encoding.numbers][:_MOST_CURVES]
     trend, ledger = None, None
@@ -228,6 +235,7 @@ def analyse(
         performance=performance,
         headline=headline_sample,
         is_untested=is_untested,
+        has_failed_fold=has_failed_fold,
         may_be_seen=may_be_seen,
         has_signal=signal,
         drivers=drivers,

@@ -12,6 +12,7 @@ _FAR = 5  # In widths of all the other values.
 _VERY_FAR = 50  # Asked where a column has a few round amounts, such as 0, 1, 2, 3, 30, 60 and 90.
 _BEYOND_ANY_LOAN = 1000  # Times the next largest amount.
 _LONG_CODE = 999_995
+_LARGEST_BESIDE_SHORT_CODES = 70
 _FEW_GRADES = 20  # With no more values than this, a score is a list of grades, and each is a heap.
 _NEAR = 0.1
 # As people type codes: 9999, -8888, 9998 and -99.
@@ -33,6 +34,7 @@ def far_values(spread: Distribution) -> FarValues:
     values = spread.ends(_MOST_AT_AN_END + 3)
     outside = _far_from_the_rest(values)
     spelled = [value for value in values.tolist() if value in SPELLED_AS_CODES]
+    outside += _short_codes(values, spread)
     rest = np.setdiff1d(values, [*outside, *spelled])
     if len(rest) >= 2:
         outside += [value for value in spelled if is_out_of_place(value, rest[0], rest[-1])]
@@ -51,6 +53,17 @@ def far_values(spread: Distribution) -> FarValues:
         and (value in SPELLED_AS_CODES | _SHORT_CODES if common else value in spelled and count > 1)
     )
     return FarValues(tuple(sorted([*common, *_negative_flags(spread.without([*common, *rare]))])), rare)
+
+
+def _short_codes(values: np.ndarray, spread: Distribution) -> list[float]:
+    """A heap at 96 to 99, above whole numbers that thin out long before: counts do, and percentages do not."""
+    amounts = [value for value in values.tolist() if value not in SPELLED_AS_CODES]
+    short = [value for value in amounts if value in _SHORT_CODES]
+    counts = [value for value in amounts if value not in _SHORT_CODES]
+    heap = max((spread.cases_at(value) for value in short if value > 95), default=0)
+    if heap < CASES_FOR_A_CODE or len(counts) < 3 or any(value % 1 for value in counts):
+        return []
+    return short if counts[-1] <= _LARGEST_BESIDE_SHORT_CODES and spread.cases_at(counts[-1]) < heap else []
 
 
 def codes_among_money(spread: Distribution) -> tuple[float, ...]:

@@ -9,6 +9,7 @@ from scipy.special import logit
 
 from reporting.core.errors import FitError
 from reporting.encode.design import Design
+from reporting.fit.ascent import ascended
 from reporting.fit.likelihood import Likelihood, Sums, maximised
 from reporting.fit.penalty import pulled_contrasts
 from reporting.fit.redundancy import gram_of, redundancy_of
@@ -42,7 +43,7 @@ def best_fit(design: Design, sample: Sample, kept: np.ndarray, method: str, star
     if top is None or _is_flat(top.curvature):
         separation = Separation.of(plain, separated_rows(plain, pure))
         likelihood = penalised(separation)
-        top = maximised(likelihood, start)
+        top = maximised(likelihood, start) or ascended(likelihood, start)
     if method == "firth":
         # Firth's penalty can have several maxima, and the concave fit lies nearest the highest.
         likelihood = replace(plain, firth=True)

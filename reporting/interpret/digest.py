@@ -7,7 +7,7 @@ from reporting.assess.effects.odds_ratios import Effect
 from reporting.core.names import MISSING, OTHER
 from reporting.encode.values import Code, Value
 from reporting.interpret import formats
-from reporting.interpret.effects import DAMPING_CAUSES, Narrator, ratio_texts
+from reporting.interpret.effects import DAMPING_CAUSES, LUCK_OF_THE_SEARCH, Narrator, ratio_texts
 from reporting.interpret.vocabulary import Vocabulary
 
 _MOST_LEVELS = 3
@@ -103,6 +103,8 @@ class Digest:
         if not shown:
             reference = self.words.value(name, effects[0].comparison.ends[0])
             yield f"No level {self._clearly}differs from “{reference}”."
+            if any(one.may_be_luck and one.excludes_one for one in effects):
+                yield LUCK_OF_THE_SEARCH
             return
         first, *further = shown
         yield self._claim(first, is_named=False)

@@ -74,6 +74,7 @@ _PROBABILITIES = {
         " {before} {start}."
     ),
 }
+LUCK_OF_THE_SEARCH = "The interval does not allow for the search, in which chance alone could give as much."
 DAMPING_CAUSES = {
     "high_probability": "one of the two is high",
     "near_certainty": "the model is nearly certain about most {cases}",
@@ -199,6 +200,8 @@ class Narrator:
         words = self.words
         cautions = []
         number = self.analysis.fit.encoding.numbers.get(comparison.predictor)
+        if effect.may_be_luck and effect.excludes_one:
+            cautions.append(LUCK_OF_THE_SEARCH)
         if comparison.spans_the_curve:
             cautions.append("These values were picked after the fit, as where the plotted curve is lowest and highest.")
         if number and not comparison.is_marker and number.span != number.range:

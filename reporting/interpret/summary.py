@@ -140,7 +140,7 @@ def quality(analysis: Analysis, words: Vocabulary) -> list[str]:
         )
     elif analysis.is_untested:
         ranking += (
-            f" These are the {words.cases} that it was fitted to, too few to test it, so expect less on new ones."
+            f" These are the {words.cases} that it was fitted to, and it is untested, so expect less on new ones."
         )
     else:
         ranking += (

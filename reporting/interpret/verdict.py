@@ -3,12 +3,18 @@
 from reporting.assess.analysis import Analysis
 from reporting.assess.scores.calibration import POOR_GAP
 from reporting.assess.scores.performance import Performance
+from reporting.core.notice import Code
 from reporting.interpret import formats
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.results.monitor_report import EVENTS_TO_JUDGE_AUC
 
 # Each holds below its Gini.
 _HOW_WELL = {0.2: "weakly", 0.4: "modestly", 0.6: "fairly well", 0.95: "well", 2.0: "almost perfectly"}
+_DOUBTS: dict[Code, str] = {
+    "sampling_weight": "The model's rates cannot be trusted, since {columns} looks like an unused weight.",
+    "too_good": "The model may be too good to be true: check that {columns} is known before the outcome is.",
+    "too_good_pair": "The model may be too good to be true: check that {columns} are known before the outcome is.",
+}
 _TESTED_ON = {
     "validation": "in validation",
     "holdout": "in the holdout",
@@ -28,8 +34,8 @@ def verdict(analysis: Analysis, words: Vocabulary) -> str:
     model = "supplied model" if analysis.is_supplied else "model"
     if analysis.may_be_seen:
         figure += ", without repeating the search"
-    if leaks := words.labels([name for name, found in analysis.diagnostics.items() if found.giveaway.is_copy]):
-        return f"The model cannot be trusted as it stands, since {leaks} may give the outcome away."
+    if doubt := _doubt(analysis, words):
+        return doubt
     if _has_too_many_terms(analysis):
         return "The model cannot be trusted as it stands, since it has more coefficients than events to fit them."
     if result.auc.high < 0.5:
@@ -49,8 +55,8 @@ def verdict(analysis: Analysis, words: Vocabulary) -> str:
 
 def plain_verdict(analysis: Analysis, words: Vocabulary) -> str:
     result = analysis.performance[analysis.headline]
-    if any(found.giveaway.is_copy for found in analysis.diagnostics.values()):
-        return verdict(analysis, words)
+    if doubt := _doubt(analysis, words):
+        return doubt
     if _has_too_many_terms(analysis):
         return f"The model cannot be trusted as it stands, since it weighs too many factors for so few {words.cases}."
     if result.auc.high < 0.5:
@@ -64,6 +70,22 @@ def plain_verdict(analysis: Analysis, words: Vocabulary) -> str:
     if result.calibration.is_poor:
         return f"{ranking}, but {_miss(analysis, words, 'estimated rates')}."
     return f"{ranking}, and its estimated rates are about right." if _is_about_right(analysis) else f"{ranking}."
+
+
+def _doubt(analysis: Analysis, words: Vocabulary) -> str | None:
+    """What would make any praise of the model misleading."""
+    if leaks := words.labels([name for name, found in analysis.diagnostics.items() if found.giveaway.is_copy]):
+        return f"The model cannot be trusted as it stands, since {leaks} may give the outcome away."
+    noted = {
+        notice.code: words.labels([notice.subject, *notice.values])
+        for notice in analysis.notices[::-1]
+        if notice.code in _DOUBTS
+    }
+    if code := next((code for code in _DOUBTS if code in noted), None):
+        return _DOUBTS[code].format(columns=noted[code], cases=words.cases)
+    if analysis.has_failed_fold:
+        return f"The model could not be tested, since it could not be fitted again to part of the {words.cases}."
+    return None
 
 
 def _has_too_many_terms(analysis: Analysis) -> bool:

@@ -133,8 +133,12 @@ class ColumnReader:
         return numbers
 
     def _from_numbers(self, numbers: np.ndarray) -> np.ndarray:
-        if np.isinf(numbers).any():
-            raise InputError(f"column '{self.name}' has an infinite value. Correct it, or leave it blank.")
+        if (is_infinite := np.isinf(numbers)).any():
+            if not {"inf", "-inf", "infinity", "-infinity"} & set(map(fold, self.missing)):
+                raise InputError(
+                    f"column '{self.name}' has an infinite value. Correct it, or list `inf` under `data: missing`."
+                )
+            numbers = np.where(is_infinite, np.nan, numbers)
         numbers = unwidened(numbers)
         if self._placeholders:
             numbers = np.where(np.isin(numbers, self._placeholders), np.nan, numbers)

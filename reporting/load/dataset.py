@@ -25,6 +25,7 @@ from reporting.load.sources.table import SourceTable, reading
 from reporting.load.syntax import source_columns_of
 from reporting.load.typing_plan import TypingPlan
 
+COPIES = "\0copies"  # The column that numbers the sets of rows that are copies of one case.
 FILE = "\0file"  # The column that tells which file a row came from.
 OUT_OF_SCOPE = "\0out of scope"  # In a stream, marks the rows that a model's scope rules out.
 
@@ -45,6 +46,16 @@ class Candidates:
     names: tuple[str, ...] = ()
     unreadable: dict[str, str] = field(default_factory=dict)  # With the reader's message, which may quote a cell.
     banded: frozenset[str] = frozenset()  # Read as levels, since they hold values such as 3+ among numbers.
+    strays: dict[str, tuple[str, ...]] = field(default_factory=dict)  # Words among a number's values, taken as blank.
+
+    @property
+    def irregular(self) -> set[str]:
+        """Those that a config cannot name without saying how to read them."""
+        return {*self.unreadable, *self.banded, *self.strays}
+
+    @property
+    def stray_words(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(word for words in self.strays.values() for word in words))
 
 
 @dataclass(kw_only=True)

@@ -17,8 +17,8 @@ _NAMES_A_CASE = re.compile(
     rf"(?i)(.*[\W_])?({_HOLDERS})([\W_]?(id|key|name|nbr|no|nr|num|number|ref))?|id|uuid|iban|ssn"
 )
 _MOST_READ = 4
-_REPEATED = 0.2  # The share of rows, from which repeats matter.
-_LARGEST_SHARE = 0.05  # A value that more rows have is a count or a category, whatever its column is called.
+REPEATED = 0.2  # The share of rows, from which repeats matter.
+LARGEST_SHARE = 0.05  # A value that more rows have is a count or a category, whatever its column is called.
 RAW = "\0identifier "  # Heads the name of one as it was read.
 
 
@@ -41,9 +41,7 @@ def repeated_codes(pieces: Sequence[pa.ChunkedArray]) -> np.ndarray | None:
         pieces = [piece.cast(pa.string()) for piece in pieces]
     column = pa.chunked_array([chunk for piece in pieces for chunk in piece.chunks], pieces[0].type)
     distinct = pc.unique(column)
-    if len(distinct) > (1 - _REPEATED) * len(column) or (
-        pa.types.is_string(column.type) and "" in distinct.to_pylist()
-    ):
+    if len(distinct) > (1 - REPEATED) * len(column) or (pa.types.is_string(column.type) and "" in distinct.to_pylist()):
         return None
     codes = pc.index_in(column, distinct).to_numpy()
-    return codes.astype(float) if np.bincount(codes).max() <= _LARGEST_SHARE * len(codes) else None
+    return codes.astype(float) if np.bincount(codes).max() <= LARGEST_SHARE * len(codes) else None

@@ -8,7 +8,7 @@ from reporting.core.errors import InputError
 from reporting.core.names import fold, natural_order, nearest, quoted, suggestion
 from reporting.core.notice import Notice
 from reporting.core.record import Record
-from reporting.load.dataset import Dataset
+from reporting.load.dataset import COPIES, Dataset
 from reporting.load.levels import FLAGS, as_levels, flag_levels, level_counts, stray_letters
 from reporting.load.sample import Sample
 from reporting.load.spellings import is_blank
@@ -118,6 +118,8 @@ def sample_of(dataset: Dataset, rule: EventRule, weights: Weights | None, cluste
         weight = None
     has_clusters = cluster and fold(cluster) not in dataset.absent
     clusters = as_levels(dataset.frame[fold(cluster)]).codes if cluster and has_clusters else None
+    if COPIES in dataset.frame:
+        clusters = dataset.frame[COPIES].to_numpy()
     if clusters is not None and (blanks := np.count_nonzero(clusters < 0)):
         message = f"the cluster '{cluster}' is blank in {blanks:,} of the rows. Fill them, or remove them with `where`."
         raise InputError(message, ("model", "cluster"))

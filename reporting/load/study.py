@@ -81,7 +81,7 @@ def load_datasets(config: Config[ModelSettings], frame: pd.DataFrame | None = No
         return [main]
     needs = needs_of(settings, for_development=False)
     needs.stored_kinds = main.source_kinds
-    needs.missing = settings.data.missing if settings.data else ()
+    needs.missing = (*(settings.data.missing if settings.data else ()), *main.candidates.stray_words)
     needs.settled = (*needs.derive.values(), needs.where or "")
     same_candidates = (lambda table: main.candidates.names) if settings.select else None
     return [main, load_dataset(config, needs, key=("validation", "data"), candidates=same_candidates)]

@@ -5,6 +5,7 @@ from reporting.config.reading import Config
 from reporting.config.schema import ModelSettings
 from reporting.config.writing import keys_of, yaml_line, yaml_text
 from reporting.interpret import selection as wording
+from reporting.load.dataset import COPIES
 from reporting.pipeline.model_report import Fitted
 
 
@@ -15,11 +16,17 @@ def chosen_text(config: Config[ModelSettings], own: Fitted) -> str:
     for key in ("select", "predictors", "interactions"):
         values.pop(key, None)
     values["model"] = (values.get("model") or {}) | {"chosen_among": str(settings.model.chosen_among)}
-    if own.analysis.study.dataset.found_cluster:
+    dataset = own.analysis.study.dataset
+    if dataset.found_cluster:
         values["model"] = {key: one for key, one in values["model"].items() if key != "intervals"}
         values["model"]["cluster"] = settings.model.cluster
-    if settings.validation.holdout:
-        values["validation"] = values["validation"] | {"drawn_by": list(settings.validation.drawn_by)}
+    if settings.validation.holdout or COPIES in dataset.frame:
+        values["validation"] = (values.get("validation") or {}) | {"drawn_by": list(settings.validation.drawn_by)}
+    if dataset.candidates.strays and settings.data:
+        source = values.get("data") or {}
+        values["data"] = ({"path": source} if isinstance(source, str) else source) | {
+            "missing": list(settings.data.missing)
+        }
     comments = wording.config_comments(own.selection)
     lines = [*(f"# {line}" for line in wording.CONFIG_PREAMBLE), yaml_text(values).rstrip("\n"), "predictors:"]
     for name, options in settings.predictors.items():

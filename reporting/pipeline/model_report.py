@@ -67,7 +67,7 @@ def fitted(
     settings, study, fit, notices, search, _ = main
     encoding = fit.encoding
     scenarios = scenarios_in(settings, main.learned, study.development, skip_impossible=study.dataset.is_segment)
-    notices += study.notices + fit.notices
+    notices += study.notices + fit.notices + (search.chooser.notices(search.choice, encoding.by_name) if search else [])
     analysis = analyse(
         settings,
         study,

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from reporting.config.reading import Config
-from reporting.config.schema import ModelSettings
+from reporting.config.schema import Data, ModelSettings
 from reporting.core.errors import InputError, Problems
 from reporting.core.names import fold
 from reporting.encode.bins import Bins
 from reporting.encode.encoding import Encoding
+from reporting.encode.values import key_of
 from reporting.interpret.selection import nothing_to_choose
 from reporting.load.dataset import Dataset
 from reporting.load.needs import needs_of
@@ -32,7 +33,7 @@ def with_fixed_split(config: Config[ModelSettings], dataset: Dataset) -> Config[
         return config
     assert settings.outcome
     candidates = dataset.candidates
-    unfit = {*candidates.unreadable, *candidates.banded}
+    unfit = candidates.irregular
     names = [name for name in candidates.names if name not in unfit and fold(name) != fold(settings.outcome.column)]
     validation = settings.validation.model_copy(update={"drawn_by": telling_columns(dataset.frame, names)})
     return replace(config, settings=settings.model_copy(update={"validation": validation}))
@@ -76,7 +77,9 @@ class Searched:
         predictors = dict(settings.predictors)
         for name, options in found.items():
             if isinstance(bins := merged.get(name), Bins) and bins.edges:
-                predictors[name] = options.model_copy(update={"bins": bins.edges})
+                predictors[name] = options.model_copy(
+                    update={"bins": bins.edges, "reference": options.reference and key_of(bins.base)}
+                )
             elif name not in listed and name not in merged:
                 del predictors[name]
         return settings.model_copy(update={"predictors": predictors})
@@ -108,7 +111,10 @@ class Searched:
         model = asked.model.model_copy(update={"chosen_among": len(self.chooser.candidates)})
         # A listed predictor that cannot be modelled stays listed, so that the report says why.
         unusable = {name: one for name, one in asked.predictors.items() if name not in choice.predictors}
-        chosen = {"predictors": choice.predictors | unusable, "interactions": choice.interactions}
+        chosen: dict[str, object] = {"predictors": choice.predictors | unusable, "interactions": choice.interactions}
+        if words := self.study.dataset.candidates.stray_words:
+            data = asked.data or Data()
+            chosen["data"] = data.model_copy(update={"missing": (*data.missing, *words)})
         return asked.model_copy(update=chosen | {"select": None, "model": model})
 
 

@@ -12,7 +12,7 @@ from reporting.encode.grouping import MOST_GROUPS, group_name
 from reporting.encode.levels import Levels
 from reporting.load.sample import Sample
 from reporting.select.gains import Gains, Rules
-from reporting.select.pieces import Pieces, Proposal, Shape
+from reporting.select.pieces import Pieces, Proposal, Shape, leaves_enough
 
 _FEWEST_TO_GROUP = 3
 _PULL_TO_AVERAGE = 4  # In information. A small level is put in order as if it also had some average cases.
@@ -35,9 +35,10 @@ class CategoryPieces(Pieces):
         stand_ins = [self.levels.levels.index(level) for level in self.levels.stand_ins]
         return np.array([*range(self.count), *stand_ins]).take(self.levels.positions(column))
 
-    def proposals(self, gains: Gains, rules: Rules) -> list[Proposal]:
+    def proposals(self, gains: Gains, outcomes: np.ndarray, rules: Rules) -> list[Proposal]:
         options = []
-        for shape in [self.plainest_shape, *self._grouped(gains, rules)]:
+        shapes = [self.plainest_shape, *self._grouped(gains, outcomes, rules)]
+        for shape in (shape for shape in shapes if not shape.has_pure_level(outcomes)):
             gain = gains.of(shape.columns).together(slice(None))[0]
             options.append(
                 Proposal(shape, gain - shape.cost(rules) - rules.column_cost * shape.width * (gains.copies - 1))
@@ -48,7 +49,7 @@ class CategoryPieces(Pieces):
     def plainest_shape(self) -> Shape:
         return self._shape([[place] for place in self._real], 0)
 
-    def _grouped(self, gains: Gains, rules: Rules) -> Iterator[Shape]:
+    def _grouped(self, gains: Gains, outcomes: np.ndarray, rules: Rules) -> Iterator[Shape]:
         if len(self._real) < _FEWEST_TO_GROUP:
             return
         gains = gains.taking(self._apart)
@@ -56,9 +57,10 @@ class CategoryPieces(Pieces):
         order = self._real[np.argsort(leanings[self._real], kind="stable")]
         steps = np.zeros((self.count, len(order) - 1))
         steps[order] = np.tri(len(order), len(order) - 1, -1)
+        below = np.cumsum(np.pad(outcomes[:, order], ((0, 0), (1, 0))), axis=1)
 
         def is_allowed(taken: list[int], _: np.ndarray) -> np.ndarray:
-            return ~np.isin(np.arange(steps.shape[1]), taken)
+            return leaves_enough(below, taken, 1)
 
         most = min(MOST_GROUPS - 1, len(order) - 2)
         for cuts, _ in gains.of(steps).best_cuts(is_allowed, most, rules.column_cost):

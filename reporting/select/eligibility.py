@@ -5,6 +5,7 @@ from reporting.core.names import fold, letters
 from reporting.load.dating import has_real_date
 from reporting.load.study import Study
 from reporting.load.syntax import source_columns_of
+from reporting.select.names import looks_protected
 from reporting.select.screening import Screened, screened
 from reporting.select.stability import Timeline
 from reporting.select.verdicts import Verdict
@@ -50,6 +51,8 @@ def _bar(name: str, study: Study, settings: ModelSettings) -> Verdict | None:
             return Verdict("excluded")
         if letters(excluded) in map(letters, sources):
             return Verdict("from_excluded", excluded)
+    if not settings.select.among and any(map(looks_protected, [name, *sources])):
+        return Verdict("looks_protected")
     if sources & source_columns_of(study.rule.column, settings.derive):
         return Verdict("makes_outcome")
     if name in study.dataset.candidates.unreadable:

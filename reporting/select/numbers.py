@@ -13,9 +13,10 @@ from reporting.encode.binning import CUTS_TO_TRY, SIGNS, steps_against, turns
 from reporting.encode.distribution import Distribution, band_positions, round_near, rounded
 from reporting.encode.learn_numbers import knots_for
 from reporting.encode.number import Number
+from reporting.encode.values import bands_between, key_of
 from reporting.load.sample import Sample
 from reporting.select.gains import Gains, Rules
-from reporting.select.pieces import MARKER_COST, Pieces, Proposal, Shape, whitened
+from reporting.select.pieces import MARKER_COST, Pieces, Proposal, Shape, leaves_enough, whitened
 
 _TAILS = (0.005, 0.01, 0.99, 0.995)  # Further cuts, as risk often changes fastest at the ends.
 _FAR_TAIL = 0.5  # Of the central range. A tail that runs further is capped, so that a few cases cannot set a slope.
@@ -25,6 +26,8 @@ _MOST_CUTS = 7
 _SMALLEST_STEP = 0.005  # The least share of the cases in a bin.
 _SMALLEST_ON_A_CARD = 0.02
 _FEWEST_IN_A_STEP = 20
+_FEWEST_OF_AN_OUTCOME = 1
+_SMALLEST_REFERENCE = 0.1  # Of the cases. Every odds ratio is only as sure as the bin that it is measured from.
 # In deviance, beyond the cost of the columns. They make the plainer of two equal shapes win.
 _COST_OF_A_LOG = 1.0
 _COST_OF_A_SPLINE = 5.0
@@ -62,10 +65,10 @@ class NumberPieces(Pieces):
         marks = self.number.marked(column).codes
         return np.where(marks > 0, self.ordered + marks - 1, codes)
 
-    def proposals(self, gains: Gains, rules: Rules) -> list[Proposal]:
+    def proposals(self, gains: Gains, outcomes: np.ndarray, rules: Rules) -> list[Proposal]:
         gains = gains.taking(range(self.ordered, self.count), first_copy_only=True)
         cost = rules.column_cost * gains.copies
-        families = [self._stepped(gains, rules, cost)]
+        families = [self._stepped(gains, outcomes, rules, cost)]
         if not rules.is_card:
             families += [self._straight(gains, cost), self._curved(gains, cost)]
         best = filter(None, (max(family, key=lambda option: option[0], default=None) for family in families))
@@ -93,19 +96,20 @@ class NumberPieces(Pieces):
             ):
                 yield gain - cost * spline.width - spline.extra_cost, partial(self._splines.__getitem__, place)
 
-    def _stepped(self, gains: Gains, rules: Rules, cost: float) -> Iterator[Option]:
+    def _stepped(self, gains: Gains, outcomes: np.ndarray, rules: Rules, cost: float) -> Iterator[Option]:
         if not len(self.edges):
             return
         of_steps = gains.of(self._steps.astype(float))
-        below = np.cumsum(self.cases[: self.ordered])
+        # Up to each cut: the cases, the events and the others. A bin needs enough of each.
+        below = np.cumsum(np.pad(np.vstack([self.cases, outcomes])[:, : self.ordered], ((0, 0), (1, 0))), axis=1)
         share = _SMALLEST_ON_A_CARD if rules.is_card else _SMALLEST_STEP
-        fewest = max(share * below[-1], min(_FEWEST_IN_A_STEP, below[-1] / 10))
+        cases = max(share * below[0, -1], min(_FEWEST_IN_A_STEP, below[0, -1] / 10))
+        fewest = np.array([[cases], [_FEWEST_OF_AN_OUTCOME], [_FEWEST_OF_AN_OUTCOME]])
         trends: list[Trend | None] = [self.expected] if self.expected else list(SIGNS) if rules.is_card else [None]
         for trend in trends:
 
             def is_allowed(taken: list[int], steps: np.ndarray, trend: Trend | None = trend) -> np.ndarray:
-                ends = np.array([0, *below[taken], below[-1]])
-                is_wide = np.abs(below[:-1, None] - ends).min(axis=1) >= fewest
+                is_wide = leaves_enough(below, taken, fewest)
                 return is_wide & _keeps_to(trend, taken, of_steps.together(taken)[1], steps) if trend else is_wide
 
             for cuts, gain in of_steps.best_cuts(is_allowed, _MOST_CUTS, cost + self._cost_of_a_cut):
@@ -116,6 +120,9 @@ class NumberPieces(Pieces):
     def _bins(self, cuts: list[int], trend: Trend | None, extra_cost: float) -> Shape:
         """Blanks and codes are bins too, and so enter interactions."""
         keys: dict[str, Any] = {"bins": tuple(self.edges[cuts].tolist())} | ({"trend": trend} if trend else {})
+        sizes = np.add.reduceat(self.cases[: self.ordered], [0, *(cut + 1 for cut in cuts)])
+        if sizes[0] < _SMALLEST_REFERENCE * sizes.sum():
+            keys["reference"] = key_of(bands_between(keys["bins"])[int(sizes.argmax())])
         columns = np.hstack([self._steps[:, cuts], self._markers])
         levels = np.append(
             np.searchsorted(cuts, np.arange(self.ordered)), len(cuts) + 1 + np.arange(self._markers.shape[1])

@@ -28,7 +28,7 @@ def promise_of(first: Pieces, second: Pieces, trial: Trial, rules: Rules) -> flo
 
 
 def has_cases_throughout(pair: Pair, trial: Trial) -> bool:
-    """Whether each combination of levels has enough cases for the odds ratios that the report will state for it."""
+    """Whether each combination of levels has both outcomes, and enough cases for the odds ratios stated for it."""
     needed = _CASES_FOR_AN_EFFECT
     sides = []
     for pieces in pair:
@@ -39,7 +39,8 @@ def has_cases_throughout(pair: Pair, trial: Trial) -> bool:
             sides.append(is_amount[None])
         else:
             sides.append(shape.levels == np.unique(shape.levels[pieces.cases > 0])[:, None])
-    return bool((sides[0] @ trial.rows.table_of(*pair) @ sides[1].T).min() >= needed)
+    mass, events = (sides[0] @ trial.rows.table_of(*pair, values) @ sides[1].T for values in (None, trial.rows.events))
+    return bool(mass.min() >= needed and events.all() and (events < mass * (1 - 1e-6)).all())
 
 
 def _best_corner(residuals: np.ndarray, weights: np.ndarray) -> float:

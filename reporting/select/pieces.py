@@ -35,6 +35,13 @@ class Shape:
         markers = self.all_columns.shape[1] - self.width + self.unpriced
         return rules.column_cost * (self.width - self.unpriced) + MARKER_COST * markers + self.extra_cost
 
+    def has_pure_level(self, outcomes: np.ndarray) -> bool:
+        """Whether a bin or group lacks an outcome, and so has no finite odds ratio. Blanks and codes are no choice."""
+        if self.levels is None:
+            return False
+        chosen = self.width + 1 - self.unpriced
+        return not all(np.bincount(self.levels, side)[:chosen].all() for side in outcomes)
+
     @property
     def all_columns(self) -> np.ndarray:
         return self.columns if self.markers is None else np.hstack([self.columns, self.markers])
@@ -59,8 +66,8 @@ class Pieces(ABC):
     def codes_of(self, column: pd.Series) -> np.ndarray: ...
 
     @abstractmethod
-    def proposals(self, gains: Gains, rules: Rules) -> list[Proposal]:
-        """The best shape of each family, with the best first."""
+    def proposals(self, gains: Gains, outcomes: np.ndarray, rules: Rules) -> list[Proposal]:
+        """The best shape of each family, with the best first. `outcomes` counts each piece's events and others."""
 
     @property
     @abstractmethod
@@ -78,6 +85,12 @@ class Pieces(ABC):
 
 def has_own_shape(options: Predictor) -> bool:
     return any(getattr(options, key) for key in _SHAPING_KEYS)
+
+
+def leaves_enough(below: np.ndarray, taken: list[int], fewest: np.ndarray | int) -> np.ndarray:
+    """Which further cuts would leave so many on both sides. Each row of `below` is a running count, from 0."""
+    ends = below[:, [0, *(cut + 1 for cut in taken), -1]]
+    return (np.abs(below[:, 1:-1, None] - ends[:, None]).min(axis=2) >= fewest).all(axis=0)
 
 
 def whitened(columns: np.ndarray, cases: np.ndarray) -> np.ndarray:

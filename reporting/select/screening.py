@@ -1,33 +1,32 @@
 """Which columns could not serve as predictors. `init` and the search share this."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from reporting.assess.data.giveaway import giveaway_of
+from reporting.assess.data.giveaway import AUC_OF_A_COPY, giveaway_of, has_one_outcome_group
 from reporting.assess.data.profiles import Profile, profile_of
 from reporting.config.schema import Predictor
 from reporting.core.errors import InputError
 from reporting.core.threads import side_by_side
 from reporting.encode.codes import far_values
 from reporting.encode.distribution import Distribution
+from reporting.encode.encoder import BLANKS_FOR_AN_EFFECT
 from reporting.encode.encoding import AnyEncoder
 from reporting.encode.learn import learn_encoding
+from reporting.load.identifiers import LARGEST_SHARE, is_named_for_a_case
 from reporting.load.levels import as_levels, level_counts
+from reporting.load.sample import Sample
 from reporting.load.study import Study
 from reporting.select.copies import near_copies
+from reporting.select.names import is_a_weight, is_an_identifier
 from reporting.select.stability import Timeline
 from reporting.select.verdicts import Verdict
 
-_IDENTIFIER = re.compile(
-    r"(?i:(^|[\W_])(id|key|uuid|iban|ssn|zip|zip.?code|postcode|phone)$"
-    r"|^(account|acct|application|card|client|contract|cust|customer|loan|member|policy|row).?(no|nr|nbr|num|number|ref)$)"
-    r"|[a-z]I[Dd]$"
-)
 _MOST_LEVELS = 60
+_MOST_NAMED_LEVELS = 8  # Of text whose column is named for a person or an account.
 POOLED_BELOW = 20  # Cases. A column with several smaller levels has them pooled.
 _FEWEST_CASES_TO_POOL = 200
 
@@ -40,6 +39,8 @@ class Screened:
     encoder: AnyEncoder | None = None
     profile: Profile | None = None
     psi: float | None = None  # Between the earlier and the later half of development.
+    has_drifted: bool = False
+    auc: float = 0.5  # By itself.
 
 
 def screened(
@@ -73,35 +74,52 @@ def _alone(name: str, given: Predictor, study: Study, timeline: Timeline | None,
         return Screened(name, given, Verdict("unusable"))
     profile = profile_of(encoder, sample)
     giveaway = giveaway_of(encoder, profile, sample)
-    psi, has_drifted = timeline.drift_in(encoder, profile, sample) if timeline else (None, False)
+    stability = timeline.stability_of(encoder, profile, sample) if timeline else None
     fault = None
-    if giveaway.is_copy or (giveaway.auc > 1 - 1e-12 and len(sample) >= 20):
-        fault = Verdict("leak")
-    elif has_drifted and timeline:
+    if giveaway.is_copy or (giveaway.auc >= AUC_OF_A_COPY and _is_telling(giveaway.auc, profile, sample)):
+        fault = Verdict("weight" if _could_be_weights(name, column, sample) else "leak")
+    elif has_one_outcome_group(encoder, profile, sample):
+        fault = Verdict("one_outcome")
+    elif timeline and stability and stability.tells_the_date:
         fault = Verdict("drift", timeline.column)
-    return Screened(name, options, None if is_kept else fault, encoder, profile, psi)
+    psi, has_drifted = (stability.psi, stability.has_drifted) if stability else (None, False)
+    return Screened(name, options, None if is_kept else fault, encoder, profile, psi, has_drifted, giveaway.auc)
+
+
+def _is_telling(auc: float, profile: Profile, sample: Sample) -> bool:
+    """A few cases, or a few to each level, fall into order by chance."""
+    is_perfect = auc > 1 - 1e-12 and len(sample) >= 20
+    return is_perfect or (sample.rarer_count >= 20 and sample.case_count >= 10 * int(np.count_nonzero(profile.cases)))
+
+
+def _could_be_weights(name: str, column: pd.Series, sample: Sample) -> bool:
+    """Of a column that gives the outcome away. Those that undo oversampling are smaller for the rarer outcome."""
+    if column.dtype.kind != "f" or not (column > 0).all() or not sample.rarer_count:
+        return False
+    is_rarer = (sample.events > 0) == (2 * sample.event_count <= sample.case_count)
+    is_unnamed_pair = column.nunique() == 2 and (column[is_rarer] == 1).all() and column.max() > 2
+    return is_a_weight(name) or bool(is_unnamed_pair)
 
 
 def _fault_in_values(name: str, column: pd.Series, *, has_plan: bool) -> Verdict | None:
     known = column.count()
     distinct = column.nunique()
     if distinct < 2:
-        return Verdict("constant" if distinct else "empty")
+        is_a_tick = min(known, len(column) - known) >= BLANKS_FOR_AN_EFFECT and column.dtype.kind != "M"
+        return None if is_a_tick else Verdict("constant" if distinct else "empty")
     if column.dtype.kind == "M":
         return Verdict("date")
+    # A count or a category may have such a name too, but some of its values are common.
+    is_named_so = is_an_identifier(name) or is_named_for_a_case(name)
+    if is_named_so and column.value_counts().iloc[0] <= max(LARGEST_SHARE * known, 1):
+        return Verdict("identifier")
     if column.dtype.kind == "f":
         is_serial = distinct == known > 20 and not (column % 1 > 0).any() and column.max() - column.min() < 2 * known
-        is_named_so = _IDENTIFIER.search(name) and distinct > min(20, known / 2)
-        return Verdict("identifier") if is_serial or is_named_so or _are_account_numbers(column.dropna()) else None
-    if distinct > max(known / 2, 10) or (_IDENTIFIER.search(name) and distinct > _MOST_LEVELS):
+        return Verdict("identifier") if is_serial or _are_account_numbers(column.dropna()) else None
+    if distinct > max(known / 2, 10) or (is_named_so and distinct > _MOST_NAMED_LEVELS):
         is_prose = column.astype("str").str.count(" ").mean() >= 2
         return Verdict("free_text" if is_prose else "identifier")
     return Verdict("many_levels", levels=distinct) if distinct > _MOST_LEVELS and not has_plan else None
-
-
-def names_cases(name: str, column: pd.Series) -> bool:
-    """Whether it is an identifier, by its name or its digits, even though its values repeat."""
-    return bool(_IDENTIFIER.search(name)) or (column.dtype.kind == "f" and _are_account_numbers(column))
 
 
 def _are_account_numbers(values: pd.Series) -> bool:
@@ -118,8 +136,9 @@ def _with_what_it_needs(options: Predictor, column: pd.Series, cases: np.ndarray
         spread = Distribution.of(column.to_numpy(), cases)
         if options.special is not None or not len(spread.values):
             return options
-        if len(spread.ends(2)) == 2 and options == Predictor() and np.ptp(spread.values) > 1:
-            return options.model_copy(update={"type": "categorical"})  # Such as terms of 36 and 60 months.
+        width = np.ptp(spread.values)
+        if options == Predictor() and (width == 0 or (len(spread.ends(2)) == 2 and width > 1)):
+            return options.model_copy(update={"type": "categorical"})  # Such as 1 or blank, or 36 and 60 months.
         codes = sorted(code for kind in far_values(spread) for code in kind)
         return options.model_copy(update={"special": tuple(codes)}) if codes else options
     counts = level_counts(as_levels(column), cases)

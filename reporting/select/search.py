@@ -57,11 +57,14 @@ class Search:
 
     def _gain_of(self, pieces: Pieces) -> float:
         """Beyond its cost. Its best shapes are kept, for use while the model stays as it is."""
-        found = pieces.proposals(self.trial.gains_of(pieces), self.rules)
+        found = self._proposed(pieces, self.trial)
         self._proposals[pieces] = (self.trial.serial, found)
         place = len(self.trial.shapes) + (pieces not in self.trial.shapes)
         self._latest[pieces] = found[0].gain - self.rules.entry_cost(place) if found else -math.inf
         return self._latest[pieces]
+
+    def _proposed(self, pieces: Pieces, trial: Trial, new_partner: Pieces | None = None) -> list[Proposal]:
+        return pieces.proposals(trial.gains_of(pieces, new_partner), self.rows.outcomes(pieces), self.rules)
 
     def _best_shape(self, pieces: Pieces) -> Shape:
         self._gain_of(pieces)
@@ -146,10 +149,10 @@ class Search:
         )
         trials = []
         for first, second in (pair, pair[::-1]):
-            for shape, _ in first.proposals(start.gains_of(first, second), self.rules)[:1]:
+            for shape, _ in self._proposed(first, start, second)[:1]:
                 trial = Trial(self.rows, start.shapes | {first: shape}, pairs, start)
                 trials.append(trial)
-                for other, _ in second.proposals(trial.gains_of(second), self.rules)[:1]:
+                for other, _ in self._proposed(second, trial)[:1]:
                     if other.keys != trial.shapes[second].keys:
                         trials.append(Trial(self.rows, trial.shapes | {second: other}, pairs, trial))
         return any(self._takes(trial) for trial in sorted(trials, key=lambda trial: trial.loss(self.rules)))

@@ -54,7 +54,7 @@ class SettledPieces(Pieces):
     def plainest_shape(self) -> Shape:
         return self._shape
 
-    def proposals(self, gains: Gains, rules: Rules) -> list[Proposal]:
+    def proposals(self, gains: Gains, outcomes: np.ndarray, rules: Rules) -> list[Proposal]:
         gain = gains.of(self._shape.all_columns).together(slice(None))[0]
         return [
             Proposal(

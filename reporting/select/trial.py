@@ -29,11 +29,19 @@ class Rows:
     events: np.ndarray
     mass: np.ndarray
     _codes: dict[Pieces, np.ndarray] = field(default_factory=dict)
+    _outcomes: dict[Pieces, np.ndarray] = field(default_factory=dict)
 
     def codes(self, pieces: Pieces) -> np.ndarray:
         if pieces not in self._codes:
             self._codes[pieces] = pieces.codes.take(self.positions)
         return self._codes[pieces]
+
+    def outcomes(self, pieces: Pieces) -> np.ndarray:
+        """How many rows of each piece have the event, and how many lack it."""
+        if pieces not in self._outcomes:
+            sides = (self.events > 0, self.events < self.mass)
+            self._outcomes[pieces] = np.array([np.bincount(self.codes(pieces), side, pieces.count) for side in sides])
+        return self._outcomes[pieces]
 
     def table_of(self, first: Pieces, second: Pieces, values: np.ndarray | None = None) -> np.ndarray:
         """The values, or else the mass, summed over each pair of pieces."""

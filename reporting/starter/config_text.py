@@ -63,8 +63,8 @@ def starter_config(config: Config, folder: Path | None, outcome: str, event: str
     lines += [f"  {key}: {_scalar(value)}" for key, value in _source_keys(config, folder).items()]
     if data.columns:
         lines.append(f"  columns: {_list(data.columns)}")
-    if data.missing:
-        lines.append(f"  missing: {_list(data.missing)}")
+    if missing := (*data.missing, *candidates.stray_words):
+        lines.append(f"  missing: {_list(missing)}")
     lines += [*outcome_lines, "# cases: loans  # what sentences call a row"]
     lines += [
         "# To have predictors and their shapes chosen for you, replace this list with `predictors: auto`.",

@@ -21,6 +21,7 @@ class Candidate(NamedTuple):
 class Headline(NamedTuple):
     sample: str
     ranking: Ranking
+    has_failed_fold: bool = False  # Cross-validation was called for, and a fold could not be fitted.
 
 
 def ranking_on(fit: Applied, name: str, sample: Sample) -> Ranking:
@@ -45,23 +46,18 @@ def tested(
     """Validation, else the holdout, else cross-validation. `drawn` is development before any reweighting."""
     name = plain_headline(rankings).sample
     others = [one.fit for one in challengers.values()]
-    if name == "development" and not is_optimism_negligible(main.fit, others, drawn):
-        crossed = _cross_validated([main, *challengers.values()], rankings[name], drawn, settings)
-        if crossed:
-            return Headline("cross_validated", crossed[0]), dict(zip(challengers, crossed[1:], strict=True))
+    is_called_for = name == "development" and not is_optimism_negligible(main.fit, others, drawn)
+    folds = Folds.of(drawn, settings) if is_called_for else None
+    if folds and (crossed := _cross_validated([main, *challengers.values()], rankings[name], folds)):
+        return Headline("cross_validated", crossed[0]), dict(zip(challengers, crossed[1:], strict=True))
     sample = rankings[name].sample
-    return Headline(name, rankings[name]), {
+    return Headline(name, rankings[name], has_failed_fold=folds is not None), {
         title: ranking_on(one.fit, name, sample) for title, one in challengers.items()
     }
 
 
-def _cross_validated(
-    candidates: list[Candidate], fitted: Ranking, drawn: Sample, settings: ModelSettings
-) -> list[Ranking]:
-    """Empty where there are too few cases for it."""
-    folds = Folds.of(drawn, settings)
-    if folds is None:
-        return []
+def _cross_validated(candidates: list[Candidate], fitted: Ranking, folds: Folds) -> list[Ranking]:
+    """Empty where a fold cannot be fitted."""
     sample, labels = folds.tested()
     sample = replace(sample, event_tilt=fitted.sample.event_tilt)
     rankings: list[Ranking] = []

@@ -13,6 +13,8 @@ from reporting.load.sample import Sample
 
 _STRAY_SHARE = 0.02  # A leak survives a few miscoded rows.
 _SHARE_GIVEN_AWAY = 0.1  # A real risk factor may doom a few cases, but hardly a tenth of all the events.
+_SURE_TO_SHOW = 30  # Expected cases of the rarer outcome.
+_NOTABLE_GROUP = 0.05  # Of the cases.
 AUC_OF_A_COPY = 0.95  # For a level or one value. Honest predictors get there only by degrees.
 
 
@@ -66,3 +68,17 @@ def giveaway_of(predictor: AnyEncoder, profile: Profile, sample: Sample) -> Give
     auc = Ranking(np.nan_to_num(values, nan=np.nanmedian(values)), sample).auc
     rarer = sample.rarer_count
     return Giveaway(max(auc, 1 - auc), bool(max(auc, 1 - auc) > 1 - 1e-12 and rarer >= 10))
+
+
+def has_one_outcome_group(predictor: AnyEncoder, profile: Profile, sample: Sample) -> bool:
+    """Whether a level, the blanks or a heap of one value all but lacks the rarer outcome, as declined loans do."""
+    events, cases = profile.events, profile.cases
+    if not isinstance(predictor, Levels):
+        column = sample.column(predictor.name)
+        is_zero = (column == 0).to_numpy()
+        groups = (is_zero, column.isna().to_numpy())
+        events, cases = (np.array([counts @ rows for rows in groups]) for counts in (sample.events, sample.cases))
+    rarer = events if 2 * sample.event_count <= sample.case_count else cases - events
+    expected = cases * sample.rarer_count / sample.case_count
+    is_large = (expected >= _SURE_TO_SHOW) & (cases >= _NOTABLE_GROUP * sample.case_count)
+    return bool((is_large & (rarer <= _STRAY_SHARE / 2 * expected)).any())

@@ -26,5 +26,5 @@ def _design_effect(sample: Sample, name: str) -> float:
     residuals = sample.events - rate * sample.cases
     variances = rate * (1 - rate) * sample.cases
     shared = np.sum(np.bincount(groups, residuals) ** 2) - residuals @ residuals
-    chance = np.sqrt(2 * (np.sum(np.bincount(groups, variances) ** 2) - variances @ variances))
-    return float(1 + shared / variances.sum()) if shared > _SURE * chance > 0 else 1
+    chance = np.sqrt(2 * max(np.sum(np.bincount(groups, variances) ** 2) - variances @ variances, 0))
+    return float(1 + shared / variances.sum()) if chance > 1e-6 and shared > _SURE * chance else 1

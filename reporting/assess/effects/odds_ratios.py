@@ -55,12 +55,17 @@ class Effect:
     unadjusted: Estimate | None
     reversed_by: str | None  # Where the unadjusted effect clearly runs the other way, the predictor most to blame.
     mixed_with: list[str]  # Predictors whose effect this one cannot be told apart from.
+    may_be_luck: bool = False  # A search chose its predictor, and the best of so many noise columns could do as well.
 
     @property
     def is_clear(self) -> bool:
         """A supplied effect has no interval, and is whatever its model says."""
         if self.is_supplied:
             return abs(self.estimate.value) > _NO_DIFFERENCE
+        return self.excludes_one and not self.may_be_luck
+
+    @property
+    def excludes_one(self) -> bool:
         return self.estimate.low > 0 or self.estimate.high < 0
 
     @property

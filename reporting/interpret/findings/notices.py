@@ -4,11 +4,14 @@ from reporting.core.notice import Code, Notice
 from reporting.interpret import formats
 from reporting.interpret.findings.finding import Finding
 from reporting.interpret.findings.reading import READING_NOTICES
+from reporting.interpret.findings.search import SEARCH_NOTICES
 from reporting.interpret.vocabulary import Vocabulary
 
-_SIZES = {"placeholder": 6, "rounded_coefficient": 100}  # These explain other findings, and so come before them.
+# These explain other findings, and so come before them.
+_SIZES = {"placeholder": 6, "leakage": 50, "rounded_coefficient": 100, "dominant_predictor": 2000}
 _WORDING: dict[Code, Finding] = {
     **READING_NOTICES,
+    **SEARCH_NOTICES,
     "absent_events": Finding(
         "absent_levels",
         "warning",
@@ -237,7 +240,7 @@ def from_notice(notice: Notice, words: Vocabulary) -> Finding:
         wording.severity,
         seen,
         why,
-        wording.action,
+        wording.action.replace("{subject}", notice.subject),
         size=_SIZES.get(wording.code, 0.5),
         subject=notice.subject,
     )

@@ -33,7 +33,9 @@ def no_signal(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
         f"The AUC of {formats.auc(auc.estimate)} in {formats.sample_phrase(analysis.sample_name(analysis.headline))}"
         " cannot be told from 0.5, which is chance."
     )
-    if analysis.is_untested:
+    if analysis.has_failed_fold:
+        seen = "The fit failed in a fold of cross-validation, so the model's ranking is untested."
+    elif analysis.is_untested:
         seen = f"There are too few {words.cases} to test whether the model ranks better than chance."
     elif auc.high < 0.5:
         seen = (
@@ -41,6 +43,8 @@ def no_signal(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
             f" {formats.sample_phrase(analysis.sample_name(analysis.headline))} is worse than chance."
         )
     action = "Do not use the scores. Find better predictors, or more cases with the event."
+    if analysis.has_failed_fold:
+        action = "Cap extreme values and remove near-copies, or test it with a holdout under validation."
     if analysis.is_supplied and auc.high < 0.5:
         action = "Check which outcome the coefficients are for. If it is the other one, reverse every sign."
     yield Finding(
