@@ -9,12 +9,10 @@ import pyarrow.compute as pc
 
 from reporting.load.sources.table import SourceTable
 
-_HOLDERS = (
-    "account|acct|applicant|application|app|borrower|card|client|contract|cust|customer|household|loan|member|patient"
-    "|person|policy|subject|user"
-)
+_PEOPLE = "account|acct|applicant|borrower|client|cust|customer|household|member|patient|person|subject|user"
+_PRODUCTS = "app|application|card|contract|loan|policy"  # By itself, such a word is as likely to head an amount.
 _NAMES_A_CASE = re.compile(
-    rf"(?i)(.*[\W_])?({_HOLDERS})([\W_]?(id|key|name|nbr|no|nr|num|number|ref))?|id|uuid|iban|ssn"
+    rf"(?i)(.*[\W_])?({_PEOPLE}|{_PRODUCTS})[\W_]?(id|key|name|nbr|no|nr|num|number|ref)|{_PEOPLE}|id|uuid|iban|ssn"
 )
 _MOST_READ = 4
 REPEATED = 0.2  # The share of rows, from which repeats matter.

@@ -37,7 +37,7 @@ _MOST_OTHERS_FOR_EACH = 2  # Of the commoner outcome for each of the rarer, once
 _PLENTY = 10_000
 _COLUMN_COST = 3.0  # In deviance: between AIC's 2, which keeps some noise, and a test at 5%.
 _SMALLEST_WORTH = 1e-4  # Of the deviance. In large data, a column that is clear but saves less is not worth reading.
-_PAIR_COST = 2.0  # In columns.
+_PAIR_COST = 3.0  # In columns.
 _FIRST_CHOSEN = 6  # A pair that decides the outcome is among these.
 _LONG_WORK = 5_000_000  # Rows times columns, from which progress is shown.
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 _RIDGE = 1e-4  # Of a column's own size. What is left of a column after the others is noise below this.
+_FIRST_COLUMN_DISCOUNT = 1.5  # In deviance. A weak predictor is more often real than a wrinkle in its shape is.
 IsAllowed = Callable[[list[int], np.ndarray], np.ndarray]
 
 
@@ -18,11 +19,12 @@ class Rules:
     candidates: int
     pair_cost: float  # For each interaction.
     is_card: bool  # Numbers are binned along a trend, and nothing interacts.
+    related: int = 0  # How many of the candidates are clearly related to the outcome by themselves.
 
     def entry_cost(self, place: int) -> float:
         """For the first predictor, the second, and so on. The best of many columns gains most by chance, but the
         more of them prove real, the likelier the next is too (Foster and Stine, 2004)."""
-        return 2 * math.log(max(self.candidates / place, 1))
+        return 2 * math.log(max(self.candidates / max(place, self.related), 1)) - _FIRST_COLUMN_DISCOUNT
 
 
 @dataclass(frozen=True)

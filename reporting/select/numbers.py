@@ -19,17 +19,16 @@ from reporting.select.gains import Gains, Rules
 from reporting.select.pieces import MARKER_COST, Pieces, Proposal, Shape, leaves_enough, whitened
 
 _TAILS = (0.005, 0.01, 0.99, 0.995)  # Further cuts, as risk often changes fastest at the ends.
-_FAR_TAIL = 0.5  # Of the central range. A tail that runs further is capped, so that a few cases cannot set a slope.
+_FAR_TAIL = 0.25  # Of the central range. A tail that runs further is capped, so that a few cases cannot set a slope.
 _SKEWED = 1.5  # How many times longer the upper half is than the lower, from which a logarithm is tried.
 _LEAST_INSIDE_A_CAP = 0.2  # Of the cases. A slope that fewer have is better told as steps.
 _MOST_CUTS = 7
 _SMALLEST_STEP = 0.005  # The least share of the cases in a bin.
 _SMALLEST_ON_A_CARD = 0.02
 _FEWEST_IN_A_STEP = 20
-_FEWEST_OF_AN_OUTCOME = 1
 _SMALLEST_REFERENCE = 0.1  # Of the cases. Every odds ratio is only as sure as the bin that it is measured from.
 # In deviance, beyond the cost of the columns. They make the plainer of two equal shapes win.
-_COST_OF_A_LOG = 1.0
+_COST_OF_A_CUT = 1.5  # Times the logarithm of the number that it was picked among.
 _COST_OF_A_SPLINE = 5.0
 _COST_OF_A_TURN = 8.0
 
@@ -53,10 +52,14 @@ class NumberPieces(Pieces):
         self._steps = (np.arange(self.count)[:, None] > np.arange(len(self.edges))) & (
             np.arange(self.count)[:, None] < self.ordered
         )
-        self._cost_of_a_cut = np.log(max(len(self.edges), 1))
+        self._cost_of_a_cut = _COST_OF_A_CUT * np.log(max(len(self.edges), 1))
         self._means = _means_of(spread, self.edges)
         self._lines, self._splines = self._smooth_shapes(spread)
         self._line_columns = np.hstack([line.columns for line in self._lines])
+        # The pieces that are off each line's commonest value, which is its cap if it has one.
+        amounts = self._line_columns[: self.ordered]
+        heaps = [line[np.argmax((line[:, None] == line) @ self.cases[: self.ordered])] for line in amounts.T]
+        self._sloping = np.pad(amounts != heaps, ((0, self.count - self.ordered), (0, 0))).astype(float)
         self._line_costs = np.array([line.extra_cost for line in self._lines])
 
     def codes_of(self, column: pd.Series) -> np.ndarray:
@@ -70,7 +73,7 @@ class NumberPieces(Pieces):
         cost = rules.column_cost * gains.copies
         families = [self._stepped(gains, outcomes, rules, cost)]
         if not rules.is_card:
-            families += [self._straight(gains, cost), self._curved(gains, cost)]
+            families += [self._straight(gains, outcomes, cost), self._curved(gains, cost)]
         best = filter(None, (max(family, key=lambda option: option[0], default=None) for family in families))
         found = [Proposal(make(), gain - MARKER_COST * self._markers.shape[1]) for gain, make in best]
         return sorted(found, key=lambda proposal: -proposal.gain)
@@ -79,9 +82,11 @@ class NumberPieces(Pieces):
     def plainest_shape(self) -> Shape:
         return self._lines[0]
 
-    def _straight(self, gains: Gains, cost: float) -> Iterator[Option]:
+    def _straight(self, gains: Gains, outcomes: np.ndarray, cost: float) -> Iterator[Option]:
         of_lines, slopes = gains.of(self._line_columns).each()
         of_lines = of_lines - cost - self._line_costs
+        # A slope that only cases of one outcome have would be infinite.
+        of_lines[(outcomes @ self._sloping == 0).any(axis=0)] = -np.inf
         if self.expected:
             of_lines[slopes * SIGNS[self.expected][0] < 0] = -np.inf
         if np.isfinite(of_lines.max()):
@@ -104,7 +109,7 @@ class NumberPieces(Pieces):
         below = np.cumsum(np.pad(np.vstack([self.cases, outcomes])[:, : self.ordered], ((0, 0), (1, 0))), axis=1)
         share = _SMALLEST_ON_A_CARD if rules.is_card else _SMALLEST_STEP
         cases = max(share * below[0, -1], min(_FEWEST_IN_A_STEP, below[0, -1] / 10))
-        fewest = np.array([[cases], [_FEWEST_OF_AN_OUTCOME], [_FEWEST_OF_AN_OUTCOME]])
+        fewest = np.array([cases, *[1] * len(outcomes)])[:, None]
         trends: list[Trend | None] = [self.expected] if self.expected else list(SIGNS) if rules.is_card else [None]
         for trend in trends:
 
@@ -152,9 +157,17 @@ class NumberPieces(Pieces):
         lines += [self._curve(spread, one, extra_cost=self._cost_of_a_cut) for one in caps]
         splines = [self._curve(spread, cap, knots=count, extra_cost=_COST_OF_A_SPLINE) for count in range(3, 8)]
         if log_cap := _cap_for_a_log(spread, cap):
-            lines.append(self._curve(spread, log_cap, log=True, extra_cost=_COST_OF_A_LOG))
-            both = _COST_OF_A_LOG + _COST_OF_A_SPLINE
-            splines += [self._curve(spread, log_cap, log=True, knots=count, extra_cost=both) for count in range(3, 6)]
+            lines.append(
+                self._curve(
+                    spread,
+                    log_cap,
+                    log=True,
+                )
+            )
+            splines += [
+                self._curve(spread, log_cap, log=True, knots=count, extra_cost=_COST_OF_A_SPLINE)
+                for count in range(3, 6)
+            ]
         return lines, [one for one in splines if one.width == one.keys["spline"] - 1]
 
     def _curve(
@@ -206,7 +219,7 @@ def _means_of(spread: Distribution, edges: np.ndarray) -> np.ndarray:
 
 
 def _cap_of(spread: Distribution) -> Cap:
-    low, high = spread.quantiles([_TAILS[0], _TAILS[-1]]).tolist()
+    low, high = spread.quantiles([_TAILS[1], _TAILS[2]]).tolist()
     reach = _FAR_TAIL * (high - low)
     return (
         round_near(low, high - low) if 0 < reach < low - spread.values[0] else None,

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 import numpy as np
@@ -18,7 +18,7 @@ _PAIRED_AMONG = 10  # The strongest predictors, between which interactions are s
 _PAIRED_IN_ALL = 14  # With the likeliest of the columns not chosen, which may matter only in a pair.
 _FAILED_PAIRS = 4  # In a row, after which no more are tried.
 _MOST_EFFECTS = 20  # For one predictor. Each partner adds to them, and a reader must follow them.
-_MOST_INFLATION = 5.0  # The usual rule: the others would explain four fifths of what a predictor adds.
+_MOST_INFLATION = 4.5  # A report warns from 5, and measures it on every row.
 _WIDEST_PAIR = 8  # Coefficients of one interaction.
 _NEAR_THE_BEST = 3.0  # In deviance.
 _ROUGHNESS = 0.2  # Of a gain.
@@ -39,8 +39,13 @@ class Search:
     def run(self) -> Trial:
         self.trial = Trial(self.rows, {}, [])
         self._alone = {one: self._gain_of(one) for one in self.candidates}
+        first_cost = self.rules.entry_cost(1)
+        self.rules = replace(self.rules, related=sum(gain > 0 for gain in self._alone.values()))
+        self._alone = {one: gain + first_cost - self.rules.entry_cost(1) for one, gain in self._alone.items()}
+        self._latest = dict(self._alone)
         self.reasons = {one: "nothing_new" if gain > 0 else "no_relation" for one, gain in self._alone.items()}
         self._add_listed()
+        self._most_inflation = max(_MOST_INFLATION, 1.1 * max(self.trial.inflation.values(), default=1))
         self._add_predictors(self._alone)
         self._look_again(list(self.trial.shapes))
         # A predictor can matter only once others are held constant, or once their shapes have changed.
@@ -64,7 +69,7 @@ class Search:
         return self._latest[pieces]
 
     def _proposed(self, pieces: Pieces, trial: Trial, new_partner: Pieces | None = None) -> list[Proposal]:
-        return pieces.proposals(trial.gains_of(pieces, new_partner), self.rows.outcomes(pieces), self.rules)
+        return pieces.proposals(trial.gains_of(pieces, new_partner), trial.outcomes_of(pieces, new_partner), self.rules)
 
     def _best_shape(self, pieces: Pieces) -> Shape:
         self._gain_of(pieces)
@@ -189,14 +194,14 @@ class Search:
             has_cases_throughout(pair, trial) and math.prod(trial.shapes[one].width for one in pair) <= _WIDEST_PAIR
             for pair in found_pairs
         )
-        if is_sound and is_readable and _against_expect(trial) <= _against_expect(self.trial):
+        is_expected = is_sound and _against_expect(trial) <= _against_expect(self.trial)
+        if is_expected and is_readable and not self._overlaps(trial):
             self.trial = trial
         return self.trial is trial
 
     def _overlaps(self, trial: Trial) -> bool:
         """Near-copies with opposite signs gain a little fit, and give odds ratios that mislead."""
-        before, after = (max(one.inflation.values(), default=1) for one in (self.trial, trial))
-        return after > max(_MOST_INFLATION, 1.1 * before)
+        return max(trial.inflation.values(), default=1) > self._most_inflation
 
     def _strength(self, pieces: Pieces) -> float:
         return float(pieces.cases @ self.trial.profile(pieces) ** 2)

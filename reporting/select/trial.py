@@ -29,18 +29,21 @@ class Rows:
     events: np.ndarray
     mass: np.ndarray
     _codes: dict[Pieces, np.ndarray] = field(default_factory=dict)
-    _outcomes: dict[Pieces, np.ndarray] = field(default_factory=dict)
+    _outcomes: dict[Pieces, list[np.ndarray]] = field(default_factory=dict)
 
     def codes(self, pieces: Pieces) -> np.ndarray:
         if pieces not in self._codes:
             self._codes[pieces] = pieces.codes.take(self.positions)
         return self._codes[pieces]
 
-    def outcomes(self, pieces: Pieces) -> np.ndarray:
-        """How many rows of each piece have the event, and how many lack it."""
+    @cached_property
+    def sides(self) -> tuple[np.ndarray, np.ndarray]:
+        """Which rows have an event, and which have another case."""
+        return self.events > 0, self.events < self.mass
+
+    def outcomes(self, pieces: Pieces) -> list[np.ndarray]:
         if pieces not in self._outcomes:
-            sides = (self.events > 0, self.events < self.mass)
-            self._outcomes[pieces] = np.array([np.bincount(self.codes(pieces), side, pieces.count) for side in sides])
+            self._outcomes[pieces] = [np.bincount(self.codes(pieces), side, pieces.count) for side in self.sides]
         return self._outcomes[pieces]
 
     def table_of(self, first: Pieces, second: Pieces, values: np.ndarray | None = None) -> np.ndarray:
@@ -86,17 +89,22 @@ class Trial:
 
     @cached_property
     def inflation(self) -> dict[Pieces, float]:
-        """The variance inflation among what the predictors' main effects add to the log-odds, leaving markers aside."""
-        directions = np.zeros((len(self._coefficients), len(self.shapes)))
-        for place, (pieces, shape) in enumerate(self.shapes.items()):
+        """Each predictor's variance inflation among the main effects, leaving blanks and codes aside.
+
+        It is the larger of the report's own measure, and that of what the predictor adds to the log-odds.
+        """
+        centred = self._information - np.outer(self._information[0], self._information[0]) / self._information[0, 0]
+        spans = []
+        directions = []
+        for pieces, shape in self.shapes.items():
             amounts = whitened(shape.columns[:, : shape.width - shape.unpriced], pieces.cases)
-            shares = pieces.cases / pieces.cases.sum()
-            part = amounts @ (amounts.T @ (shares * self.profile(pieces)))
-            directions[self._places[pieces,], place] = self._table(pieces).T @ (shares * part)
-        information = self._information
-        centred = information - np.outer(information[0], information[0]) / information[0, 0]
-        covariance = directions.T @ centred @ directions + 1e-9 * np.eye(len(self.shapes))
-        return dict(zip(self.shapes, np.diag(covariance) * np.diag(np.linalg.inv(covariance)), strict=True))
+            weighted = amounts * (pieces.cases / pieces.cases.sum())[:, None]
+            span = np.zeros((len(self._coefficients), amounts.shape[1]))
+            span[self._places[pieces,]] = self._table(pieces).T @ weighted
+            spans.append(span)
+            directions.append(span @ (weighted.T @ self.profile(pieces))[:, None])
+        found = np.maximum(_inflations(spans, centred), _inflations(directions, centred)) if spans else ()
+        return dict(zip(self.shapes, found, strict=True))
 
     def log_odds_at(self, codes: Mapping[Pieces, np.ndarray]) -> np.ndarray:
         """For other rows."""
@@ -140,6 +148,16 @@ class Trial:
         information -= (solved[:, :-1].T @ solved[:, :-1]).reshape(information.shape)
         score = score - solved[:, -1] @ solved[:, :-1]
         return Gains(score.reshape(len(factors), -1), information, np.einsum("aia->ai", own))
+
+    def outcomes_of(self, pieces: Pieces, new_partner: Pieces | None = None) -> np.ndarray:
+        """Rows that count each piece's events and its others: in all, and within each level of its partners."""
+        rows = self.rows
+        counts = list(rows.outcomes(pieces))
+        for partner in [*self.partners(pieces), *([new_partner] if new_partner else [])]:
+            if (levels := self.shapes[partner].levels) is not None:
+                by_level = levels == np.unique(levels[partner.cases > 0])[:, None]
+                counts += [line for side in rows.sides for line in by_level @ rows.table_of(partner, pieces, side)]
+        return np.array(counts)
 
     def tables_of(self, first: Pieces, second: Pieces) -> tuple[np.ndarray, np.ndarray]:
         """The residuals and the weights, summed over each pair of pieces."""
@@ -192,3 +210,18 @@ class Trial:
             return self._by_row(self._table(term[0]), term[0])
         first, second = (self._by_row(self.interacting(one), one) for one in term)
         return (first[:, None] * second).reshape(-1, first.shape[1])
+
+
+def _inflations(spans: list[np.ndarray], information: np.ndarray) -> np.ndarray:
+    """Fox and Monette's, to the power 1/df, for each set of columns against the others."""
+    columns = np.hstack(spans)
+    covariance = columns.T @ information @ columns + 1e-9 * np.eye(columns.shape[1])
+    inverse = np.linalg.inv(covariance)
+    ends = np.cumsum([0, *(span.shape[1] for span in spans)])
+    return np.exp(
+        [
+            sum(np.linalg.slogdet(matrix[start:end, start:end])[1] for matrix in (covariance, inverse))
+            / max(end - start, 1)
+            for start, end in itertools.pairwise(ends)
+        ]
+    )

@@ -15,7 +15,7 @@ from reporting.encode.bins import Bins
 from reporting.encode.encoding import AnyEncoder, Encoding, Term
 from reporting.encode.levels import Levels
 from reporting.encode.number import Number
-from reporting.encode.values import Level
+from reporting.encode.values import Level, is_recorded
 from reporting.fit.applied import Applied, Estimate
 from reporting.fit.fit import Fit
 from reporting.fit.profile import likelihood_ratio
@@ -163,7 +163,10 @@ def _inflation(fit: Fit) -> dict[tuple[str, ...], tuple[float, str | None]]:
     for name in own:
         mine = owners == name
         # Blanks and codes often come together in many columns, which says nothing about the values' own overlap.
-        values = fit.encoding.mask([fit.encoding.main_term(name)])[main]
+        values = fit.encoding.mask([fit.encoding.main_term(name)])
+        if isinstance(predictor := fit.encoding[name], Bins):
+            values[values] = [is_recorded(level) for level in predictor.columns]
+        values = values[main]
         values = values if values.any() else mine
         log_gvif = sum(np.linalg.slogdet(matrix[np.ix_(values, values)])[1] for matrix in (centred, inverse))
         closest = None if mine.all() else str(owners[~mine][correlation[values][:, ~mine].max(axis=0).argmax()])

@@ -6,8 +6,11 @@ from itertools import groupby
 
 from reporting.assess.analysis import Analysis
 from reporting.assess.checks.trend import EffectOverTime
+from reporting.assess.effects.comparisons import Comparison
 from reporting.assess.effects.odds_ratios import Effect
 from reporting.assess.scores.drift import FALSE_ALARM_RATE
+from reporting.core.names import MISSING, OTHER
+from reporting.encode.values import Code
 from reporting.fit.fit import Fit
 from reporting.interpret import formats
 from reporting.interpret.effects import subject
@@ -43,9 +46,15 @@ def separation(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     ]
     largest_first = [text for _, text in sorted(pure, key=lambda one: -one[0])]
     remedy = "Firth's method was used" if fit.method == "firth" else "those ratios were pulled gently towards 1"
+    # A search chooses no bin or group with one outcome, but a column's blanks and codes come with it.
+    is_expected = analysis.settings.model.chosen_among and all(
+        _is_of_a_gap(effect.comparison) or effect.comparison.end == OTHER
+        for effect in analysis.effects
+        if effect.is_separated
+    )
     yield Finding(
         "separation",
-        "warning",
+        "info" if is_expected else "warning",
         (
             f"The data are separated: every outcome is the same {formats.listed(largest_first, 3)}."
             if pure
@@ -60,7 +69,7 @@ def separation(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
 @check
 def impossible_comparisons(analysis: Analysis, words: Vocabulary) -> Iterator[Finding]:
     # Columns from one source often share their blanks and codes, and after a search nobody is to blame for that.
-    is_expected = analysis.settings.model.chosen_among and all(one.is_marker for one in analysis.impossible)
+    is_expected = analysis.settings.model.chosen_among and all(map(_is_of_a_gap, analysis.impossible))
     if analysis.impossible and is_expected:
         names = list(dict.fromkeys(one.predictor for one in analysis.impossible))
         yield Finding(
@@ -79,6 +88,12 @@ def impossible_comparisons(analysis: Analysis, words: Vocabulary) -> Iterator[Fi
             "Either no cases have that combination, or it repeats a predictor listed earlier.",
             "Merge levels with groups, or remove the overlap.",
         )
+
+
+def _is_of_a_gap(comparison: Comparison) -> bool:
+    """Whether a blank or a code is on either side of it, or is a partner's value."""
+    values = [comparison.start, comparison.end, *comparison.given.values()]
+    return comparison.is_marker or any(isinstance(value, Code) or value == MISSING for value in values)
 
 
 @check
