@@ -9,7 +9,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any, NoReturn
 
-from reporting.core.errors import InputError
+from reporting.core.errors import InputError, quoting_no_data
 from reporting.core.version import VERSION
 from reporting.render.formats import FORMATS
 
@@ -66,7 +66,8 @@ def _run(arguments: argparse.Namespace) -> int:
     from reporting.publish.run import configs_in, run_batch
     from reporting.publish.summary import summarised
 
-    with summarised(arguments.summary, arguments.output) as summary:
+    # Each job keeps its own errors, so any that reach here are about the batch.
+    with summarised(arguments.summary, arguments.output) as summary, quoting_no_data():
         options = Options(arguments.output, formats_in(arguments.format), arguments.as_of, arguments.force)
         return run_batch(configs_in(arguments.configs), options, arguments.jobs, arguments.scheduler, summary)
 

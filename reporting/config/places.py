@@ -6,24 +6,24 @@ from typing import Any
 
 from reporting.config.notes import names_a_file
 from reporting.config.reading import Config
-from reporting.config.secrets import passwords_in
-
-_SQLITE = "sqlite:///"
+from reporting.config.secrets import public_values, sqlite_file, storable_url
 
 
 def portable_sources(config: Config) -> dict[str, Any]:
-    """As written, after `extends`, with every path in full. A password gives way to a variable."""
+    """As written, after `extends`, with every path in full. A URL that may hold a secret gives way to a variable."""
     values = {key: value for key, value in copy.deepcopy(config.tree.values).items() if key != "extends"}
-    for key in config.sources():
+    main = config.settings.data
+    for key, data in config.sources().items():
         section = values[key[0]] if len(key) > 1 else values
         source = {"path": section["data"]} if isinstance(section["data"], str) else section["data"]
         section["data"] = source
-        if source.get("path"):
-            source["path"] = _in_full(source["path"], config, (*key, "path"))
-        elif source["url"].startswith(_SQLITE):
-            source["url"] = _SQLITE + _in_full(source["url"].removeprefix(_SQLITE), config, (*key, "url"))
-        elif any("${" not in password for password in passwords_in(source["url"])):
-            source["url"] = "${DATABASE_URL}"
+        if data.path:
+            source["path"] = _in_full(public_values(source["path"], "path"), config, (*key, "path"))
+        elif data.url and (file := sqlite_file(data.url)):
+            source["url"] = file[0] + _in_full(file[1], config, (*key, "url"))
+        elif data.url:
+            is_main = key == ("data",) or (main and main.url == data.url)
+            source["url"] = storable_url(data.url, "DATABASE_URL" if is_main else "VALIDATION_DATABASE_URL")
     for name in ("logo", "templates"):
         if getattr(config.settings.report, name):
             values["report"][name] = _in_full(values["report"][name], config, ("report", name))

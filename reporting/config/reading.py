@@ -189,7 +189,7 @@ def _filled(text: str, as_of: date, key: Key) -> str:
         if not found["name"]:
             return spelled(found, as_of)
         if found["name"] not in os.environ:
-            raise InputError(f"the environment variable {found['name']} is not set.", key)
+            raise InputError(f"the environment variable {found['name']} is not set.", key).for_publication()
         return os.environ[found["name"]]
 
     return PLACEHOLDER.sub(value, text)

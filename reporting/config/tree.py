@@ -33,7 +33,11 @@ class Tree:
 
     def located(self, problem: Problem) -> Problem:
         origin = None if problem.key is None else self.origin(problem.key)
-        return Problem(f"{origin[0]}, line {origin[1]}: {problem.message}") if origin else problem
+        if not (origin and problem.key is not None):
+            return problem
+        place = f"{origin[0]}, line {origin[1]}"
+        written = tuple(part for depth, part in enumerate(problem.key, 1) if problem.key[:depth] in self.origins)
+        return Problem(f"{place}: {problem.message}", public=f"{place}: {problem.in_public(written)}")
 
     def over(self, base: "Tree") -> "Tree":
         values = _merged(base.values, self.values)

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reporting.config.schema import Checks, Data, Freshness
-from reporting.core.errors import InputError, Key, Problems
+from reporting.core.errors import InputError, Key, Problems, quoting_no_data
 from reporting.core.names import fold, quoted
 from reporting.load.columns import ColumnReader, Values
 from reporting.load.needs import Needs
@@ -55,13 +55,13 @@ class SourceChecks:
 
         problems = Problems()
         fresh_until = None
-        with problems.gathered("checks", "rows"):
+        with problems.gathered("checks", "rows"), quoting_no_data():
             self._require_size(rows)
         if self.checks.unique:
-            with problems.gathered("checks", "unique"), reading("the columns of the `unique` check"):
+            with problems.gathered("checks", "unique"), reading("the columns of the `unique` check"), quoting_no_data():
                 self._require_unique([self._as_key(column(name)) for name in self.checks.unique])
         if fresh := self.checks.fresh:
-            with problems.gathered("checks", "fresh"):
+            with problems.gathered("checks", "fresh"), quoting_no_data():
                 fresh_until = self._require_fresh(fresh, self._days(fresh.date, column(fresh.date)))
         problems.raise_any()
         return fresh_until

@@ -52,7 +52,9 @@ def source_files(config: Config, data: Data, key: tuple[str, ...]) -> dict[str, 
     if os.path.isdir(path):
         raise InputError(f"{path} is a folder. Name a file, or a glob such as {data.path}/*.csv.", key)
     close = nearest(path.name, os.listdir(path.parent), 0.8) if os.path.isdir(path.parent) else None
-    raise InputError(f"there is no file {path}." + (f" Did you mean '{close}'?" if close else ""), key)
+    raise InputError(
+        f"there is no file {path}." + (f" Did you mean '{close}'?" if close else ""), key
+    ).for_publication()
 
 
 def _parquet_parts(folder: Path, key: tuple[str, ...]) -> list[Path]:

@@ -114,7 +114,9 @@ class Inputs(ABC):
     def _require_unchanged(self, before: dict[Path, tuple[int, int]]) -> None:
         """Or the fingerprint would be of one file, and the report of another."""
         if self._states() != before:
-            raise ReportError("The data changed while they were being read. Run again once the extract is complete.")
+            raise ReportError(
+                "The data changed while they were being read. Run again once the extract is complete."
+            ).for_publication()
 
 
 @dataclass
@@ -176,7 +178,7 @@ class ReplayInputs(Inputs):
         from reporting.model.file import read_model
 
         settings = self.config.settings
-        return read_model(self._model_path, settings.watch.sha256, (settings.section,)) if self._model_path else None
+        return read_model(self.model_path, settings.watch.sha256, (settings.section,)) if self.model_path else None
 
     @cached_property
     def scorer(self) -> StoredModel | ScoreColumn:
@@ -200,11 +202,11 @@ class ReplayInputs(Inputs):
     @cached_property
     def model_hash(self) -> str:
         """Reading a model that is not there gives the message that names the key."""
-        assert self._model_path
-        return file_hash(self._model_path) if self._model_path.is_file() else text_hash(str(self.approved))
+        assert self.model_path
+        return file_hash(self.model_path) if self.model_path.is_file() else text_hash(str(self.approved))
 
     @property
-    def _model_path(self) -> Path | None:
+    def model_path(self) -> Path | None:
         settings = self.config.settings
         return self.config.path(settings.watch.model, settings.section, "model") if settings.watch.model else None
 
@@ -231,7 +233,7 @@ class ReplayInputs(Inputs):
         return extract_of(self.datasets[0], self.scorer.watched, until)
 
     def _other_hashes(self) -> dict[str, str]:
-        return {_APPROVED: self.model_hash} if self._model_path else {}
+        return {_APPROVED: self.model_hash} if self.model_path else {}
 
 
 AnyInputs = ModelInputs | ReplayInputs

@@ -52,7 +52,7 @@ def reference_for(
     if other is not None:
         sample = cases_in(inputs, other.copy(), monitored.rule)
         if not len(sample):
-            raise InputError("the baseline has no such cases.", ("monitor", "baseline"))
+            raise InputError("the baseline has no such cases.", ("monitor", "baseline")).for_publication()
         name = "baseline"
         cases = Cases(sample, model.scores(sample), {name: np.arange(len(sample))}, np.zeros(len(sample), bool))
     elif isinstance(model, ScoreColumn) or monitored.dataset.is_segment:
@@ -114,7 +114,7 @@ def _measured(
     every_row = np.concatenate([cases.rows_by_period[name] for name in periods])
     rows = every_row[scores.is_scored[every_row]]
     if not len(rows):
-        raise InputError("no case of the baseline can be scored.", ("monitor", "baseline"))
+        raise InputError("no case of the baseline can be scored.", ("monitor", "baseline")).for_publication()
     with_blanks = sample.rows(every_row).without_outcomes()
     scored = sample.rows(rows).without_outcomes()
     known = rows[cases.is_testable[rows]]

@@ -56,7 +56,7 @@ def monitored_sample(inputs: ReplayInputs, dataset: Dataset, whole: Monitored | 
         sample = with_real_dates(dataset, sample, period.date)
         sample = dataset.leave_out(sample, days_of(sample, period.date) > np.datetime64(config.as_of), "after_as_of")
     if not len(sample):
-        raise InputError("no rows are left: none has a date up to the report's.", ("data",))
+        raise InputError("no rows are left: none has a date up to the report's.", ("data",)).for_publication()
     model = inputs.scorer
     codes: tuple[float, ...] = ()
     if isinstance(model, ScoreColumn) and model.score.special is None:

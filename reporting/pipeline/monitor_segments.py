@@ -9,7 +9,7 @@ from reporting.interpret.segments import monitored_segment_sentences, too_small
 from reporting.load.dataset import Dataset
 from reporting.pipeline.inputs import ReplayInputs
 from reporting.pipeline.monitor_sample import Monitored, cases_in, monitored_sample
-from reporting.pipeline.segment_parts import parts_of, slugs_for
+from reporting.pipeline.segment_parts import parts_of, skipped_segment, slugs_for
 from reporting.results.monitor_report import MonitoredSegment, MonitorResults, MonitorSegments
 from reporting.results.segments import SkippedSegment
 
@@ -30,10 +30,10 @@ def monitored_segments(inputs: ReplayInputs, whole: Monitored, finish: Finish) -
         try:
             monitored = monitored_sample(inputs, own, whole)
             if monitored.sample.case_count < SMALLEST_LEVEL:
-                raise ReportError(too_small(0, 0, 0))
+                raise ReportError(too_small(0, 0, 0)).for_publication()
             segments.append(_listed(name, slug, finish(name, slug, monitored, next(iter(baseline), None), len(slugs))))
         except ReportError as error:
-            segments.append(SkippedSegment(name=name, skipped=str(error)))
+            segments.append(skipped_segment(name, error))
     reported = [one for one in segments if isinstance(one, MonitoredSegment)]
     sentences = monitored_segment_sentences(reported, has_baseline=len(inputs.datasets) > 1)
     return MonitorSegments(by=column, sentences=list(sentences), segments=segments)

@@ -1,6 +1,7 @@
 """Cuts datasets into segments, and names their folders."""
 
 import hashlib
+import logging
 import re
 import unicodedata
 from collections import Counter
@@ -10,11 +11,20 @@ from functools import partial
 import numpy as np
 
 from reporting.core import limits
-from reporting.core.errors import InputError
+from reporting.core.errors import InputError, ReportError
 from reporting.core.names import MISSING, OTHER, fold, natural_order
 from reporting.encode.learn_levels import SMALLEST_LEVEL
 from reporting.load.dataset import Dataset
 from reporting.load.levels import as_levels, level_counts
+from reporting.results.segments import SkippedSegment
+
+log = logging.getLogger(__name__)
+
+
+def skipped_segment(name: str, error: ReportError) -> SkippedSegment:
+    if error.in_public() != str(error):
+        log.warning("The segment '%s' was skipped: %s", name, error)
+    return SkippedSegment(name=name, skipped=" ".join(error.in_public().splitlines()))
 
 
 def parts_of(

@@ -19,7 +19,7 @@ from reporting.load.study import study_of
 from reporting.pipeline.inputs import ModelInputs
 from reporting.pipeline.model_report import Fitted, fitted
 from reporting.pipeline.searching import narrowed
-from reporting.pipeline.segment_parts import parts_of, slugs_for
+from reporting.pipeline.segment_parts import parts_of, skipped_segment, slugs_for
 from reporting.pipeline.shared_results import interval
 from reporting.results.model_report import ModelResults
 from reporting.results.segments import Extreme, FittedSegment, SegmentEffect, Segments, SkippedSegment
@@ -42,7 +42,7 @@ def segment_comparison(
         try:
             own = _fitted_segment(inputs, whole, name, parts.pop(name)())
         except ReportError as error:
-            segments.append(SkippedSegment(name=name, skipped=str(error)))
+            segments.append(skipped_segment(name, error))
             continue
         segments.append(_listed(name, slug, finish(name, slug, own)))
         estimates[name] = estimates_in(own.analysis.fit, [effect.comparison for effect in effects])
@@ -88,12 +88,12 @@ def _cases_by_row(inputs: ModelInputs, whole: Fitted) -> np.ndarray:
 def _fitted_segment(inputs: ModelInputs, whole: Fitted, name: str, datasets: list[Dataset]) -> Fitted:
     config = replace(inputs.config, settings=whole.analysis.settings)
     if outcome_counts(datasets[0], whole.analysis.study.rule)[1].sum() < SMALLEST_LEVEL and not config.settings.weights:
-        raise InputError(too_small(0, 0, FEWEST_EVENTS))
+        raise InputError(too_small(0, 0, FEWEST_EVENTS)).for_publication()
     study = study_of(config, datasets, whole.analysis.study.rule)
     events = study.development.event_count
     cases = study.development.case_count
     if min(events, cases - events) < FEWEST_EVENTS:
-        raise InputError(too_small(events, cases, FEWEST_EVENTS))
+        raise InputError(too_small(events, cases, FEWEST_EVENTS)).for_publication()
     if rate := config.settings.model.population_rate:
         # Events were oversampled by one factor throughout, so a segment's own true rate follows from the whole book's.
         tilt = whole.analysis.study.development.at_rate(rate).event_tilt

@@ -6,7 +6,7 @@ from datetime import date
 from reporting.config.notes import note_texts
 from reporting.config.reading import Config, ConfigLike, draft_config
 from reporting.config.schema import ModelSettings
-from reporting.core.errors import InputError, Problems, ReportError
+from reporting.core.errors import InputError, Problems, ReportError, quoting_no_data
 from reporting.load.needs import needs_of, positions_in
 from reporting.load.sources.opening import opened
 from reporting.pipeline.inputs import inputs_for
@@ -17,7 +17,9 @@ _REQUIRED = ("data", "outcome", "predictors")
 
 def sound_config(source: ConfigLike, as_of: date | None, *, has_frame: bool = False) -> Config:
     """A faulty config is also checked against the data's header, which is quick, so that one edit can fix all."""
-    config, problems = draft_config(source, as_of, ("outcome", "predictors") if has_frame else _REQUIRED)
+    with quoting_no_data():
+        config, drafted = draft_config(source, as_of, ("outcome", "predictors") if has_frame else _REQUIRED)
+    problems = Problems(problem._replace(public=problem.message) for problem in drafted)
     if problems and not has_frame and _names_files(config):
         with suppress(ReportError), problems.gathered():
             needs = needs_of(config.settings)

@@ -61,11 +61,15 @@ class ReportFolder:
 
     def finish(self, failure: str | None) -> None:
         with suppress(OSError), replacing(self.path / _STATUS) as file:
-            file.write(json_text({"time": datetime.now(UTC).strftime("%Y-%m-%d %H:%M"), "failure": failure}).encode())
+            time = datetime.now(UTC).strftime("%Y-%m-%d %H:%M")
+            file.write(json_text({"time": time, "failure": failure, "is_public": True}).encode())
 
     def status(self) -> dict[str, Any] | None:
         with suppress(OSError, ValueError):
-            return json.loads((self.path / _STATUS).read_bytes())
+            status = json.loads((self.path / _STATUS).read_bytes())
+            if status["failure"] and not status.get("is_public"):  # Before 0.4.0, it could quote the data.
+                status["failure"] = "The last run failed. Its log has the details."
+            return status
         return None
 
     def archive(self, files: dict[str, bytes], manifest: Manifest) -> Path:

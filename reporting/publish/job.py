@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from reporting.core.errors import InputError, ReportError
+from reporting.core.errors import InputError, ReportError, quoting_no_data
 from reporting.core.names import suggestion
 from reporting.pipeline.inputs import AnyInputs, inputs_for
 from reporting.pipeline.outputs import Outputs
@@ -24,6 +24,7 @@ from reporting.publish.publishing import Options, is_backfill, publish
 from reporting.render.formats import FORMATS
 
 _BACKFILL = "This is a backfill: a later report is current and stays so, and this one is in history only."
+_NO_MEMORY = "There is not enough memory."
 log = logging.getLogger(__name__)
 
 
@@ -39,6 +40,12 @@ class JobResult:
     as_of: str | None = None
     backfill: bool = False
     folder: str = ""  # Where its files are, within the output folder.
+    private_message: str = ""  # For the terminal alone, as it may quote the data.
+
+    @classmethod
+    def failed(cls, name: str, error: Exception, seconds: float = 0.0) -> "JobResult":
+        public = explained_in_public(error)
+        return cls(name, "failed", exit_code_for(error), public, seconds, private_message=explained(error))
 
 
 def run_job(path: Path, options: Options) -> JobResult:
@@ -49,7 +56,7 @@ def run_job(path: Path, options: Options) -> JobResult:
         with _attempt(Claim(folder, path, options.as_of)) as backfill:
             publication = publish(inputs_for(sound_config(path, options.as_of)), folder, options, backfill=backfill)
     except Exception as error:
-        return JobResult(path.stem, "failed", exit_code_for(error), explained(error), time.monotonic() - started)
+        return JobResult.failed(path.stem, error, time.monotonic() - started)
     summary = publication.manifest.summary
     message = "" if publication.outputs else f"The report of {summary.as_of} stands."
     return JobResult(
@@ -69,9 +76,10 @@ def run_job(path: Path, options: Options) -> JobResult:
 def lost_job(path: Path, options: Options, reason: str) -> JobResult:
     """For a job whose worker died before it could say so."""
     folder = ReportFolder(options.output / path.stem)
+    error = ReportError(reason).for_publication()
     with suppress(OSError, ReportError), _attempt(Claim(folder, path, options.as_of)):
-        raise ReportError(reason)
-    return JobResult(path.stem, "failed", 1, reason)
+        raise error
+    return JobResult.failed(path.stem, error)
 
 
 def publish_afresh(inputs: AnyInputs, options: Options) -> Outputs:
@@ -102,7 +110,8 @@ def _attempt(claim: Claim) -> Iterator[bool]:
     """Gives whether the run is a backfill. The status is the current report's, so a backfill leaves it alone."""
     folder = claim.folder
     with locked(folder.path):
-        claim.require()
+        with quoting_no_data():
+            claim.require()
         if is_backfill(folder, claim.as_of):
             yield True
             return
@@ -111,7 +120,7 @@ def _attempt(claim: Claim) -> Iterator[bool]:
             yield False
             claim.record()
         except Exception as error:
-            folder.finish(_without_machine_paths(explained(error)))
+            folder.finish(_without_machine_paths(explained_in_public(error)))
             raise
         folder.finish(None)
 
@@ -125,6 +134,17 @@ def exit_code_for(error: Exception) -> int:
     return getattr(error, "exit_code", 1)
 
 
+def explained_in_public(error: Exception) -> str:
+    """For the index and the summary. A library's own words may quote the data, so they are never repeated."""
+    if isinstance(error, ReportError):
+        return error.in_public()
+    if isinstance(error, OSError) and error.errno:
+        return f"{os.strerror(error.errno)}{f': {error.filename}' if error.filename else ''}."
+    if isinstance(error, MemoryError):
+        return _NO_MEMORY
+    return f"It stopped with {type(error).__name__}. The run's log has the details."
+
+
 def explained(error: Exception) -> str:
     if os.environ.get("ODDSREPORT_DEBUG"):
         traceback.print_exception(error)
@@ -133,5 +153,5 @@ def explained(error: Exception) -> str:
     if isinstance(error, OSError):
         return f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}."
     if isinstance(error, MemoryError):
-        return "There is not enough memory."
+        return _NO_MEMORY
     return f"Unexpected {type(error).__name__}: {error}. This is a fault in oddsreport; ODDSREPORT_DEBUG=1 shows where."

@@ -1,12 +1,15 @@
 """Makes one report and puts it in its folder, unless the right one is there already."""
 
+import os
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
+from reporting.config.schema import RecalibrationSettings
+from reporting.core.errors import InputError
 from reporting.core.threads import default_width
 from reporting.document.neighbours import Neighbours
-from reporting.pipeline.inputs import AnyInputs, Inputs
+from reporting.pipeline.inputs import AnyInputs, Inputs, ReplayInputs
 from reporting.pipeline.outputs import Outputs
 from reporting.publish.folder import ReportFolder
 from reporting.publish.history import History
@@ -49,6 +52,7 @@ def publish(inputs: AnyInputs, folder: ReportFolder, options: Options, *, backfi
     history = History(folder)
     standing = history.latest_of(config.as_of) if backfill else None
     with config.locating_errors():
+        _require_parent_elsewhere(inputs, folder)
         made_from = fingerprint(inputs, house, is_overdue=history.is_overdue(inputs))
         path = standing.folder if standing else folder.path
         manifest = read_manifest(path)
@@ -71,6 +75,19 @@ def publish(inputs: AnyInputs, folder: ReportFolder, options: Options, *, backfi
         return Publication(folder.archive(files, manifest), manifest, outputs)
     folder.publish(files, manifest)
     return Publication(folder.path, manifest, outputs)
+
+
+def _require_parent_elsewhere(inputs: AnyInputs, folder: ReportFolder) -> None:
+    """Or each run would replace the model that it started from, and the next would adjust the adjustment."""
+    if not (isinstance(inputs, ReplayInputs) and isinstance(inputs.config.settings, RecalibrationSettings)):
+        return
+    parents = Path(os.path.realpath(inputs.model_path)).parents if inputs.model_path else ()
+    if any(parent.exists() and parent.samefile(folder.path) for parent in parents):
+        raise InputError(
+            f"`model` is in {folder.path}, where this recalibration publishes, so it would become its own parent. "
+            "Copy the approved model to another folder and name the copy, or rename this config.",
+            ("recalibrate", "model"),
+        ).for_publication()
 
 
 def _is_whole(path: Path, manifest: Manifest, options: Options) -> bool:

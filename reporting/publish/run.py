@@ -52,7 +52,7 @@ def clashes_among(configs: list[Path]) -> dict[Path, str]:
 
 def run_batch(paths: list[Path], options: Options, jobs: int | None, scheduler: str | None, summary: Summary) -> int:
     clashes = clashes_among(paths)
-    refused = [JobResult(path.stem, "failed", InputError.exit_code, message) for path, message in clashes.items()]
+    refused = [JobResult.failed(path.stem, InputError(message).for_publication()) for path, message in clashes.items()]
     outcomes = chain(refused, _outcomes([path for path in paths if path not in clashes], options, jobs, scheduler))
     with if_stopped(lambda exit_code: write_index(options.output, wait=False)):
         for outcome in _with_progress(outcomes, len(paths)):
@@ -106,7 +106,7 @@ def _with_progress(outcomes: Iterator[JobResult], total: int) -> Iterator[JobRes
 
 def _line(outcome: JobResult, options: Options) -> str:
     if outcome.status == "failed":
-        return f"{outcome.name}: failed" + "".join(f"\n  {line}" for line in outcome.message.splitlines())
+        return f"{outcome.name}: failed" + "".join(f"\n  {line}" for line in outcome.private_message.splitlines())
     state = f"published in {outcome.seconds:.1f} s" if outcome.status == "published" else "unchanged, so skipped"
     if outcome.exit_code == 3:
         state += ", and reached fail_on"

@@ -2,19 +2,19 @@
 
 import dataclasses
 import json
-import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from reporting.core.atomic import replacing
 from reporting.core.errors import InputError
 from reporting.core.json_text import json_text
-from reporting.publish.job import JobResult, exit_code_for, explained
+from reporting.core.output_file import OutputFile
+from reporting.publish.job import JobResult, exit_code_for, explained_in_public
 from reporting.publish.stopping import if_stopped
 from reporting.render.formats import FORMATS, file_names
 
@@ -58,7 +58,7 @@ class Summary:
                 "finished": None if state == "running" else _now(),
                 "message": message,
                 **self.counts,
-                "reports": [dataclasses.asdict(one) for one in sorted(self.reports, key=lambda one: one.name)],
+                "reports": [_entry(report) for report in sorted(self.reports, key=lambda report: report.name)],
             }
         )
         if self.path == _STANDARD_OUTPUT:
@@ -86,28 +86,28 @@ def summarised(path: Path | None, output: Path) -> Iterator[Summary]:
             yield summary
         except Exception as error:
             with suppress(OSError):
-                summary.write("stopped", exit_code_for(error), explained(error))
+                summary.write("stopped", exit_code_for(error), explained_in_public(error))
             raise
 
 
+def _entry(report: JobResult) -> dict[str, Any]:
+    return {name: value for name, value in dataclasses.asdict(report).items() if name != "private_message"}
+
+
 def _safe_target(path: Path, output: Path) -> Path:
-    target = Path(os.path.realpath(path))  # Sees through links, and through folders that do not exist yet.
-    if target.exists() and not _is_replaceable(target):
-        raise InputError(
-            f"--summary {path} exists, and is not an earlier summary. Choose another name, or - for standard output."
-        )
+    destination = OutputFile(path, "summary", _holds_summary)
+    destination.require_replaceable()
+    target = destination.target
     inside = target.relative_to(output.resolve()).parts if target.is_relative_to(output.resolve()) else ()
     if target.suffix.lower() in _INPUT_ENDINGS or _is_published(inside):
         raise InputError(f"--summary {path} is named like a config, data or a report's file. Try summary.json.")
     return target
 
 
-def _is_replaceable(path: Path) -> bool:
-    """An earlier summary, or an empty file such as mktemp makes."""
+def _holds_summary(path: Path) -> bool:
     with suppress(OSError, ValueError, AttributeError, RecursionError):
-        if path.is_file() and path.stat().st_size < _LARGEST_BYTES:
-            content = path.read_bytes()
-            return not content or {"exit_code", "published", "reports"} <= json.loads(content).keys()
+        if path.stat().st_size < _LARGEST_BYTES:
+            return {"exit_code", "published", "reports"} <= json.loads(path.read_bytes()).keys()
     return False
 
 

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from reporting.config.reading import Config
-from reporting.core.errors import InputError
+from reporting.core.errors import InputError, quoting_no_data
 from reporting.core.names import suggestion
 
 _IMAGES = {".svg": b"<svg", ".png": b"\x89PNG", ".jpg": b"\xff\xd8\xff", ".jpeg": b"\xff\xd8\xff"}
@@ -38,7 +38,7 @@ class House:
     @classmethod
     def of(cls, config: Config) -> "House":
         style = config.settings.report
-        with config.locating_errors():
+        with config.locating_errors(), quoting_no_data():
             files = _templates(config.path(style.templates, "report", "templates")) if style.templates else {}
             return cls(files, _logo(config.path(style.logo, "report", "logo")) if style.logo else None)
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from reporting.config.reading import Config
 from reporting.config.schema import Outcome, Predictor
-from reporting.config.secrets import passwords_in
+from reporting.config.secrets import sqlite_file, storable_url
 from reporting.config.writing import keys_of, yaml_flow
 from reporting.core.errors import InputError
 from reporting.core.names import fold
@@ -87,12 +87,12 @@ def _source_keys(config: Config, folder: Path | None) -> dict[str, str]:
         .model_dump(exclude_none=True, exclude={"missing", "columns"})
         .items()
     }
-    key, prefix = ("path", "") if "path" in keys else ("url", "sqlite:///")
-    if keys[key].startswith(prefix) and "${" not in keys[key]:
-        path = config.path(keys[key].removeprefix(prefix), "data", key).absolute()
+    key, file = ("path", ("", keys["path"])) if "path" in keys else ("url", sqlite_file(keys["url"]))
+    if file and "${" not in file[1]:
+        prefix, path = file[0], config.path(file[1], "data", key).absolute()
         keys[key] = prefix + (os.path.relpath(path.resolve(), folder.resolve()) if folder else str(path))
-    elif passwords_in(keys[key]):
-        keys[key] = "${DATABASE_URL}"  # A password does not belong in a config.
+    elif key == "url":
+        keys[key] = storable_url(keys[key])
     return keys
 
 

@@ -140,3 +140,18 @@ def test_a_variant_keeps_the_holdout_of_the_recalibration_that_it_extends(model,
 def test_a_key_at_the_wrong_level_is_sent_to_its_section(model, later):
     with pytest.raises(reporting.InputError, match="Put it under `recalibrate`"):
         recalibrated(model, later, {"method": "slope"})
+
+
+@pytest.mark.parametrize("parent", ["output/report/model.json", "output/absent/../report/model.json", "link.json"])
+def test_a_recalibration_cannot_be_its_own_parent(tmp_path, model, later, parent):
+    def publish(start):
+        config = {"recalibrate": {"model": start, "window": "0 days"}}
+        reporting.run(config, later, output=tmp_path / "output", formats="json")
+
+    publish(model)
+    (tmp_path / "link.json").symlink_to("output/report/model.json")
+    (tmp_path / "output/absent").mkdir()
+    before = (tmp_path / "link.json").read_bytes()
+    with pytest.raises(reporting.InputError, match="its own parent"):
+        publish(tmp_path / parent)
+    assert (tmp_path / "link.json").read_bytes() == before

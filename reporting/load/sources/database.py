@@ -89,7 +89,7 @@ class Query(SourceTable):
             reason = re.sub(r'(invalid input .*?|out of range): ".*', r"\1", reason)  # PostgreSQL quotes the cell.
             if connected:
                 raise InputError(f"the query failed on {self.name}: {reason}") from None
-            raise ReportError(f"Cannot connect to {self.name}: {reason}") from None
+            raise ReportError(f"Cannot connect to {self.name}: {reason}").for_publication() from None
 
     def _address(self) -> sql.URL:
         address = sql.make_url(self.url)
