@@ -2,15 +2,17 @@
 
 import hashlib
 import io
+from functools import partial
 from pathlib import Path
 
-from reporting.core.atomic import replacing
 from reporting.core.errors import InputError
 from reporting.core.names import suggestion
+from reporting.core.output_file import OutputFile
 from reporting.handover.cases import boundary_cases
 from reporting.handover.dialects import DIALECTS, dialect_named
 from reporting.handover.pmml import pmml_of
 from reporting.handover.recipe import recipe_of
+from reporting.handover.recognition import holds_export
 from reporting.handover.sql import sql_of
 from reporting.model.file import ModelFile
 from reporting.scoring.writers import write_scores
@@ -23,15 +25,14 @@ def exported(file: ModelFile, to: str, dialect: str | None, table: str | None, o
     to = to.lower()
     if to not in _ENDINGS:
         raise InputError(f"There is no export to '{to}'. {suggestion(to, _ENDINGS, listed=True)}")
-    if output and output.suffix.lower() not in _ENDINGS[to]:  # So that a slip cannot replace the model or a config.
+    if output and output.suffix.lower() not in _ENDINGS[to]:
         raise InputError(f"The output {output} must end in {' or '.join(_ENDINGS[to])}.")
     if to != "sql" and (dialect or table):
         raise InputError("A dialect and a table are for SQL only.")
     file.model.require_right_way_round()
     text = _cases(file) if to == "cases" else _code(file, to, dialect, table)
     if output:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(output) as written:
+        with OutputFile(output, f"export to {to}", partial(holds_export, to)).writing() as written:
             written.write(text.encode())
     return text
 

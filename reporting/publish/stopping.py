@@ -9,6 +9,7 @@ import multiprocessing
 import os
 import shutil
 import signal
+import subprocess
 import tempfile
 import threading
 import time
@@ -55,6 +56,19 @@ def use_own_scratch_folder() -> None:
         os.environ["TMPDIR"] = tempfile.tempdir = scratch
         atexit.register(shutil.rmtree, scratch, ignore_errors=True)
         _last_steps.append(lambda exit_code: shutil.rmtree(scratch, ignore_errors=True))
+        _remove_if_killed(scratch)
+
+
+def _remove_if_killed(folder: str) -> None:
+    """No handler sees SIGKILL, but a shell that reads from this process sees its pipe close."""
+    watcher = subprocess.Popen(
+        ["/bin/sh", "-c", 'read -r line; rm -rf -- "$0"', folder],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+    atexit.register(watcher.communicate, b"\n")
 
 
 def _stop(number: int, frame: FrameType | None) -> NoReturn:

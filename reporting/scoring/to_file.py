@@ -9,10 +9,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reporting.config.reading import Config
-from reporting.core.atomic import replacing
 from reporting.core.errors import InputError
+from reporting.core.output_file import OutputFile
 from reporting.load.files import source_files
 from reporting.model.stored import StoredModel
+from reporting.scoring.recognition import holds_scores
 from reporting.scoring.rows import Unknown, scored_batches
 from reporting.scoring.writers import write_scores
 
@@ -42,12 +43,11 @@ def score_to_file(
 ) -> Tally:
     if output.suffix.lower() not in (".csv", ".parquet"):
         raise InputError(f"the output {output} must end in .csv or .parquet.")
-    target = output.resolve()  # A path through a folder that does not exist yet can still lead to the input.
-    if target.exists() and any(map(target.samefile, _inputs(config))):
+    destination = OutputFile(output, "file of scores", holds_scores)
+    if destination.target.exists() and any(map(destination.target.samefile, _inputs(config))):
         raise InputError(f"the output {output} is also the input. Choose another name.")
-    target.parent.mkdir(parents=True, exist_ok=True)
     tally = Tally()
-    with replacing(target) as file:
+    with destination.writing() as file:
         batches = tally.counting(scored_batches(model, config, frame, unknown), output)
         write_scores(batches, file, as_parquet=output.suffix.lower() == ".parquet")
     return tally

@@ -69,10 +69,11 @@ def test_a_stream_of_batches_equals_one_frame(tmp_path, model, name):
 
 def test_a_failure_leaves_the_old_file(tmp_path, model):
     FRAME.astype({"age": str}).replace({"age": {"45": "old"}}).to_csv(tmp_path / "new.csv", index=False)
-    (tmp_path / "out.csv").write_text("earlier")
+    reporting.score(model, FRAME, output=tmp_path / "out.csv")
+    earlier = (tmp_path / "out.csv").read_bytes()
     done = cli("score", model, tmp_path / "new.csv", "--output", tmp_path / "out.csv")
     assert done.returncode == 2 and "'old'" in done.stderr
-    assert (tmp_path / "out.csv").read_text() == "earlier" and len(list(tmp_path.iterdir())) == 2
+    assert (tmp_path / "out.csv").read_bytes() == earlier and len(list(tmp_path.iterdir())) == 2
     assert "also the input" in cli("score", model, tmp_path / "new.csv", "--output", tmp_path / "new.csv").stderr
 
 
@@ -168,7 +169,7 @@ def test_the_command_counts_what_it_could_not_score(tmp_path, model):
 )
 def test_neither_the_input_nor_a_good_output_is_lost(tmp_path, model, rows, output):
     rows.to_csv(tmp_path / "new.csv", index=False)
-    (tmp_path / "out.csv").write_text("earlier")
+    reporting.score(model, FRAME, output=tmp_path / "out.csv")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     assert cli("score", model, "new.csv", "--output", output, cwd=tmp_path).returncode == 2
     assert before == {path: path.read_bytes() for path in tmp_path.iterdir()}
