@@ -41,7 +41,8 @@ def svg_of(drawing: Drawing) -> str:
     layers = iter(pen.layer for pen in _from_the_back(drawing))
     body = _PATH.sub(lambda path: _with_attributes(path, next(layers, "letters")), output.getvalue()[start:])
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {drawing.width:g} {drawing.height:g}"'
+        f'<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
+        f' viewBox="0 0 {drawing.width:g} {drawing.height:g}"'
         f' width="{drawing.width:g}pt" height="{drawing.height:g}pt" font-family="{_PAGE_FONTS}"'
         f' font-size="{FONT_SIZE}" fill="{INK}" stroke-linejoin="round">{body}</svg>'
     )

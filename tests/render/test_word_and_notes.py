@@ -93,7 +93,7 @@ def test_word_passes_through_libreoffice_with_its_contents_and_page_numbers(note
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     pages = [" ".join(page.extract_text().split()) for page in pypdf.PdfReader(tmp_path / "report.pdf").pages]
     assert all(f"Page {number} of {len(pages)}" in page for number, page in enumerate(pages, 1))
-    listed = int(re.search(r"Methods ?\.+ ?(\d+)", pages[0] + pages[1])[1])
+    listed = int(re.search(r"Methods ?(\d+)", pages[0] + pages[1])[1])
     assert "Methods" in pages[listed - 1] and listed > 2 and "Thin files are not covered" in " ".join(pages)
 
 
@@ -113,3 +113,8 @@ def test_word_takes_a_printers_jpeg_and_a_note_may_end_in_a_file_name(tmp_path):
     word = docx.Document(io.BytesIO(report(book(500), report=style).docx()))
     assert "The details are all in methodology.md" in [paragraph.text for paragraph in word.paragraphs]
     assert any(part.content_type == "image/png" for part in word.sections[0].part.package.iter_parts())
+
+
+def test_word_opens_without_a_question(noted):
+    word = docx.Document(io.BytesIO(noted.docx()))
+    assert not word.settings.element.xpath("w:updateFields") and not word.element.xpath("//*[@w:dirty]")

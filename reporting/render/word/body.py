@@ -117,7 +117,11 @@ class Body:
             self._caption("Caption", self.word, "Table", table.number, table.title)
         note = self.styled("Note")
         share = _NARROW_SHARE if table.is_narrow else 1
-        note._p.addprevious(elements(table_xml(table, self.width * share, share))[0])
+        frame, rows = table_xml(table, self.width * share, share)
+        placed = elements(frame)[0]
+        note._p.addprevious(placed)
+        for row in rows:  # lxml takes quadratic time to move one large tree into another.
+            placed.extend(elements(row))
         note.add_run(printable(table.note))
         if not table.note:
             note.paragraph_format.space_after = note.paragraph_format.space_before = Pt(0)

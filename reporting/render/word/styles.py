@@ -2,7 +2,7 @@
 
 from docx.document import Document as WordFile
 from docx.enum.style import WD_STYLE_TYPE
-from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT, WD_TAB_LEADER
+from docx.enum.text import WD_ALIGN_PARAGRAPH, WD_TAB_ALIGNMENT
 from docx.oxml.ns import qn
 from docx.shared import Pt, RGBColor
 from docx.styles.style import ParagraphStyle
@@ -75,7 +75,9 @@ def set_styles(word: WordFile, colour: str, width: float) -> None:
         is_entry = name == "toc 1"
         stops = style(name, 9.5 if is_entry else 7.5, INK if is_entry else _GREY, after=1).paragraph_format.tab_stops
         stops.clear_all()
-        stops.add_tab_stop(Pt(width), WD_TAB_ALIGNMENT.RIGHT, WD_TAB_LEADER.DOTS if is_entry else WD_TAB_LEADER.SPACES)
+        stops.add_tab_stop(Pt(width), WD_TAB_ALIGNMENT.RIGHT)
+    # Rules, since dots would lead to nothing until Word fills in the page numbers.
+    decorated(word.styles["toc 1"], f"<w:pBdr>{border('bottom', RULE, 2, 1)}{border('between', RULE, 2, 1)}</w:pBdr>")
     word.styles.element.extend(elements(_table_style()))
     for language in word.styles.element.iter(qn("w:lang")):
         language.set(qn("w:val"), "en-GB")

@@ -11,8 +11,8 @@ _BOLD = "<w:b/>"
 _ROWS_KEPT_TOGETHER = 12
 
 
-def table_xml(table: Table, width: float, share: float) -> str:
-    """`width` is in points, and `share` is how much of the page that is."""
+def table_xml(table: Table, width: float, share: float) -> tuple[str, list[str]]:
+    """The empty table, and its rows. `width` is in points, and `share` is how much of the page that is."""
     groups = table.printed()
     twips = [round(percent * width * TWIPS_PER_POINT / 100) for percent in column_widths(table, groups, share)]
     kinds = [column.alignment for column in table.printed_columns]
@@ -41,10 +41,11 @@ def table_xml(table: Table, width: float, share: float) -> str:
         if group.remark:
             rows.append(across(group.remark, ""))
     grid = "".join(f'<w:gridCol w:w="{one}"/>' for one in twips)
-    return (
+    frame = (
         f'<w:tbl><w:tblPr><w:tblStyle w:val="{TABLE_STYLE}"/><w:tblW w:w="{sum(twips)}" w:type="dxa"/>'
-        f'<w:tblLayout w:type="fixed"/></w:tblPr><w:tblGrid>{grid}</w:tblGrid>{"".join(rows)}</w:tbl>'
+        f'<w:tblLayout w:type="fixed"/></w:tblPr><w:tblGrid>{grid}</w:tblGrid></w:tbl>'
     )
+    return frame, rows
 
 
 def _row(cells: list[str], properties: str = "") -> str:

@@ -1,7 +1,5 @@
 """The report as a Word file, with real headings, captions and tables."""
 
-import io
-import zipfile
 from datetime import datetime
 
 import docx
@@ -14,21 +12,14 @@ from reporting.render.house import House
 from reporting.render.text import printable
 from reporting.render.word.body import Body
 from reporting.render.word.logo import logo_picture
-from reporting.render.word.markup import append, elements, field, run
+from reporting.render.word.markup import append, field, run
+from reporting.render.word.package import packed
 from reporting.render.word.styles import set_styles
 
 _PAPERS = {"A4": (210, 297), "Letter": (215.9, 279.4)}  # In millimetres.
 _MARGIN = 18
 _TAB = "<w:r><w:tab/></w:r>"
 _LONGEST_PROPERTY = 255
-_SETTINGS_AFTER_UPDATE_FIELDS = (
-    "w:hdrShapeDefaults",
-    "w:footnotePr",
-    "w:endnotePr",
-    "w:compat",
-    "w:docVars",
-    "w:rsids",
-)
 
 
 def write(document: Document, house: House) -> bytes:
@@ -51,7 +42,7 @@ def write(document: Document, house: House) -> bytes:
         for block in section.blocks:
             body.add(block)
     _describe(word, document)
-    return _saved(word)
+    return packed(word)
 
 
 def _set_page(word: WordFile, paper: str) -> float:
@@ -91,14 +82,14 @@ def _opening(body: Body, document: Document, house: House) -> None:
 
 
 def _contents(body: Body, document: Document) -> None:
-    """Only a word processor knows the page numbers. LibreOffice would not fill them in within a TOC field."""
+    """Only a word processor knows the page numbers. LibreOffice would not fill them in within a TOC field.
+
+    Word fills them in when it prints. Asking it to do so on opening would put a question to every reader.
+    """
     body.styled("TOC Heading").add_run("Contents")
     for number, section in enumerate(document.sections, 1):
         entry = run(_numbered(number, section.heading)) + _TAB + field(f"PAGEREF {_bookmark(number)} \\h")
         append(body.styled("toc 1"), f'<w:hyperlink w:anchor="{_bookmark(number)}">{entry}</w:hyperlink>')
-    update = elements('<w:updateFields w:val="true"/>')[0]
-    later = next(iter(body.word.settings.element.xpath(" | ".join(_SETTINGS_AFTER_UPDATE_FIELDS))))
-    later.addprevious(update)
 
 
 def _numbered(number: int, heading: str) -> str:
@@ -118,15 +109,3 @@ def _describe(word: WordFile, document: Document) -> None:
     properties.version = printable(results.style.version or "")
     properties.comments = document.dateline
     properties.created = properties.modified = datetime.fromisoformat(results.as_of)
-
-
-def _saved(word: WordFile) -> bytes:
-    """Packed again without the time of day, so that the same report gives the same bytes."""
-    stamped = io.BytesIO()
-    word.save(stamped)
-    output = io.BytesIO()
-    with zipfile.ZipFile(stamped) as source, zipfile.ZipFile(output, "w") as target:
-        for name in source.namelist():
-            packing = zipfile.ZIP_STORED if name.endswith(".png") else zipfile.ZIP_DEFLATED
-            target.writestr(zipfile.ZipInfo(name), source.read(name), packing)
-    return output.getvalue()
