@@ -19,7 +19,7 @@ from reporting.select.gains import Gains, Rules
 from reporting.select.pieces import MARKER_COST, Pieces, Proposal, Shape, leaves_enough, whitened
 
 _TAILS = (0.005, 0.01, 0.99, 0.995)  # Further cuts, as risk often changes fastest at the ends.
-_FAR_TAIL = 0.25  # Of the central range. A tail that runs further is capped, so that a few cases cannot set a slope.
+_FAR_TAIL = 0.5  # Of the central range. A tail that runs further is capped, so that a few cases cannot set a slope.
 _SKEWED = 1.5  # How many times longer the upper half is than the lower, from which a logarithm is tried.
 _LEAST_INSIDE_A_CAP = 0.2  # Of the cases. A slope that fewer have is better told as steps.
 _MOST_CUTS = 7
