@@ -16,7 +16,7 @@ from reporting.encode.distribution import round_near
 from reporting.encode.encoding import AnyEncoder
 from reporting.encode.levels import Levels
 from reporting.encode.number import Number
-from reporting.handover.columns import numbers_among
+from reporting.handover.columns import numbers_among, quoted_in
 from reporting.load.columns import Kind
 from reporting.load.expressions import columns_in
 from reporting.model.stored import StoredModel
@@ -26,6 +26,7 @@ _MIXTURES = 5000  # Drawn at random, to find those nearest each grade's bound an
 _MIXTURES_KEPT = 20
 _NUDGE = 1e-6  # Of a value: far more than rounding, and far less than matters.
 _UNKNOWN_LEVEL = "never seen"
+_FORMULA_STARTS = ("=", "+", "-", "@")
 # For a column that only `derive` reads, of which the model knows nothing.
 _ANY_NUMBERS = [1000.0, 1.0, 10.0, 100.0, 10_000.0, 100_000.0]
 _ANY_DATES = ["2024-06-15", "2023-12-31", "2024-01-01", "2024-02-29", "1980-07-01"]
@@ -53,7 +54,14 @@ def boundary_cases(model: StoredModel) -> pa.Table:
         _scored(model, mixtures), model
     )
     cases |= {what: mixtures.iloc[place].to_dict() for what, place in places.items()}
-    return _scored(model, pd.DataFrame(list(cases.values()))).add_column(0, "tested_for", pa.array(list(cases)))
+    rows = [{name: _inert(value) for name, value in case.items()} for case in cases.values()]
+    return _scored(model, pd.DataFrame(rows)).add_column(0, "tested_for", pa.array(list(cases)))
+
+
+def _inert(value: Any) -> Any:
+    """A no-break space stops a spreadsheet from running a cell. The CSV writer's apostrophe would make a new level."""
+    is_formula = isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS) and not numbers_among([value])
+    return f"\N{NO-BREAK SPACE}{value}" if is_formula else value
 
 
 def _source_names(model: StoredModel) -> list[str]:
@@ -125,7 +133,7 @@ def _for_amounts(predictor: Amounts) -> tuple[list[Any], Trials]:
 
 
 def _for_expressions(text: str, kind: Kind) -> tuple[list[Any], Trials]:
-    quoted = [one.replace("''", "'") for one in re.findall(r"'((?:[^']|'')*)'", text)]
+    quoted = quoted_in(text)
     if kind == "text":
         words = [word for one in quoted if (word := one.strip("% "))] or [_UNKNOWN_LEVEL]
         return words, {word: word for word in [*words, _UNKNOWN_LEVEL]}

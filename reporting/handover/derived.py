@@ -2,9 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable
 from datetime import date
-from functools import reduce
+from typing import Protocol
 
 import sqlglot
 from sqlglot import exp
@@ -14,6 +13,7 @@ from reporting.core.names import fold
 from reporting.handover import formula as f
 from reporting.handover.formula import Formula
 from reporting.handover.steps import Type, Typed
+from reporting.handover.texts import lowered, spellings
 
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE)
 _CONDITIONS = (
@@ -37,6 +37,8 @@ _PATTERNS: dict[type, str] = {exp.StartsWith: "{}%", exp.EndsWith: "%{}", exp.Co
 _DATE_PARTS: dict[type, str] = {exp.Year: "year", exp.Month: "month", exp.Day: "day", exp.Quarter: "quarter"}
 _TRUTHS = (("false", "f", "no", "n", "0"), ("true", "t", "yes", "y", "1"))  # As DuckDB reads text.
 _LARGEST_POWER = 709  # Of e, that a double can hold.
+_BEYOND_ANY_NUMBER = 1e120  # Within what Oracle can hold.
+_EMPTY = "∅"  # Stands for empty text, which Oracle and PMML cannot tell from a blank.
 
 
 class Unportable(Exception):
@@ -44,10 +46,23 @@ class Unportable(Exception):
         super().__init__(node.sql("duckdb"))
 
 
-def rebuilt(name: str, expression: str, column: Callable[[str], Typed], timed: set[str]) -> Typed:
+class Scope(Protocol):
+    """The columns that an expression may use."""
+
+    def value(self, name: str) -> Typed: ...
+
+    def merged_text(self, name: str) -> Formula: ...
+
+    def defined(self, name: str, value: Typed) -> Typed: ...
+
+
+def rebuilt(name: str, expression: str, scope: Scope, timed: set[str]) -> Typed:
     """`timed` has the folded names of the columns with a time of day, of which only the date is read."""
     try:
-        return _Rebuilder(column, timed).value(sqlglot.parse_one(expression, read="duckdb"))
+        value, kind = _Rebuilder(name, scope, timed).whole(sqlglot.parse_one(expression, read="duckdb").unnest())
+        if kind == "text":
+            value = f.blank_if(f.blank_if(f.special("trimmed", value), _EMPTY), "")
+        return Typed(value, kind)
     except (Unportable, sqlglot.errors.SqlglotError) as error:
         part = error if isinstance(error, Unportable) else expression
         raise InputError(
@@ -57,21 +72,30 @@ def rebuilt(name: str, expression: str, column: Callable[[str], Typed], timed: s
 
 
 class _Rebuilder:
-    def __init__(self, column: Callable[[str], Typed], timed: set[str]) -> None:
-        self._column = column
+    def __init__(self, name: str, scope: Scope, timed: set[str]) -> None:
+        self._name = name
+        self._scope = scope
         self._timed = timed
+        self._values: dict[str, Typed] = {}
 
     def value(self, node: Formula) -> Typed:
-        """A condition counts as 1 or 0."""
+        """A CASE repeats its operands, so one inside another would multiply the text. Each gets a name instead."""
         node = node.unnest()
+        if (key := node.sql("duckdb")) not in self._values:
+            typed = self.whole(node)
+            self._values[key] = self._scope.defined(self._name, typed) if typed.formula.find(exp.Case) else typed
+        return self._values[key]
+
+    def whole(self, node: Formula) -> Typed:
+        """A condition counts as 1 or 0."""
         if isinstance(node, _CONDITIONS):
             condition = self.condition(node)
             return Typed(f.case([(condition, 1), (f.negation(condition), 0)]), "number")
         match node:
             case exp.Column() if fold(node.name) not in self._timed:
-                return self._column(node.name)
+                return self._scope.value(node.name)
             case exp.Literal() if node.is_string:
-                return Typed(f.formula(node.name.casefold()), "text")
+                return Typed(self._quoted(node, "text"), "text")
             case exp.Cast() if node.to.is_type("date"):
                 return Typed(self._day(node.this), "date")
             case exp.Case() | exp.If() | exp.Coalesce() | exp.Nullif() | exp.Least() | exp.Greatest():
@@ -93,13 +117,13 @@ class _Rebuilder:
                 is_timed = isinstance(node.this, exp.Column) and fold(node.this.name) in self._timed
                 found = f.is_blank(self._day(node.this) if is_timed else self.value(node.this).formula)
             case exp.In() if node.expressions:
-                (value, *options), _ = self._alike(node, [node.this, *node.expressions])
+                value, *options = self._equated(node, node.this, node.expressions)
                 found = f.among(value, options)
             case exp.Between() if not node.args.get("symmetric"):
                 value, low, high = self._ordered(node, [node.this, node.args["low"], node.args["high"]])
                 found = f.all_of([f.joined(exp.GTE, value, low), f.joined(exp.LTE, value, high)])
             case exp.EQ() | exp.NEQ():
-                found = f.joined(type(node), *self._alike(node, [node.this, node.expression])[0])
+                found = f.joined(type(node), *self._equated(node, node.this, [node.expression]))
             case exp.LT() | exp.LTE() | exp.GT() | exp.GTE():
                 found = f.joined(type(node), *self._ordered(node, [node.this, node.expression]))
             case exp.Like() | exp.ILike() | exp.StartsWith() | exp.EndsWith() | exp.Contains():
@@ -127,8 +151,7 @@ class _Rebuilder:
             case exp.Add() | exp.Sub() | exp.Mul():
                 return f.joined(type(node), self._number(node.this), self._number(node.expression))
             case exp.Div():
-                divisor = self._number(node.expression)
-                return f.over(self._number(node.this), f.case([(f.joined(exp.NEQ, divisor, 0), divisor)]))
+                return f.over(self._number(node.this), f.blank_if(self._number(node.expression), 0))
             case exp.Cast() if node.to.is_type("double") or (
                 node.to.is_type(*exp.DataType.INTEGER_TYPES) and isinstance(node.this.unnest(), _CONDITIONS)
             ):
@@ -155,7 +178,8 @@ class _Rebuilder:
             case exp.Pow():
                 return self._power(self._number(node.this), self._number(node.expression))
             case exp.Length():
-                return f.call(exp.Length, self._typed(node.this, "text"))
+                text = self._typed(node.this, "text")
+                return f.case([(f.equal(text, _EMPTY), 0)], f.call(exp.Length, text))
         return self._from_dates(node)
 
     def _logarithm(self, node: exp.Ln | exp.Log) -> Formula:
@@ -212,7 +236,8 @@ class _Rebuilder:
         if isinstance(node, exp.Lower | exp.Upper):
             return text  # All text is compared in lower case.
         if isinstance(node, exp.Trim) and not node.expression and not node.args.get("position"):
-            return f.call(exp.Trim, text)
+            trimmed = f.filled(f.blank_if(f.call(exp.Trim, text), ""), _EMPTY)
+            return f.case([(f.negation(f.is_blank(text)), trimmed)])
         start, length = (
             (f.formula(1), node.expression)
             if isinstance(node, exp.Left)
@@ -223,7 +248,8 @@ class _Rebuilder:
             and length
             and all(isinstance(one, exp.Literal) and one.is_int and int(one.name) > 0 for one in (start, length))
         ):
-            return exp.Substring(this=text, start=start.copy(), length=length.copy())
+            part = exp.Substring(this=text.copy(), start=start.copy(), length=length.copy())
+            return part if start.name == "1" else f.case([(f.below(f.call(exp.Length, text), start), _EMPTY)], part)
         raise Unportable(node)
 
     def _pattern(self, node: Formula) -> Formula:
@@ -231,33 +257,43 @@ class _Rebuilder:
         special = r"[\\\[]" if type(node) not in _PATTERNS else r"[\\\[%_]"  # Each means something in some database.
         if not wanted.is_string or re.search(special, wanted.name):
             raise Unportable(node)
-        return f.joined(
-            exp.Like, self._typed(node.this, "text"), _PATTERNS.get(type(node), "{}").format(wanted.name.casefold())
-        )
+        pattern = _PATTERNS.get(type(node), "{}").format(lowered(wanted.name))
+        text = self._typed(node.this, "text")
+        found = f.joined(exp.Like, text, pattern or _EMPTY)
+        return f.all_of([found, f.joined(exp.NEQ, text, _EMPTY)]) if pattern.replace("%", "") == "_" else found
 
     def _choice(self, node: Formula) -> Typed:
         if isinstance(node, exp.Case | exp.If):
-            ifs = node.args["ifs"] if isinstance(node, exp.Case) else [node]
-            otherwise = node.args.get("default") or node.args.get("false") or exp.Null()
-            (*values, last), kind = self._alike(node, [*(one.args["true"] for one in ifs), otherwise])
-            subject = node.this if isinstance(node, exp.Case) else None
-            tests = [exp.EQ(this=subject.copy(), expression=one.this.copy()) if subject else one.this for one in ifs]
+            tests, results = _branches(node)
+            (*values, last), kind = self._alike(node, results)
             return Typed(f.case(zip(map(self.condition, tests), values, strict=True), last), kind)
         if isinstance(node, exp.Nullif):
             (value, other), kind = self._alike(node, [node.this, node.expression])
             return Typed(f.case([(f.equal(value, other), None)], value), kind)
-        values, kind = self._alike(node, [node.this, *node.expressions])
+        values, kind = self._alike(node, _arguments(node))
+        values = [value for value in values if not isinstance(value, exp.Null)] or [exp.Null()]
         if isinstance(node, exp.Coalesce):
-            return Typed(f.case([(f.negation(f.is_blank(one)), one) for one in values[:-1]], values[-1]), kind)
+            return Typed(f.call_on_all(exp.Coalesce, values), kind)
         if kind == "text":
             raise Unportable(node)
-        beats = f.below if isinstance(node, exp.Least) else f.above
+        return Typed(self._extreme(exp.Least if isinstance(node, exp.Least) else exp.Greatest, values, kind), kind)
 
-        def winner(first: Formula, second: Formula) -> Formula:
-            """A blank never wins."""
-            return f.case([(f.any_of([f.is_blank(second), beats(first, second)]), first)], second)
-
-        return Typed(reduce(winner, values), kind)
+    def _extreme(self, function: type[exp.Least | exp.Greatest], values: list[Formula], kind: Type) -> Formula:
+        """Databases differ over blanks, so each is filled with a value that cannot win."""
+        is_least = function is exp.Least
+        constant = next((value for value in values if isinstance(value, exp.Literal | exp.DateStrToDate)), None)
+        if constant is not None:
+            loser: Formula = constant
+        elif kind == "date":
+            loser = self._quoted(f.formula((date.max if is_least else date.min).isoformat()), "date")
+        else:
+            loser = f.formula(_BEYOND_ANY_NUMBER if is_least else -_BEYOND_ANY_NUMBER)
+        winner = f.call_on_all(function, [value if value is loser else f.filled(value, loser) for value in values])
+        if constant is not None:
+            return winner
+        if kind == "date":  # Real data do hold the last date.
+            return f.case([(f.negation(f.is_blank(f.call_on_all(exp.Coalesce, values))), winner)])
+        return f.blank_if(winner, loser)
 
     def _alike(self, whole: Formula, nodes: list[Formula]) -> tuple[list[Formula], Type]:
         """All of one type. Quoted text may stand for a date or a number."""
@@ -274,6 +310,14 @@ class _Rebuilder:
             self._quoted(node, kind) if node.is_string else one.formula for node, one in zip(nodes, typed, strict=True)
         ], kind
 
+    def _equated(self, whole: Formula, subject: Formula, options: list[Formula]) -> list[Formula]:
+        """`score` merges the spellings of a column's text before it derives anything."""
+        values, kind = self._alike(whole, [subject, *options])
+        if kind != "text" or not isinstance(subject, exp.Column) or not all(option.is_string for option in options):
+            return values
+        texts = (spellings([option.name], is_derived=True)[0] or _EMPTY for option in options)
+        return [self._scope.merged_text(subject.name), *map(f.formula, texts)]
+
     def _ordered(self, whole: Formula, nodes: list[Formula]) -> list[Formula]:
         values, kind = self._alike(whole, nodes)
         if kind == "text":  # Databases sort text in different orders.
@@ -284,14 +328,14 @@ class _Rebuilder:
         try:
             if kind == "date":
                 return exp.DateStrToDate(this=f.formula(date.fromisoformat(node.name).isoformat()))
-            return f.formula(float(node.name) if kind == "number" else node.name.casefold())
+            return f.formula(float(node.name) if kind == "number" else lowered(node.name) or _EMPTY)
         except ValueError:
             raise Unportable(node) from None
 
     def _day(self, node: Formula) -> Formula:
         node = node.unnest()
         if isinstance(node, exp.Column) and fold(node.name) in self._timed:
-            return self._column(node.name).formula
+            return self._scope.value(node.name).formula
         return self._quoted(node, "date") if node.is_string else self._typed(node, "date")
 
     def _number(self, node: Formula) -> Formula:
@@ -302,3 +346,23 @@ class _Rebuilder:
         if typed.type != kind:
             raise Unportable(node.parent or node)
         return typed.formula.copy()
+
+
+def _branches(node: Formula) -> tuple[list[Formula], list[Formula]]:
+    """The tests, and their results followed by the last resort. A choice in an ELSE carries the list on."""
+    tests, results = [], []
+    while isinstance(node, exp.Case | exp.If):
+        subject = node.this if isinstance(node, exp.Case) else None
+        for branch in node.args["ifs"] if isinstance(node, exp.Case) else [node]:
+            tests.append(exp.EQ(this=subject.copy(), expression=branch.this.copy()) if subject else branch.this)
+            results.append(branch.args["true"])
+        node = (node.args.get("default") or node.args.get("false") or exp.Null()).unnest()
+    return tests, [*results, node]
+
+
+def _arguments(node: Formula) -> list[Formula]:
+    """With those of any call of the same function among them."""
+    own = [argument.unnest() for argument in (node.this, *node.expressions)]
+    return [
+        inner for argument in own for inner in (_arguments(argument) if type(argument) is type(node) else [argument])
+    ]

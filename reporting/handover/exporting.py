@@ -37,7 +37,7 @@ def exported(file: ModelFile, to: str, dialect: str | None, table: str | None, o
 
 
 def _code(file: ModelFile, to: str, dialect: str | None, table: str | None) -> str:
-    recipe = recipe_of(file.model, hashlib.sha256(file.text.encode()).hexdigest())
+    recipe = recipe_of(file.model, hashlib.sha256(file.text.encode()).hexdigest(), declares_types=to == "pmml")
     if to == "pmml":
         return pmml_of(recipe)
     if not dialect:

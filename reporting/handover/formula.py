@@ -2,14 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
+from typing import Literal
 
 from sqlglot import exp
 
 Formula = exp.Expr
 Operand = Formula | float | str | None
+# What each target says in its own way. The first three read a column of the table as that type.
+Special = Literal["number", "text", "date", "number_in_text", "lowered", "trimmed", "single_spaced"]
 _PRECEDENCE: dict[type, int] = {exp.Or: 1, exp.And: 2, exp.Add: 4, exp.Sub: 4, exp.Mul: 5, exp.Div: 5}
 _COMPARISON = 3
 _EXACT_AS_A_WHOLE_NUMBER = 1e15
+_LONGEST_LIST = 1000  # Oracle's limit.
+_MOST_ARGUMENTS = 100  # SQLite allows 127, and SQL Server 254.
 
 
 def formula(value: Operand) -> Formula:
@@ -73,6 +78,8 @@ def above(left: Operand, right: Operand) -> Formula:
 def among(value: Formula, options: Sequence[Operand]) -> Formula:
     if len(options) == 1:
         return equal(value, options[0])
+    if len(options) > _LONGEST_LIST:
+        return any_of([among(value, part) for part in _parts(options, _LONGEST_LIST)])
     return exp.In(this=_bracketed(value.copy(), _COMPARISON + 1), expressions=list(map(formula, options)))
 
 
@@ -104,11 +111,40 @@ def call(function: type[exp.Func], argument: Operand) -> Formula:
     return function(this=formula(argument))
 
 
+def call_on_all(function: type[exp.Coalesce | exp.Greatest | exp.Least], arguments: Sequence[Operand]) -> Formula:
+    if len(arguments) > _MOST_ARGUMENTS:
+        return call_on_all(function, [call_on_all(function, part) for part in _parts(arguments, _MOST_ARGUMENTS)])
+    first, *others = map(formula, arguments)
+    # Without `ignore_nulls`, sqlglot tests each argument first in some dialects.
+    options = {} if function is exp.Coalesce else {"ignore_nulls": True}
+    return function(this=first, expressions=others, **options) if others else first
+
+
+def filled(value: Formula, fill: Operand) -> Formula:
+    return call_on_all(exp.Coalesce, [value, fill])
+
+
+def blank_if(value: Formula, unwanted: Operand) -> Formula:
+    return exp.Nullif(this=value.copy(), expression=formula(unwanted))
+
+
+def replaced(text: Formula, old: str, new: str) -> Formula:
+    return exp.Replace(this=text.copy(), expression=formula(old), replacement=formula(new))
+
+
+def special(name: Special, argument: Formula) -> Formula:
+    return exp.Anonymous(this=name, expressions=[argument.copy()])
+
+
 def rounded(value: Operand, decimals: int = 0) -> Formula:
     """Halves go up."""
     if not decimals:
         return call(exp.Floor, plus(value, 0.5))
     return over(rounded(times(value, 10.0**decimals)), 10.0**decimals)
+
+
+def _parts(values: Sequence[Operand], size: int) -> list[Sequence[Operand]]:
+    return [values[start : start + size] for start in range(0, len(values), size)]
 
 
 def _bracketed(part: Formula, needed: int) -> Formula:

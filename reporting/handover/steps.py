@@ -10,6 +10,7 @@ from sqlglot import exp
 from reporting.handover.formula import Formula
 
 Type = Literal["number", "text", "date"]
+SOURCE = "t"  # The alias of the table that is scored.
 _LONGEST_NAME = 14  # With its number and role, within Oracle's 30 letters.
 
 
@@ -19,11 +20,15 @@ class Typed(NamedTuple):
 
 
 class Input(NamedTuple):
-    """A column of the table. Text comes trimmed and in lower case."""
-
     column: str
-    name: str
     type: Type
+
+
+class Candidate(NamedTuple):
+    """A predictor as a reason. Those that add most are given, and the earlier of two that add the same."""
+
+    adds: Formula
+    reason: Formula
 
 
 class Definition(NamedTuple):
@@ -48,15 +53,15 @@ class Step:
 class Recipe:
     preamble: list[str]
     inputs: list[Input]
-    respellings: dict[str, str]  # Made in text inputs, where lowering the case is not enough.
     steps: list[Step]
-    outputs: list[Definition]  # Those of `score`, but for the notes.
+    outputs: list[Definition]  # Those of `score`, but for the reasons and notes.
+    candidates: list[Candidate]
     intercept: float
     terms: list[str]  # The names of what is added to the intercept.
     is_scored: Formula
 
 
-def working_name(number: int, name: str, role: str) -> str:
+def working_name(number: int, name: str, role: str = "") -> str:
     """Plain enough to need no quotes, and unlike a column of the table."""
     letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
     return "_".join(filter(None, [f"w{number}", *re.findall("[a-z0-9]+", letters[:_LONGEST_NAME]), role]))
