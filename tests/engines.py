@@ -4,6 +4,8 @@ import os
 import shutil
 import sqlite3
 import uuid
+from contextlib import closing
+from functools import cache
 
 import duckdb
 import numpy as np
@@ -13,16 +15,41 @@ from support import require
 
 import reporting
 
-ENGINES = ["sqlite", "duckdb", "postgresql", "mysql", "pmml"]
-SERVERS = {"postgresql": "ODDSREPORT_TEST_POSTGRES", "mysql": "ODDSREPORT_TEST_MARIADB"}
+DATABASES = ["sqlite", "duckdb", "postgresql", "mariadb", "mysql"]
+ENGINES = [*DATABASES, "pypmml", "jpmml"]
+SERVERS = {
+    "postgresql": "ODDSREPORT_TEST_POSTGRES",
+    "mariadb": "ODDSREPORT_TEST_MARIADB",
+    "mysql": "ODDSREPORT_TEST_MYSQL",
+}
+
+
+@cache
+def _java_for_jpmml():
+    """In a process of its own, since one process holds one JVM and pypmml may have taken it."""
+    from jpmml_evaluator import make_backend
+
+    return make_backend("py4j")
+
+
+def _run_pmml(engine, pmml, frame):
+    require(shutil.which("java"), "Java")
+    if engine == "pypmml":
+        from pypmml import Model
+
+        return Model.fromString(pmml).predict(frame)
+    from jpmml_evaluator import make_evaluator
+
+    evaluator = make_evaluator(pmml.encode(), backend=_java_for_jpmml()).verify()
+    inputs = frame[[field.name for field in evaluator.getInputFields()]].astype(object)
+    scored, errors = evaluator.evaluateAll(inputs.where(inputs.notna(), None), error_col=None)
+    assert errors is None, set(errors.dropna())
+    return scored
 
 
 def run_on(engine, model, frame):
-    if engine == "pmml":
-        require(shutil.which("java"), "Java")
-        from pypmml import Model
-
-        return Model.fromString(reporting.export(model, "pmml")).predict(frame)
+    if engine not in DATABASES:
+        return _run_pmml(engine, reporting.export(model, "pmml"), frame)
     table = f"loans {uuid.uuid4().hex[:8]}"
     sql = reporting.export(model, "sql", dialect=engine, table=table)
     if engine == "duckdb":
@@ -32,20 +59,23 @@ def run_on(engine, model, frame):
         return pd.read_sql(sql, connection)
     database = sqlalchemy.create_engine(require(os.environ.get(SERVERS[engine]), SERVERS[engine]))
     frame.to_sql(table, database, index=False)
-    cursor = database.raw_connection().cursor()
-    cursor.execute(sql)
-    return pd.DataFrame(list(cursor.fetchall()), columns=[column[0] for column in cursor.description])
+    with closing(database.raw_connection()) as connection:
+        cursor = connection.cursor()
+        cursor.execute(sql)
+        scored = pd.DataFrame(list(cursor.fetchall()), columns=[column[0] for column in cursor.description])
+    database.dispose()
+    return scored
 
 
 def assert_scores_alike(engine, model, frame, got=None):
     frame = frame.reset_index(drop=True).assign(row_number=range(len(frame)))
     wanted = reporting.score(model, frame).drop(columns="notes")
     got = run_on(engine, model, frame) if got is None else got
-    if engine != "pmml":
+    if engine in DATABASES:
         assert list(got.columns) == list(wanted.columns)
         got = got.sort_values("row_number")
     added = wanted.columns[len(frame.columns) :]
-    for name in [name for name in added if engine != "pmml" or not name.startswith("reason")]:
+    for name in [name for name in added if engine in DATABASES or not name.startswith("reason")]:
         if name in ("probability", "points"):
             np.testing.assert_allclose(got[name].to_numpy(float), wanted[name].to_numpy(float), rtol=1e-9, atol=1e-300)
         else:

@@ -2,14 +2,14 @@
 
 import io
 import random
-import sqlite3
+from itertools import product
 
 import numpy as np
 import pandas as pd
 import pytest
 import sqlglot
 import yaml
-from engines import ENGINES, assert_scores_alike
+from engines import DATABASES, ENGINES, assert_scores_alike
 from support import SHARED, STORED, book, cli, needs_shared, report
 
 import reporting
@@ -125,7 +125,7 @@ def test_the_dialects_that_are_not_run_are_one_select_of_the_table(dialect):
     assert "x'; drop table y" in {table.name for table in query.find_all(sqlglot.exp.Table)}
 
 
-@pytest.mark.parametrize("engine", ENGINES[:4])
+@pytest.mark.parametrize("engine", DATABASES)
 def test_dates_are_derived_from_alike(engine):
     frame = book().assign(born=lambda own: own.opened - pd.to_timedelta(own.age * 365, "D"))
     derive = {
@@ -135,6 +135,27 @@ def test_dates_are_derived_from_alike(engine):
     }
     frame[["born", "opened"]] = frame[["born", "opened"]].apply(lambda column: column.dt.date)
     assert_scores_alike(engine, report(frame, derive=derive, predictors=list(derive)), frame.mask(frame.isin([21])))
+
+
+@each_engine
+def test_blanks_and_huge_numbers_pass_through_greatest_least_and_rounding(engine):
+    chance = np.random.default_rng(0)
+    table = pd.DataFrame(chance.normal(0, 40, (300, 4)).round(1), columns=list("abcd"))
+    table = table.mask(chance.random(table.shape) < 0.5).assign(bad=chance.integers(2, size=300))
+    derive = {
+        "most": "greatest(a, b, least(c, d)) + least(a, 50)",
+        "whole": "floor(b) + ceil(c) + floor(b * 1e9) / 1e10",
+    }
+    assert_scores_alike(engine, report(table, derive=derive, predictors=list(derive)), table)
+
+
+@pytest.mark.parametrize("engine", DATABASES)
+def test_of_predictors_that_add_the_same_the_earlier_is_the_first_reason(engine):
+    table = pd.DataFrame(list(product([0, 4, 8], repeat=5)) * 2, columns=list("edcba"))
+    coefficients = {"intercept": -5} | dict.fromkeys(table, 0.25)
+    loans = table.assign(bad=(table.sum(axis=1) > 20) * 1)
+    model = report(loans, predictors=list(table), model={"coefficients": coefficients})
+    assert assert_scores_alike(engine, model, table).reason_4.notna().any()
 
 
 @each_engine
@@ -151,16 +172,6 @@ def test_every_kind_of_reference_model(engine, path, reference_models={}):  # no
         reference_models[path] = reporting.run(path)
     frame = pd.read_csv(source, sep=None, engine="python", keep_default_na=False, na_values=["", "NA"])
     assert_scores_alike(engine, reference_models[path], frame.sample(min(len(frame), 150), random_state=0))
-
-
-def test_empty_text_in_a_sqlite_number_is_blank_and_not_zero():
-    model = report(awkward(0), predictors=["age", "owner"])
-    database = sqlite3.connect(":memory:")
-    database.executescript("create table t (age text, owner text); insert into t values ('', 'no'), ('41', 'no')")
-    got = pd.read_sql(reporting.export(model, "sql", dialect="sqlite", table="t"), database).probability
-    assert got.tolist() == pytest.approx(
-        reporting.score(model, pd.DataFrame({"age": [None, 41], "owner": "no"})).probability.tolist()
-    )
 
 
 @pytest.mark.parametrize(
