@@ -12,7 +12,7 @@ from reporting.encode.levels import Levels
 from reporting.handover import formula as f
 from reporting.handover import texts
 from reporting.handover.derived import rebuilt
-from reporting.handover.formula import Formula, Operand
+from reporting.handover.formula import Formula, Operand, Special
 from reporting.handover.steps import SOURCE, Input, Step, Type, Typed, working_name
 from reporting.load.columns import Kind
 from reporting.load.levels import PLAIN_FLAGS
@@ -41,6 +41,7 @@ class Columns:
             value = rebuilt(name, expression, self, timed)
             self._values[fold(name)] = self.defined(name, value, f"{name} is derived as {expression}")
             self._derived.add(fold(name))
+            self._merged.pop(fold(name), None)  # It may replace a column that it reads.
 
     def type_of(self, name: str) -> Type:
         known = self._values.get(fold(name))
@@ -92,9 +93,9 @@ class Columns:
         self._step_of[own] = place
         return Typed(self.steps[place].define(own, value.formula, comment, value.type), value.type)
 
-    def _source(self, name: str, kind: Type) -> Formula:
+    def _source(self, name: str, reading: Special) -> Formula:
         column = self.inputs.setdefault(fold(name), Input(name, _TYPES[self._model.source_kinds[fold(name)]])).column
-        return f.special(kind, exp.column(column, table=SOURCE))
+        return f.special(reading, exp.column(column, table=SOURCE))
 
     def _read(self, name: str) -> Typed:
         kind = self.type_of(name)
@@ -117,12 +118,12 @@ class Columns:
         return self._blanked(name, Typed(value, "text"), blanks).formula
 
     def _code(self, predictor: Levels) -> Formula:
-        """Read through text: a table may hold a flag as words, and a word must not pass for 0 or for a blank."""
+        """A table may hold a flag as words, and a word must not pass for 0 or for a blank."""
         name = predictor.name
         missing = self._model.missing
         read = f.special("lowered", f.special("trimmed", self._source(name, "text")))
         text = self.defined(name, Typed(f.blank_if(read, ""), "text")).formula
-        number = f.special("number_in_text", text)
+        number = self.defined(name, Typed(self._source(name, "number_if_any"), "number")).formula
         blanks = [f.is_blank(text), f.among(text, sorted({*BLANK_WORDS, *map(fold, missing)} - {""}))]
         blanks += [f.among(number, placeholders)] if (placeholders := numbers_among(missing)) else []
         branches: list[tuple[Formula, Operand]] = [(f.any_of(blanks), None)]

@@ -60,7 +60,7 @@ class Dialect:
     spacing: Spacing
     double: str = "DOUBLE"
     number: str = _FINITE
-    number_in_text: str = "TRY_CAST({} AS DOUBLE)"
+    number_if_any: str = "TRY_CAST(CAST({} AS STRING) AS DOUBLE)"  # NULL for a word.
     text: str = "CAST({} AS VARCHAR)"  # In a collation where letters with and without accents differ.
     lowered: str = "LOWER({})"
     exponential: str = "EXP({})"
@@ -84,7 +84,7 @@ DIALECTS = {
         _sqlite_spacing(),
         double="REAL",
         number=_SQLITE_NUMBER,
-        number_in_text=_SQLITE_NUMBER,
+        number_if_any=_SQLITE_NUMBER,
         text="CAST({} AS TEXT)",
         date="DATE({})",
         date_literal="{}",
@@ -99,7 +99,7 @@ DIALECTS = {
         _by_pattern(_LISTED_SPACES, ", 'g'"),
         double="FLOAT8",
         number=_FINITE.replace("DOUBLE", "FLOAT8"),
-        number_in_text=f"CASE WHEN {{}} ~ {_NUMBER_PATTERN} THEN CAST({{}} AS FLOAT8) END",
+        number_if_any=f"CASE WHEN {{}}::TEXT ~ {_NUMBER_PATTERN} THEN {{}}::TEXT::FLOAT8 END",
         text='CAST({} AS TEXT) COLLATE "C"',  # Or a Turkish database would lower I to a letter without a dot.
         lateral_ending="OFFSET 0",  # Or each step is pasted into every use of it.
     ),
@@ -109,7 +109,7 @@ DIALECTS = {
         rankings.MYSQL,
         _by_pattern(_ESCAPED_SPACE_PATTERN),
         number=_MYSQL_NUMBER,
-        number_in_text=_MYSQL_NUMBER,
+        number_if_any=_MYSQL_NUMBER,
         text="CONVERT({} USING utf8mb4) COLLATE utf8mb4_bin",
         days_between="DATEDIFF({later}, {earlier})",
     ),
@@ -128,7 +128,7 @@ DIALECTS = {
         _sql_server_spacing(),
         double="FLOAT",
         number="CAST({} AS FLOAT)",
-        number_in_text="TRY_CAST({} AS FLOAT)",
+        number_if_any="TRY_CAST({} AS FLOAT)",
         text="CAST({} AS NVARCHAR(4000)) COLLATE Latin1_General_100_BIN2",
         date_literal="CAST({} AS DATE)",
         date_part="DATEPART({part}, {day})",
@@ -141,7 +141,7 @@ DIALECTS = {
         _by_pattern(_ORACLE_SPACES),
         double="BINARY_DOUBLE",  # A NUMBER overflows near e^290.
         number="CAST({} AS NUMBER)",
-        number_in_text="CAST({} AS NUMBER DEFAULT NULL ON CONVERSION ERROR)",
+        number_if_any="CAST({} AS NUMBER DEFAULT NULL ON CONVERSION ERROR)",
         text="TO_CHAR({})",
         exponential="EXP(CAST({} AS BINARY_DOUBLE))",
         date="TRUNC({})",
@@ -158,7 +158,7 @@ DIALECTS = {
         _by_pattern(_ESCAPED_SPACE_PATTERN),
         double="FLOAT64",
         number=_FINITE.replace("DOUBLE", "FLOAT64"),
-        number_in_text="SAFE_CAST({} AS FLOAT64)",
+        number_if_any="SAFE_CAST(CAST({} AS STRING) AS FLOAT64)",
         text="CAST({} AS STRING)",
         days_between="DATE_DIFF({later}, {earlier}, DAY)",
     ),

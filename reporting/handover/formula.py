@@ -8,8 +8,8 @@ from sqlglot import exp
 
 Formula = exp.Expr
 Operand = Formula | float | str | None
-# What each target says in its own way. The first three read a column of the table as that type.
-Special = Literal["number", "text", "date", "number_in_text", "lowered", "trimmed", "single_spaced"]
+# What each target says in its own way. The first four read a column of the table as that type.
+Special = Literal["number", "text", "date", "number_if_any", "lowered", "trimmed", "single_spaced"]
 _PRECEDENCE: dict[type, int] = {exp.Or: 1, exp.And: 2, exp.Add: 4, exp.Sub: 4, exp.Mul: 5, exp.Div: 5}
 _COMPARISON = 3
 _EXACT_AS_A_WHOLE_NUMBER = 1e15

@@ -27,6 +27,7 @@ _JSON_TYPES: dict[Type, str] = {
 
 
 def sql_of(recipe: Recipe, dialect: Dialect, table: str) -> str:
+    """With no empty line, at which SQL*Plus would end the statement."""
     writer = _Writer(dialect, recipe)
     lines = [*map(_comment, recipe.preamble), *writer.query(writer.table(table))]
     return "\n".join(lines) + "\n"
@@ -47,9 +48,9 @@ class _Writer:
             return self._in_common_tables(steps, outputs, table)
         lines = ["SELECT t.*,", *self._listed(outputs, casts=True), f"FROM {table} t"]
         for number, step in enumerate(steps, 1):
-            lines += ["", _comment(step.comment), *self._joined(step, f"step_{number}")]
+            lines += [_comment(step.comment), *self._joined(step, f"step_{number}")]
         if self.dialect.ranking.is_table:
-            lines += ["", _comment(_RANKING), f"{self.dialect.carrier} {ranked} {RANKED}"]
+            lines += [_comment(_RANKING), f"{self.dialect.carrier} {ranked} {RANKED}"]
         return lines
 
     def table(self, name: str) -> str:
@@ -82,7 +83,7 @@ class _Writer:
             carried = "t.rowid AS w_row" if is_by_row and number == 1 else "t.*"
             # SQLite would otherwise paste each step into every use of it.
             lines += [_comment(step.comment), f"w_step_{number} AS {'MATERIALIZED ' * is_by_row}(SELECT {carried},"]
-            lines += [*self._listed(step.definitions), f"FROM {source} t){',' * (number < len(steps))}", ""]
+            lines += [*self._listed(step.definitions), f"FROM {source} t){',' * (number < len(steps))}"]
             source = f"w_step_{number}"
         added = self._listed(outputs, casts=True)
         if is_by_row:

@@ -1,5 +1,6 @@
 """How a target, which can only lower and replace letters, comes to read text as `score` does."""
 
+import string
 import unicodedata
 from collections.abc import Callable, Iterable
 
@@ -8,6 +9,7 @@ SPACES = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\ufeff"
 SPACE_PATTERN = r"[\t-\r\x1c-\x1f\x85\p{Z}\x{200b}\x{feff}]"
 DOTTED_I = "İ"  # Engines lower it in three ways, so it is replaced first.
 _RARER_FORMS = {"σ": "ς", "ß": "ẞ", "ss": "ßẞ"}  # Letters that `upper` and `lower` do not lead to.
+_SEEN_TO = {*string.ascii_uppercase, DOTTED_I, "\t", "\n", "\r"}  # By every target, with no respelling.
 _AS_SPACES = str.maketrans(dict.fromkeys(SPACES, " "))
 
 
@@ -43,7 +45,7 @@ def respellings(texts: Iterable[str], wanted: Callable[[str], str]) -> dict[str,
     letters |= set(unicodedata.normalize("NFD", "".join(letters)))
     letters |= {form for text, forms in _RARER_FORMS.items() if text in wanted(written) for form in forms}
     forms = {form for letter in letters for form in (letter, letter.upper(), letter.lower()) if len(form) == 1}
-    single = {form: wanted(form) for form in sorted(forms - {DOTTED_I}) if not form.isascii() and wanted(form) != form}
+    single = {form: wanted(form) for form in sorted(forms - _SEEN_TO) if wanted(form) != form}
     joined = {form: letter for letter in sorted(set(wanted(written))) for form in _with_loose_accents(letter)}
     return single | dict(sorted(joined.items(), key=lambda pair: -len(pair[0])))
 

@@ -22,7 +22,7 @@ NUMBERS = [
     {"transform": "log", "cap": [1, None]},
     {"spline": 4},
     {"spline": 3, "transform": "log", "cap": [1, None]},
-    {"bins": [30.1, 45]},
+    {"bins": [30.1, 45], "cap": [25, 60]},
     {"bins": "auto"},
     {"special": [-7, -8], "reason": {"code": "R'1", "text": "Too */ low\n-- or high"}},
     {"missing": "drop"},

@@ -14,7 +14,7 @@ import reporting
 LEVELS = [
     "Home loan", "Small\nbusiness", "İstanbul", "Izmir", "ıslak", "Cafe\u0301", "Cafe", "Tail\u00a0", "a\tb", "Ｗide",
     "ﬁne", "Hà Nội", "서울", "ｶﾞｽ", "Съешь же ещё этих мягких французских булок", "ǅ", "d´or", "[a]", "car 🚗", "$1",
-    "=x", "+y", "-z", "@home",
+    "=x", "+y", "-z", "@home", "c\vd", "e\u2003f",
 ]  # fmt: skip
 
 
@@ -92,3 +92,9 @@ def test_text_in_an_amount_is_blank_and_not_zero_where_the_database_would_not_re
     got = run_on(engine, model, pd.DataFrame({"kind": ["", "n/a", "41"]}))
     wanted = reporting.score(model, pd.DataFrame({"kind": [None, None, 41]}))
     assert got.probability.tolist() == pytest.approx(wanted.probability.tolist())
+
+
+def test_a_column_that_is_derived_from_itself_is_matched_as_derived():
+    derive = {"kind": "case when kind = 'a' then 'b' else kind end"}
+    model = report(loans_with(["a", "b", "c"], 300), derive=derive, predictors=["kind"])
+    assert_scores_alike("sqlite", model, pd.DataFrame({"kind": ["A", "b", "c"]}))
