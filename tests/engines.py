@@ -1,5 +1,6 @@
 """Runs exported SQL and PMML for real, and compares what comes back with `score`."""
 
+import atexit
 import os
 import shutil
 import sqlite3
@@ -27,9 +28,11 @@ SERVERS = {
 @cache
 def _java_for_jpmml():
     """In a process of its own, since one process holds one JVM and pypmml may have taken it."""
-    from jpmml_evaluator import make_backend
+    from jpmml_evaluator.py4j import Py4JBackend
 
-    return make_backend("py4j")
+    backend = Py4JBackend()
+    atexit.register(Py4JBackend.destroyGateway)
+    return backend
 
 
 def _run_pmml(engine, pmml, frame):
