@@ -51,7 +51,8 @@ def _bar(name: str, study: Study, settings: ModelSettings) -> Verdict | None:
             return Verdict("excluded")
         if letters(excluded) in map(letters, sources):
             return Verdict("from_excluded", excluded)
-    if not settings.select.among and any(map(looks_protected, [name, *sources])):
+    spelled = [own for own in study.dataset.candidates.names if fold(own) in sources]
+    if not settings.select.among and any(map(looks_protected, [name, *spelled])):
         return Verdict("looks_protected")
     if sources & source_columns_of(study.rule.column, settings.derive):
         return Verdict("makes_outcome")

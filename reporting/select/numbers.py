@@ -28,7 +28,7 @@ _SMALLEST_ON_A_CARD = 0.02
 _FEWEST_IN_A_STEP = 20
 _SMALLEST_REFERENCE = 0.1  # Of the cases. Every odds ratio is only as sure as the bin that it is measured from.
 # In deviance, beyond the cost of the columns. They make the plainer of two equal shapes win.
-_COST_OF_A_CUT = 1.5  # Times the logarithm of the number that it was picked among.
+_COST_OF_A_CUT = 1.2  # Times the logarithm of the number that it was picked among.
 _COST_OF_A_SPLINE = 5.0
 _COST_OF_A_TURN = 8.0
 

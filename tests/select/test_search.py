@@ -86,7 +86,7 @@ def test_screening_names_each_reason():
         country="GB",
         recovered=FRAME.bad * random.integers(1, 900, len(FRAME)),
         twin=FRAME.straight * 100 + 3,
-        moving=FRAME.bad * 0.5 + (opened > np.datetime64("2024-12-15")) * 2 + random.normal(size=len(FRAME)),
+        moving=FRAME.bad * 0.5 + (opened > np.datetime64("2024-12-15")) * 5 + random.normal(size=len(FRAME)),
         secret=FRAME.bad + random.normal(size=len(FRAME)),
         muddle=[f"Zed{row}" if row % 50 == 0 else str(row) for row in range(len(FRAME))],
     )
@@ -98,7 +98,7 @@ def test_screening_names_each_reason():
         "country": "constant",
         "recovered": "gives the outcome away",
         "twin": "copy of straight",
-        "moving": "drifts within development, by opened",
+        "moving": "nearly a function of opened",
         "secret": "excludes it",
         "hint": "derived from Secret",
         "muddle": "one type",

@@ -40,7 +40,7 @@ def test_init_drops_account_numbers_and_keeps_bands(tmp_path):
         konto=random.integers(10**8, 10**10, 600),
         rupiah=random.integers(1000, 9000, 600) * 10**6,
         children=random.choice(["0", "1", "2", "3+"], 600, p=[0.4, 0.2, 0.2, 0.2]),
-        note=["see file", *range(599)],
+        note=["see file 2", *range(599)],
     )
     frame.to_csv(tmp_path / "book.csv", index=False)
     (tmp_path / "new.yaml").write_text(text := cli("init", tmp_path / "book.csv", "--outcome", "bad").stdout, "utf-8")
