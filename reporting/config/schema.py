@@ -157,6 +157,8 @@ class Predictor(Section):
     """The unit of the number, such as dollars."""
     special: Codes | None = None
     """Values that are codes, not amounts. Each gets an effect of its own. An empty list says that there are none."""
+    strays: Word[Literal["blank"]] | None = None
+    """`blank` takes a cell that is no finite number as blank. By default it is refused."""
     cap: Annotated[tuple[OpenEnd, OpenEnd], AfterValidator(_rising)] | None = None
     """Lower and upper limits. Either may be null."""
     transform: Word[Literal["log"]] | None = None

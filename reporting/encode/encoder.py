@@ -190,9 +190,16 @@ class Stepped(Encoder):
         return self._by_key.get(fold(text))
 
     def recorded_means(self, means: np.ndarray, marker_means: np.ndarray) -> np.ndarray:
+        if self.is_a_tick:
+            return means
         shares = means * [is_recorded(level) for level in self.columns]
         total = shares.sum() + (1 - means.sum()) * is_recorded(self.base)
         return shares / total
+
+    @property
+    def is_a_tick(self) -> bool:
+        """It has one value or is blank, so its blanks mean no."""
+        return sum(map(is_recorded, self.steps)) == 1 and MISSING in self.steps
 
     @cached_property
     def _places(self) -> dict[Stated, int]:

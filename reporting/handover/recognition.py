@@ -4,13 +4,14 @@ import re
 from pathlib import Path
 
 from reporting.core.output_file import opening_of
+from reporting.scoring.recognition import are_acceptance_cases
 
 _OPENINGS = {
     "sql": re.compile(r"(--.*\n)*--.*Written by oddsreport \d"),
     "pmml": re.compile(r'(<\?xml[^>]*>)?\s*<PMML[^>]*>\s*<Header[^>]*>\s*<Application name="oddsreport"'),
-    "cases": re.compile(r'"tested_for",("[^"]*",?)*"probability","points",'),
 }
 
 
 def holds_export(to: str, path: Path) -> bool:
-    return bool(_OPENINGS[to].match(opening_of(path)))
+    opening = opening_of(path)
+    return are_acceptance_cases(opening) if to == "cases" else bool(_OPENINGS[to].match(opening))

@@ -37,6 +37,8 @@ def level_reasons(name: str, levels: Sequence[Level], words: Vocabulary) -> list
     """The config's own reason does not fit a blank: balances cannot be called high where they are not known."""
 
     def reason(level: Level) -> str:
+        if level == MISSING and len(recorded := list(filter(is_recorded, levels))) == 1:
+            return f"{words.label(name)} is not {words.value(name, recorded[0])}"
         if level == MISSING:
             return f"{words.label(name)} is not known"
         if level == OTHER:

@@ -39,7 +39,7 @@ _BECAUSE: dict[Reason, str] = {
     "free_text": "it looks like free text",
     "many_levels": "it has {levels:,} levels, like free text or a code; to use it, set pool or groups",
     "unusable": "too few cases differ from the rest",
-    "leak": "it gives the outcome away, as a copy of it would",
+    "leak": "it all but gives the outcome away",
     "one_outcome": "a large group of its cases all but lacks one outcome, as if they could never have had it",
     "weight": "it looks like a sampling weight",
     "copy": "it is nearly a copy of {other}",

@@ -1,7 +1,9 @@
 """Reads every column that could be a predictor, and sets aside those that cannot be typed."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+
+import pandas as pd
 
 from reporting.config.schema import Data, ModelSettings
 from reporting.core.errors import InputError, Problems
@@ -14,6 +16,8 @@ from reporting.load.sources.table import SourceTable
 
 _MOST_BANDS = 15
 _MOST_STRAY_WORDS = 3
+_STRAY_SHARE = 0.01
+_LIKE_A_NUMBER = r"[-+(]?[^\w\s<>#]?\s?[\d.,' ]+([eE][-+]?\d+)?[%)]?"
 _TRIED = "candidate"  # Heads the key of a column that the config does not name.
 
 
@@ -45,38 +49,48 @@ def read_with_candidates(
 ) -> Dataset:
     """A column of both numbers and text is tried again as levels.
 
-    A few stray words in it are then taken as blanks. Otherwise it is kept if it holds bands such as 0, 1, 2 and 3+.
+    If only a few of its cells are no numbers, it is then read with those as blanks. Otherwise it is kept if it holds
+    bands such as 0, 1, 2 and 3+.
     """
-    dataset = _read_as_possible(tables, needs, data, names, checks)
+    dataset = _read_as_possible(tables, needs, data, names, checks, ())
+    in_expressions = needs.in_source(Problems())
     mixed = [name for name in dataset.candidates.irregular if fold(name) in dataset.frame]
-    strays = {name: words for name in sorted(mixed) if (words := _stray_words(name, dataset, needs))}
-    if not strays:
+    lenient = [
+        name for name in mixed if fold(name) not in in_expressions and _has_few_strays(dataset.frame[fold(name)])
+    ]
+    if not lenient:
         return dataset
-    words = Candidates(strays=strays).stray_words
-    again = _read_as_possible(tables, replace(needs, missing=(*needs.missing, *words)), data, names, checks)
-    mended = [name for name in strays if name not in again.candidates.irregular]
-    notices = [Notice("stray_words", name) for name in mended]
-    return replace(again, candidates=replace(again.candidates, strays=strays), notices=[*again.notices, *notices])
+    again = _read_as_possible(tables, needs, data, names, checks, lenient)
+    mended = sorted(set(lenient) - again.candidates.irregular)
+    candidates = replace(again.candidates, with_strays=frozenset(mended))
+    return replace(
+        again, candidates=candidates, notices=[*again.notices, *(Notice("stray_words", one) for one in mended)]
+    )
 
 
-def _stray_words(name: str, dataset: Dataset, needs: Needs) -> tuple[str, ...]:
-    """`missing` holds for every column, so a word that the config relies on elsewhere cannot be one."""
-    words = [level for level in dataset.frame[fold(name)].cat.categories if not any(map(str.isdigit, level))]
-    named = (dataset.frame[folded] for folded in needs.columns)
-    in_use = {fold(level) for column in named if column.dtype == "category" for level in column.cat.categories}
-    expressions = fold(" ".join([needs.where or "", *needs.derive.values()]))
-    is_free = not any(fold(word) in in_use or f"'{fold(word)}'" in expressions for word in words)
-    return tuple(words) if is_free and len(words) <= _MOST_STRAY_WORDS else ()
+def _has_few_strays(column: pd.Series) -> bool:
+    """Few cells, or else a few words that hold no digit, as `unknown` does and `3+` does not."""
+    counts = column.value_counts()
+    strays = counts[~counts.index.astype("str").str.fullmatch(_LIKE_A_NUMBER)]
+    are_words = len(strays) <= _MOST_STRAY_WORDS and not strays.index.astype("str").str.contains(r"\d").any()
+    return bool(are_words or strays.sum() <= _STRAY_SHARE * counts.sum())
 
 
 def _read_as_possible(
-    tables: list[SourceTable], needs: Needs, data: Data, names: Sequence[str], checks: SourceChecks
+    tables: list[SourceTable],
+    needs: Needs,
+    data: Data,
+    names: Sequence[str],
+    checks: SourceChecks,
+    lenient: Collection[str],
 ) -> Dataset:
     unreadable: dict[str, str] = {}
     mixed: dict[str, str] = {}
     while True:
         tried = {
-            fold(name): Need(name, (_TRIED, name), as_levels=name in mixed, optional=True)
+            fold(name): Need(
+                name, (_TRIED, name), as_levels=name in mixed, optional=True, blanks_strays=name in lenient
+            )
             for name in names
             if name not in unreadable
         }

@@ -32,6 +32,7 @@ class ColumnReader:
     kind: Kind | None = None
     as_levels: bool = False
     missing: tuple[str, ...] = ()
+    blanks_strays: bool = False
     decimal: str | None = None
     decimal_is_fixed: bool = False
     date_format: str | None = None
@@ -121,7 +122,7 @@ class ColumnReader:
             strays = text.filter(pa.array(np.isnan(numbers))).drop_null()
             if self.kind is None and len(strays) * 2 > len(text) - text.null_count:
                 return None
-            if len(strays):
+            if len(strays) and not self.blanks_strays:
                 raise InputError(
                     f"{self.place(strays[0].as_py())}: column '{self.name}' should hold numbers, but has "
                     f"'{strays[0].as_py()[:40]}' (such cells: {len(strays):,}). Correct it, or list it in "
@@ -134,10 +135,8 @@ class ColumnReader:
 
     def _from_numbers(self, numbers: np.ndarray) -> np.ndarray:
         if (is_infinite := np.isinf(numbers)).any():
-            if not {"inf", "-inf", "infinity", "-infinity"} & set(map(fold, self.missing)):
-                raise InputError(
-                    f"column '{self.name}' has an infinite value. Correct it, or list `inf` under `data: missing`."
-                )
+            if not self.blanks_strays:
+                raise InputError(f"column '{self.name}' has an infinite value. Correct it, or leave it blank.")
             numbers = np.where(is_infinite, np.nan, numbers)
         numbers = unwidened(numbers)
         if self._placeholders:

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from reporting.config.schema import Data
+from reporting.config.schema import Data, Predictor
 from reporting.core.errors import InputError
 from reporting.core.names import fold, spelling
 from reporting.core.notice import Notice
@@ -25,7 +25,7 @@ from reporting.load.sources.table import SourceTable, reading
 from reporting.load.syntax import source_columns_of
 from reporting.load.typing_plan import TypingPlan
 
-COPIES = "\0copies"  # The column that numbers the sets of rows that are copies of one case.
+COPIES = "\0copies"  # The column that numbers the cases, where no column of the data can serve as the cluster.
 FILE = "\0file"  # The column that tells which file a row came from.
 OUT_OF_SCOPE = "\0out of scope"  # In a stream, marks the rows that a model's scope rules out.
 
@@ -46,16 +46,17 @@ class Candidates:
     names: tuple[str, ...] = ()
     unreadable: dict[str, str] = field(default_factory=dict)  # With the reader's message, which may quote a cell.
     banded: frozenset[str] = frozenset()  # Read as levels, since they hold values such as 3+ among numbers.
-    strays: dict[str, tuple[str, ...]] = field(default_factory=dict)  # Words among a number's values, taken as blank.
+    with_strays: frozenset[str] = frozenset()  # Read as numbers, with their few other cells taken as blank.
 
     @property
     def irregular(self) -> set[str]:
         """Those that a config cannot name without saying how to read them."""
-        return {*self.unreadable, *self.banded, *self.strays}
+        return {*self.unreadable, *self.banded, *self.with_strays}
 
-    @property
-    def stray_words(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(word for words in self.strays.values() for word in words))
+    def options_for(self, name: str) -> Predictor:
+        return Predictor(
+            type="categorical" if name in self.banded else None, strays="blank" if name in self.with_strays else None
+        )
 
 
 @dataclass(kw_only=True)
@@ -119,7 +120,7 @@ def read_dataset(tables: list[SourceTable], needs: Needs, data: Data, checks: So
     ]
     sizes = [size for _, size in raw]
     if not sum(sizes):
-        raise InputError(f"{tables[0].name} has no rows of data.", ("data",))
+        raise InputError(f"{tables[0].name} has no rows of data.", ("data",)).for_publication()
     identifiers = {
         name.removeprefix(RAW): codes
         for name in unasked[0]
@@ -135,7 +136,7 @@ def read_dataset(tables: list[SourceTable], needs: Needs, data: Data, checks: So
     derivation.check_filters(scope)
     wanted, undecided = derivation.verdicts(needs.where)
     if not wanted.any():
-        raise InputError(f"`where` leaves none of the {sum(sizes):,} rows.", ("where",))
+        raise InputError(f"`where` leaves none of the {sum(sizes):,} rows.", ("where",)).for_publication()
     in_scope, scope_is_blank = derivation.verdicts(scope)
     keep = wanted & in_scope
     if not keep.any():
@@ -170,7 +171,7 @@ def read_dataset(tables: list[SourceTable], needs: Needs, data: Data, checks: So
         },
         level_orders={name: tables[0].categories.get(position, ()) for name, position in plan.positions[0].items()},
         absent=absent,
-        identifiers=tuple(name for name in identifiers if not frame[fold(name)].hasnans),
+        identifiers=tuple(identifiers),
         fresh_until=fresh_until,
         undecided=(
             Undecided(needs.where, frame[undecided], derivation.blank_columns(needs.where, undecided))

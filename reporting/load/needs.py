@@ -25,6 +25,7 @@ class Need:
     kind: Kind | None = None
     as_levels: bool = False
     optional: bool = False
+    blanks_strays: bool = False  # A cell that is no finite number counts as blank.
 
 
 @dataclass
@@ -104,7 +105,7 @@ def predictor_needs(predictors: Predictors, key: Key) -> Iterator[Need]:
     for name, predictor in predictors.items():
         numeric = predictor.declared_type == "numeric" or bool(predictor.bins)
         as_levels = predictor.declared_type == "categorical" and not numeric
-        yield Need(name, (*key, name), "number" if numeric else None, as_levels)
+        yield Need(name, (*key, name), "number" if numeric else None, as_levels, blanks_strays=bool(predictor.strays))
 
 
 def _model_needs(settings: ModelSettings) -> Iterator[Need]:

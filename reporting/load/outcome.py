@@ -45,7 +45,7 @@ def learn_rule(dataset: Dataset, outcome: Outcome, *, listed: bool) -> EventRule
         tally += f" and {len(names) - 8:,} more"
     subject = f"the outcome '{outcome.column}'"
     if not names:
-        raise InputError(f"{subject} is blank in every row.", ("outcome",))
+        raise InputError(f"{subject} is blank in every row.", ("outcome",)).for_publication()
     if len(names) > 2 and not listed:
         raise InputError(
             f"{subject} has {len(names):,} values, not two: {tally}. Remove the extra ones with `where` or "

@@ -18,7 +18,7 @@ from reporting.load.checks import SourceChecks
 from reporting.load.dataset import Dataset, read_dataset
 from reporting.load.dating import days_of, has_real_date, last_mature_day, latest_day, too_young, with_real_dates
 from reporting.load.losses import Loss, has_blank, loss_to_blanks, loss_to_filter
-from reporting.load.needs import Needs, needs_of
+from reporting.load.needs import Need, Needs, needs_of
 from reporting.load.outcome import EventRule, event_is_listed, learn_rule, sample_of
 from reporting.load.sample import Sample
 from reporting.load.sources.frame import Frame
@@ -81,8 +81,10 @@ def load_datasets(config: Config[ModelSettings], frame: pd.DataFrame | None = No
         return [main]
     needs = needs_of(settings, for_development=False)
     needs.stored_kinds = main.source_kinds
-    needs.missing = (*(settings.data.missing if settings.data else ()), *main.candidates.stray_words)
+    needs.missing = settings.data.missing if settings.data else ()
     needs.settled = (*needs.derive.values(), needs.where or "")
+    for name in main.candidates.with_strays:
+        needs.add(Need(name, ("validation", "data"), "number", optional=True, blanks_strays=True))
     same_candidates = (lambda table: main.candidates.names) if settings.select else None
     return [main, load_dataset(config, needs, key=("validation", "data"), candidates=same_candidates)]
 
@@ -181,4 +183,4 @@ def require_both_outcomes(sample: Sample, rule: EventRule) -> None:
             f"the outcome '{rule.column}' is an event in {extent} of the {sample.case_count:,} cases left to fit. "
             "A model needs cases with the event and cases without it.",
             ("outcome",),
-        )
+        ).for_publication()

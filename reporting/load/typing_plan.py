@@ -83,6 +83,7 @@ class TypingPlan:
             kind=need.kind or needs.stored_kinds.get(name),
             as_levels=need.as_levels or position in first.categories,
             missing=(*data.missing, *needs.missing),
+            blanks_strays=need.blanks_strays,
             decimal=data.decimal or first.decimal,
             decimal_is_fixed=data.decimal is not None,
             date_format=data.date_format,

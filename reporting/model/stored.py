@@ -55,6 +55,7 @@ class StoredModel(Model):
     weights: Weights | None = None
     cluster: str | None = None
     clusters_by_row: bool = False
+    blanks_strays: tuple[str, ...] = ()  # The predictors in which a cell that is no finite number counts as blank.
     equation: dict[str, float]  # The same model on the data's own scale, for people to read.
     scorecard: Scorecard
     development: Baseline
@@ -107,7 +108,15 @@ class StoredModel(Model):
         needs = Needs(missing=tuple(self.missing), stored_kinds=self.source_kinds, scope=scope)
         for predictor in self.encoding.predictors:
             is_number = predictor.reads_numbers
-            needs.add(Need(predictor.name, ("data",), "number" if is_number else None, not is_number))
+            needs.add(
+                Need(
+                    predictor.name,
+                    ("data",),
+                    "number" if is_number else None,
+                    not is_number,
+                    blanks_strays=predictor.name in self.blanks_strays,
+                )
+            )
         used = {*needs.columns, *map(fold, also)}
         required = {column for name in used for column in source_columns_of(name, self.derive)}
         for condition in scope:

@@ -22,11 +22,6 @@ def chosen_text(config: Config[ModelSettings], own: Fitted) -> str:
         values["model"]["cluster"] = settings.model.cluster
     if settings.validation.holdout or COPIES in dataset.frame:
         values["validation"] = (values.get("validation") or {}) | {"drawn_by": list(settings.validation.drawn_by)}
-    if dataset.candidates.strays and settings.data:
-        source = values.get("data") or {}
-        values["data"] = ({"path": source} if isinstance(source, str) else source) | {
-            "missing": list(settings.data.missing)
-        }
     comments = wording.config_comments(own.selection)
     lines = [*(f"# {line}" for line in wording.CONFIG_PREAMBLE), yaml_text(values).rstrip("\n"), "predictors:"]
     for name, options in settings.predictors.items():

@@ -10,6 +10,7 @@ from reporting.config.schema import ModelSettings
 from reporting.core.names import fold, letters
 from reporting.core.notice import Notice
 from reporting.load.dataset import COPIES, Dataset
+from reporting.load.identifiers import case_numbers
 from reporting.load.outcome import event_is_listed, learn_rule, sample_of
 from reporting.load.sample import Sample
 
@@ -27,7 +28,12 @@ def with_repeats_clustered(
     assert settings.outcome
     sample = sample_of(main.copy(), learn_rule(main.copy(), settings.outcome, listed=event_is_listed(config)), None)
     model = settings.model.model_copy(update={"intervals": "wald"})  # Profile intervals cannot allow for clusters.
-    if name := clustering_identifier(sample, names):
+    name = clustering_identifier(sample, names)
+    if name and main.frame[fold(name)].hasnans:  # A named cluster may have no blanks.
+        frame = main.frame.assign(**{COPIES: case_numbers(main.frame[fold(name)])})
+        main = replace(main, frame=frame, notices=[*main.notices, Notice("repeated_cases", name)])
+        return replace(config, settings=settings.model_copy(update={"model": model})), [main, *separate]
+    if name:
         changes = {"model": model.model_copy(update={"cluster": name})}
         main = replace(main, notices=[*main.notices, Notice("repeated_cases", name)], found_cluster=name)
         separate = [
@@ -45,12 +51,13 @@ def with_repeats_clustered(
 
 def _copies(sample: Sample, dataset: Dataset, settings: ModelSettings) -> tuple[tuple[str, ...], np.ndarray] | None:
     """The columns become `drawn_by`, so that chosen.yaml finds the same copies."""
-    from reporting.select.repeats import copies_in, telling_numbers
+    from reporting.select.repeats import agree_in_the_rest, copies_in, telling_numbers
 
     tried = [settings.validation.drawn_by]
     if settings.select:
         assert settings.outcome
         barred = {*map(letters, [*settings.select.exclude, settings.outcome.column, *dataset.candidates.irregular])}
-        numbers = telling_numbers(sample, [name for name in dataset.candidates.names if letters(name) not in barred])
-        tried = [numbers, *tried] if len(numbers) > 1 else tried
+        searched = [name for name in dataset.candidates.names if letters(name) not in barred]
+        numbers = telling_numbers(sample, searched)
+        tried = [numbers, *tried] if len(numbers) > 1 and agree_in_the_rest(sample, numbers, searched) else tried
     return next(((names, sets) for names in tried if names and (sets := copies_in(sample, names)) is not None), None)

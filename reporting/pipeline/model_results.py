@@ -131,6 +131,7 @@ def stored_text(own: Fitted) -> str:
             derive=settings.derive,
             source_kinds=study.dataset.source_kinds,
             drops_blanks=tuple(name for name in model.encoding.by_name if settings.drops_blanks(name)),
+            blanks_strays=tuple(name for name, options in settings.predictors.items() if options.strays),
             saw_all_blank=bool(np.logical_and.reduce(blanks).any()),
             scope=scope_of(settings.where, settings.derive, study.dataset.source_kinds, study.rule),
             scope_blank_share=left_out.get("where_blank", 0) / (study.dataset.rows_read - left_out.get("where", 0)),

@@ -12,7 +12,7 @@ from reporting.core.names import fold
 from reporting.core.notice import Notice
 from reporting.load.dataset import Dataset
 from reporting.load.dating import days_of, with_real_dates
-from reporting.load.levels import as_levels
+from reporting.load.identifiers import case_numbers
 from reporting.load.losses import Loss, loss_to_filter
 from reporting.load.outcome import EventRule, event_is_listed, learn_rule, sample_of
 from reporting.load.sample import Sample
@@ -87,8 +87,7 @@ def latest_date(inputs: ReplayInputs, sample: Sample) -> date | None:
 
 def _clustered_by_key(sample: Sample, key: str) -> Sample:
     """One case seen in twelve periods is not twelve cases. A row with a blank key stands alone."""
-    codes = as_levels(sample.column(key)).codes.astype(np.intp)
-    clusters = np.where(codes < 0, codes.max() + np.cumsum(codes < 0), codes)
+    clusters = case_numbers(sample.column(key))
     return replace(sample, clusters=clusters) if clusters.max() + 1 < len(sample) else sample
 
 

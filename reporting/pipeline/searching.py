@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from reporting.config.reading import Config
-from reporting.config.schema import Data, ModelSettings
+from reporting.config.schema import ModelSettings
 from reporting.core.errors import InputError, Problems
 from reporting.core.names import fold
 from reporting.encode.bins import Bins
@@ -111,10 +111,7 @@ class Searched:
         model = asked.model.model_copy(update={"chosen_among": len(self.chooser.candidates)})
         # A listed predictor that cannot be modelled stays listed, so that the report says why.
         unusable = {name: one for name, one in asked.predictors.items() if name not in choice.predictors}
-        chosen: dict[str, object] = {"predictors": choice.predictors | unusable, "interactions": choice.interactions}
-        if words := self.study.dataset.candidates.stray_words:
-            data = asked.data or Data()
-            chosen["data"] = data.model_copy(update={"missing": (*data.missing, *words)})
+        chosen = {"predictors": choice.predictors | unusable, "interactions": choice.interactions}
         return asked.model_copy(update=chosen | {"select": None, "model": model})
 
 

@@ -13,10 +13,18 @@ _ADDED = r'"probability","points",("grade",)?("decision",)?("reason_\d+",)+"note
 _HEADER = re.compile(rf'((?:"[^"]*")+,)*{_ADDED}\r?\n')
 
 
+def are_acceptance_cases(opening: str) -> bool:
+    """They end in the same columns. Once they have been scored, their own probability is renamed."""
+    return opening.startswith('"tested_for",') and '"probability_input"' not in opening.partition("\n")[0]
+
+
 def holds_scores(path: Path) -> bool:
     try:
-        schema = parquet.read_schema(path)
+        metadata = parquet.read_metadata(path)
     except (pa.ArrowException, OSError):
-        return bool(_HEADER.match(opening_of(path)))
+        header = _HEADER.match(opening_of(path))
+        return bool(header and not are_acceptance_cases(header[0]))
+    schema = metadata.schema.to_arrow_schema()
+    is_ours = metadata.created_by.startswith("parquet-cpp-arrow") and b"pandas" not in (metadata.metadata or {})
     names = ",".join(f'"{name}"' for name in schema.names)
-    return schema.pandas_metadata is None and bool(re.search(f"{_ADDED}$", names))
+    return is_ours and bool(re.search(f"{_ADDED}$", names))

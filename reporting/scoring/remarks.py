@@ -6,6 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from reporting.core.names import fold
+from reporting.encode.encoder import Stepped
 from reporting.interpret import reasons as wording
 from reporting.interpret.vocabulary import Vocabulary
 from reporting.load.dataset import OUT_OF_SCOPE
@@ -45,7 +46,10 @@ class Remarks:
         self.never_seen[name] = new_blank | new_value
         self._all_blank &= blank
         stops = {"dropped": blank & is_dropped}
-        others = {"blank": blank & (not is_dropped and predictor.saw_blanks)} | predictor.outside_development(column)
+        is_notable = (
+            predictor.saw_blanks and not is_dropped and not (isinstance(predictor, Stepped) and predictor.is_a_tick)
+        )
+        others = {"blank": blank & is_notable} | predictor.outside_development(column)
         if self.averages:
             others = {"average blank": new_blank, "average value": new_value} | others
         else:

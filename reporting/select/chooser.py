@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +18,7 @@ from reporting.load.sample import Sample
 from reporting.load.splitting import Part, shuffled_rows
 from reporting.load.study import Study
 from reporting.select.categories import CategoryPieces
-from reporting.select.doubts import FEWEST_EVENTS, TOO_GOOD_IN_A_PAIR, search_notices
+from reporting.select.doubts import search_notices
 from reporting.select.eligibility import eligible
 from reporting.select.gains import Rules
 from reporting.select.numbers import NumberPieces
@@ -27,6 +26,7 @@ from reporting.select.pieces import Pieces, Shape, has_own_shape
 from reporting.select.screening import Screened
 from reporting.select.search import Search
 from reporting.select.settled import SettledPieces
+from reporting.select.too_good import too_good
 from reporting.select.trial import Pair, Rows, Trial
 from reporting.select.verdicts import Reason
 
@@ -38,7 +38,6 @@ _PLENTY = 10_000
 _COLUMN_COST = 3.0  # In deviance: between AIC's 2, which keeps some noise, and a test at 5%.
 _SMALLEST_WORTH = 1e-4  # Of the deviance. In large data, a column that is clear but saves less is not worth reading.
 _PAIR_COST = 3.0  # In columns.
-_FIRST_CHOSEN = 6  # A pair that decides the outcome is among these.
 _LONG_WORK = 5_000_000  # Rows times columns, from which progress is shown.
 
 
@@ -64,6 +63,7 @@ class Chooser:
         self._sample = study.development
         self._is_long = len(self._sample) * len(study.dataset.candidates.names) > _LONG_WORK
         self._searches = 0
+        self._clustered_by = [notice.subject for notice in study.notices if notice.code == "repeated_cases"]
         self._tell(f"Screening {len(study.dataset.candidates.names):,} columns.")
         self.screened, self.timeline = eligible(study, settings)
         self.candidates = list(side_by_side(self._pieces_of, [one for one in self.screened if not one.fault]))
@@ -112,28 +112,11 @@ class Chooser:
 
     def notices(self, choice: Choice, names: Collection[str]) -> list[Notice]:
         """`names` are those in the fitted model."""
-        found = list(search_notices(self.screened, names, self._sample, self.settings.model.cluster))
-        if not any(notice.code == "too_good" for notice in found):
-            found += self._too_good_pair(choice)
-        return found
-
-    def _too_good_pair(self, choice: Choice) -> list[Notice]:
-        """The amount repaid says little alone, and everything beside the amount lent."""
         rows = self._rows(Part(self._sample.events, self._sample.cases))
-        seen = self._sample.with_columns(()).rows(rows.positions)
-
-        def auc_of(together: Collection[Pieces]) -> float:
-            shapes = {one: choice.shapes[one] for one in together}
-            return Ranking(
-                Trial(rows, shapes, [pair for pair in choice.pairs if set(pair) <= set(together)]).log_odds, seen
-            ).auc
-
-        if len(choice.shapes) < 2 or seen.rarer_count < FEWEST_EVENTS or auc_of(choice.shapes) < TOO_GOOD_IN_A_PAIR:
-            return []
-        aucs = {pair: auc_of(pair) for pair in combinations(list(choice.shapes)[:_FIRST_CHOSEN], 2)}
-        first, second = best = max(aucs, key=aucs.__getitem__)
-        notice = Notice("too_good_pair", first.name, values=(second.name,), stand_in=f"{aucs[best]:.2f}")
-        return [notice] if aucs[best] >= TOO_GOOD_IN_A_PAIR else []
+        return [
+            *search_notices(self.screened, names, self._sample, self._clustered_by),
+            *too_good(choice.shapes, choice.pairs, self.candidates, rows, self._sample),
+        ]
 
     def _pieces_of(self, screened: Screened) -> Pieces:
         predictor = screened.encoder

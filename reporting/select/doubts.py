@@ -1,4 +1,4 @@
-"""What a reader must be told of a search: what it left out that mattered, and what it chose that is in doubt."""
+"""What a reader must be told of a search: what it left out that mattered, and what it chose that drifts."""
 
 from collections.abc import Collection, Iterator
 
@@ -12,9 +12,6 @@ from reporting.load.sample import Sample
 from reporting.select.screening import Screened
 from reporting.select.verdicts import Reason
 
-_TOO_GOOD_ALONE = 0.85  # In AUC. The best bureau scores reach about 0.8.
-TOO_GOOD_IN_A_PAIR = 0.95
-FEWEST_EVENTS = 20
 _MATTERS = 0.55  # In AUC, at the low end of its interval.
 _ALWAYS_TOLD: dict[Reason, Code] = {
     "leak": "left_out_leak",
@@ -23,22 +20,22 @@ _ALWAYS_TOLD: dict[Reason, Code] = {
     "looks_protected": "held_back",
 }
 # For these, the screening may have guessed wrong, or the user can mend the column.
-_TOLD_IF_RELATED = ("identifier", "free_text", "many_levels", "unreadable", "drift", "not_in_validation")
+_TOLD_IF_RELATED = ("identifier", "free_text", "many_levels", "drift", "not_in_validation")
 
 
 def search_notices(
-    screened: list[Screened], chosen: Collection[str], sample: Sample, cluster: str | None
+    screened: list[Screened], chosen: Collection[str], sample: Sample, clusters: Collection[str]
 ) -> Iterator[Notice]:
     for column in screened:
         reason = column.fault.reason if column.fault else None
         if reason in _ALWAYS_TOLD:
             yield Notice(_ALWAYS_TOLD[reason], column.name)
-        elif reason in _TOLD_IF_RELATED and column.name != cluster and _is_related(column.name, sample):
+        elif reason == "unreadable" or (
+            reason in _TOLD_IF_RELATED and column.name not in clusters and _is_related(column.name, sample)
+        ):
             yield Notice("left_out_related", column.name)
         elif column.name in chosen and column.has_drifted:
             yield Notice("drifting", column.name, stand_in=f"{column.psi:.2f}")
-        if column.name in chosen and column.auc >= _TOO_GOOD_ALONE and sample.rarer_count >= FEWEST_EVENTS:
-            yield Notice("too_good", column.name, stand_in=f"{column.auc:.2f}")
 
 
 def _is_related(name: str, sample: Sample) -> bool:

@@ -1,11 +1,11 @@
 """Which of a config's columns the search may consider."""
 
 from reporting.config.schema import ModelSettings, Predictor
+from reporting.core.headings import looks_protected
 from reporting.core.names import fold, letters
 from reporting.load.dating import has_real_date
 from reporting.load.study import Study
 from reporting.load.syntax import source_columns_of
-from reporting.select.names import looks_protected
 from reporting.select.screening import Screened, screened
 from reporting.select.stability import Timeline
 from reporting.select.verdicts import Verdict
@@ -27,11 +27,7 @@ def eligible(study: Study, settings: ModelSettings) -> tuple[list[Screened], Tim
     barred = {
         name: fault for name in names if name not in settings.predictors and (fault := _bar(name, study, settings))
     }
-    options = {
-        name: given.get(name) or Predictor(type="categorical" if name in candidates.banded else None)
-        for name in names
-        if name not in barred
-    }
+    options = {name: given.get(name) or candidates.options_for(name) for name in names if name not in barred}
     fresh = settings.checks.fresh
     named_date = settings.validation.date or (fresh.date if fresh and fold(fresh.date) in map(fold, options) else None)
     if settings.period and has_real_date(study.development, settings.period.date).all():

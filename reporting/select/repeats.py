@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from reporting.core.names import fold
 from reporting.load.identifiers import LARGEST_SHARE, REPEATED
 from reporting.load.sample import Sample
 
@@ -17,6 +18,16 @@ def telling_numbers(sample: Sample, names: Sequence[str]) -> tuple[str, ...]:
     distinct = {name: sample.column(name).nunique() for name in names if sample.column(name).dtype.kind == "f"}
     repeating = [name for name, count in distinct.items() if _FEWEST_VALUES <= count <= (1 - REPEATED) * len(sample)]
     return tuple(sorted(repeating, key=lambda name: -distinct[name])[:_NUMBERS_COMPARED])
+
+
+def agree_in_the_rest(sample: Sample, compared: Sequence[str], searched: Sequence[str]) -> bool:
+    """Whether rows that are equal in those columns are equal in most others too, as strangers would not be."""
+    frame = sample.with_columns(searched).frame
+    keys = list(map(fold, compared))
+    repeats = frame.duplicated(keys).sum()
+    others = [name for name in frame if name not in keys and frame[name].nunique() > 2]
+    agreeing = sum(frame.duplicated([*keys, name]).sum() >= _ALIKE * repeats for name in others)
+    return bool(2 * agreeing >= len(others) - 2)  # A row's own number and its date differ as a matter of course.
 
 
 def copies_in(sample: Sample, names: Sequence[str]) -> np.ndarray | None:

@@ -10,23 +10,24 @@ from reporting.assess.data.giveaway import AUC_OF_A_COPY, giveaway_of, has_one_o
 from reporting.assess.data.profiles import Profile, profile_of
 from reporting.config.schema import Predictor
 from reporting.core.errors import InputError
+from reporting.core.headings import holds_peoples_details, is_a_label, is_a_sampling_weight, is_a_weight
 from reporting.core.threads import side_by_side
 from reporting.encode.codes import far_values
 from reporting.encode.distribution import Distribution
 from reporting.encode.encoder import BLANKS_FOR_AN_EFFECT
 from reporting.encode.encoding import AnyEncoder
 from reporting.encode.learn import learn_encoding
-from reporting.load.identifiers import LARGEST_SHARE, is_named_for_a_case
+from reporting.load.identifiers import has_few_heaps
 from reporting.load.levels import as_levels, level_counts
 from reporting.load.sample import Sample
 from reporting.load.study import Study
 from reporting.select.copies import near_copies
-from reporting.select.names import is_a_weight, is_an_identifier
 from reporting.select.stability import Timeline
 from reporting.select.verdicts import Verdict
 
 _MOST_LEVELS = 60
 _MOST_NAMED_LEVELS = 8  # Of text whose column is named for a person or an account.
+_AUC_OF_A_WEIGHT = 0.75  # More than a body's or a parcel's would have.
 POOLED_BELOW = 20  # Cases. A column with several smaller levels has them pooled.
 _FEWEST_CASES_TO_POOL = 200
 
@@ -40,7 +41,6 @@ class Screened:
     profile: Profile | None = None
     psi: float | None = None  # Between the earlier and the later half of development.
     has_drifted: bool = False
-    auc: float = 0.5  # By itself.
 
 
 def screened(
@@ -67,7 +67,7 @@ def _alone(name: str, given: Predictor, study: Study, timeline: Timeline | None,
     try:
         encoder = learn_encoding(study, {name: options})[0].by_name.get(name)
     except InputError:
-        if is_kept or given != Predictor():
+        if is_kept or given.model_copy(update={"strays": None}) != Predictor():
             raise
         encoder = None
     if encoder is None:
@@ -76,14 +76,16 @@ def _alone(name: str, given: Predictor, study: Study, timeline: Timeline | None,
     giveaway = giveaway_of(encoder, profile, sample)
     stability = timeline.stability_of(encoder, profile, sample) if timeline else None
     fault = None
-    if giveaway.is_copy or (giveaway.auc >= AUC_OF_A_COPY and _is_telling(giveaway.auc, profile, sample)):
-        fault = Verdict("weight" if _could_be_weights(name, column, sample) else "leak")
+    if _could_be_weights(name, column, giveaway.auc, sample):
+        fault = Verdict("weight")
+    elif giveaway.is_copy or (giveaway.auc >= AUC_OF_A_COPY and _is_telling(giveaway.auc, profile, sample)):
+        fault = Verdict("leak")
     elif has_one_outcome_group(encoder, profile, sample):
         fault = Verdict("one_outcome")
     elif timeline and stability and stability.tells_the_date:
         fault = Verdict("drift", timeline.column)
     psi, has_drifted = (stability.psi, stability.has_drifted) if stability else (None, False)
-    return Screened(name, options, None if is_kept else fault, encoder, profile, psi, has_drifted, giveaway.auc)
+    return Screened(name, options, None if is_kept else fault, encoder, profile, psi, has_drifted)
 
 
 def _is_telling(auc: float, profile: Profile, sample: Sample) -> bool:
@@ -92,13 +94,16 @@ def _is_telling(auc: float, profile: Profile, sample: Sample) -> bool:
     return is_perfect or (sample.rarer_count >= 20 and sample.case_count >= 10 * int(np.count_nonzero(profile.cases)))
 
 
-def _could_be_weights(name: str, column: pd.Series, sample: Sample) -> bool:
-    """Of a column that gives the outcome away. Those that undo oversampling are smaller for the rarer outcome."""
+def _could_be_weights(name: str, column: pd.Series, auc: float, sample: Sample) -> bool:
+    """Those that undo oversampling go with the outcome. They are often 1 for the rarer one, or 1 on average."""
     if column.dtype.kind != "f" or not (column > 0).all() or not sample.rarer_count:
         return False
+    if is_a_sampling_weight(name) or (is_a_weight(name) and auc >= _AUC_OF_A_WEIGHT):
+        return True
+    if auc < AUC_OF_A_COPY or column.nunique() != 2:
+        return False
     is_rarer = (sample.events > 0) == (2 * sample.event_count <= sample.case_count)
-    is_unnamed_pair = column.nunique() == 2 and (column[is_rarer] == 1).all() and column.max() > 2
-    return is_a_weight(name) or bool(is_unnamed_pair)
+    return bool(((column[is_rarer] == 1).all() and column.max() > 2) or abs(column.mean() - 1) < 0.02)
 
 
 def _fault_in_values(name: str, column: pd.Series, *, has_plan: bool) -> Verdict | None:
@@ -110,12 +115,14 @@ def _fault_in_values(name: str, column: pd.Series, *, has_plan: bool) -> Verdict
     if column.dtype.kind == "M":
         return Verdict("date")
     # A count or a category may have such a name too, but some of its values are common.
-    is_named_so = is_an_identifier(name) or is_named_for_a_case(name)
-    if is_named_so and column.value_counts().iloc[0] <= max(LARGEST_SHARE * known, 1):
+    is_named_so = is_a_label(name)
+    if is_named_so and has_few_heaps(column.value_counts().to_numpy()):
         return Verdict("identifier")
     if column.dtype.kind == "f":
         is_serial = distinct == known > 20 and not (column % 1 > 0).any() and column.max() - column.min() < 2 * known
         return Verdict("identifier") if is_serial or _are_account_numbers(column.dropna()) else None
+    if distinct > 2 and holds_peoples_details(name):
+        return Verdict("identifier")
     if distinct > max(known / 2, 10) or (is_named_so and distinct > _MOST_NAMED_LEVELS):
         is_prose = column.astype("str").str.count(" ").mean() >= 2
         return Verdict("free_text" if is_prose else "identifier")

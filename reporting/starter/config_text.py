@@ -46,11 +46,7 @@ def starter_config(config: Config, folder: Path | None, outcome: str, event: str
         dataset = read_with_candidates(tables, needs, data, names)
     outcome_lines, study = _outcome(dataset, outcome, event)
     candidates = dataset.candidates
-    readable = {
-        name: Predictor(type="categorical" if name in candidates.banded else None)
-        for name in names
-        if name not in candidates.unreadable
-    }
+    readable = {name: candidates.options_for(name) for name in names if name not in candidates.unreadable}
     found = {
         one.name: one
         for one in screened(study, readable, timeline=Timeline.of(study.development, None, list(readable)))
@@ -63,8 +59,8 @@ def starter_config(config: Config, folder: Path | None, outcome: str, event: str
     lines += [f"  {key}: {_scalar(value)}" for key, value in _source_keys(config, folder).items()]
     if data.columns:
         lines.append(f"  columns: {_list(data.columns)}")
-    if missing := (*data.missing, *candidates.stray_words):
-        lines.append(f"  missing: {_list(missing)}")
+    if data.missing:
+        lines.append(f"  missing: {_list(data.missing)}")
     lines += [*outcome_lines, "# cases: loans  # what sentences call a row"]
     lines += [
         "# To have predictors and their shapes chosen for you, replace this list with `predictors: auto`.",

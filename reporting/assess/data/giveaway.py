@@ -81,4 +81,8 @@ def has_one_outcome_group(predictor: AnyEncoder, profile: Profile, sample: Sampl
     rarer = events if 2 * sample.event_count <= sample.case_count else cases - events
     expected = cases * sample.rarer_count / sample.case_count
     is_large = (expected >= _SURE_TO_SHOW) & (cases >= _NOTABLE_GROUP * sample.case_count)
-    return bool((is_large & (rarer <= _STRAY_SHARE / 2 * expected)).any())
+    is_spared = is_large & (rarer <= _STRAY_SHARE / 2 * expected)
+    # The best of a rating's grades may have no defaults, but then the next best has very few.
+    others = is_large & ~is_spared if isinstance(predictor, Levels) else np.zeros_like(is_large)
+    next_safest = (rarer[others] / cases[others]).min(initial=1)
+    return bool((cases[is_spared] * next_safest >= _SURE_TO_SHOW / 2).any())

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 import numpy as np
-import pandas as pd
 
+from reporting.load.identifiers import case_numbers
 from reporting.load.sample import Sample
 
 _SURE = 3  # In standard errors.
@@ -21,10 +21,15 @@ def clustering_identifier(sample: Sample, names: Iterable[str]) -> str | None:
 
 def _design_effect(sample: Sample, name: str) -> float:
     """By the products of residuals between rows of one value. 1 where chance could give as much."""
-    groups = pd.factorize(sample.column(name), use_na_sentinel=False)[0]
+    groups = case_numbers(sample.column(name))
     rate = sample.events.sum() / sample.cases.sum()
     residuals = sample.events - rate * sample.cases
     variances = rate * (1 - rate) * sample.cases
-    shared = np.sum(np.bincount(groups, residuals) ** 2) - residuals @ residuals
-    chance = np.sqrt(2 * max(np.sum(np.bincount(groups, variances) ** 2) - variances @ variances, 0))
-    return float(1 + shared / variances.sum()) if chance > 1e-6 and shared > _SURE * chance else 1
+    totals = np.bincount(groups, variances)
+    # Each value counts alike, so that one large customer does not drown the rest.
+    shared = (np.bincount(groups, residuals) ** 2 - np.bincount(groups, residuals**2)) / totals
+    spreads = 2 * (1 - np.bincount(groups, variances**2) / totals**2)
+    is_repeated = np.bincount(groups) > 1
+    if not is_repeated.any() or shared[is_repeated].sum() <= _SURE * np.sqrt(spreads[is_repeated].sum()):
+        return 1
+    return float(1 + shared[is_repeated].mean())

@@ -16,6 +16,7 @@ from reporting.encode.codes import codes_among_money
 from reporting.encode.distribution import Distribution
 from reporting.encode.learn_levels import SMALLEST_LEVEL
 from reporting.load.dating import days_of
+from reporting.load.identifiers import case_numbers
 from reporting.load.sample import Sample
 
 _MOST_DOUBLED = 0.05  # Of accounts' months, those with a second row.
@@ -59,7 +60,7 @@ class Purse(NamedTuple):
             times = [days_of(book, date).astype(unit) for unit in ("datetime64[M]", "datetime64[D]")]
         is_listed = amount.special is not None
         for name in filter(None, [key, *identifiers]):
-            accounts = _accounts_in(book, name)
+            accounts = case_numbers(book.column(name))
             count = len(np.unique(accounts))
             if count < len(book) and any(name == key or _are_snapshots(accounts, moments) for moments in times):
                 return cls(amount.column, codes, is_listed, "snapshots", date, name, count)
@@ -77,7 +78,7 @@ class Purse(NamedTuple):
             return rows
         if self.date and fold(self.date) in sample.frame:
             rows = rows[np.argsort(sample.column(self.date).to_numpy()[rows], kind="stable")]
-        return rows[~pd.Index(_accounts_in(sample, self.account, rows)).duplicated(keep="last")]
+        return rows[~pd.Index(case_numbers(sample.column(self.account).iloc[rows])).duplicated(keep="last")]
 
 
 @dataclass(frozen=True)
@@ -150,9 +151,3 @@ def _is_same_money(accounts: np.ndarray, count: int, amounts: np.ndarray) -> boo
     ranks = pd.Series(amounts).rank()
     within = ranks - ranks.groupby(accounts).transform("mean")
     return bool((within**2).sum() / (len(accounts) - count) <= (1 - _SAME_MONEY) * ranks.var())
-
-
-def _accounts_in(sample: Sample, column: str, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
-    """A row with a blank stands alone."""
-    codes = pd.factorize(sample.column(column).iloc[rows])[0]
-    return np.where(codes < 0, codes.max(initial=0) + np.cumsum(codes < 0), codes)

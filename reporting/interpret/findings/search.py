@@ -35,7 +35,7 @@ SEARCH_NOTICES: dict[Code, Finding] = {
     "left_out_related": Finding(
         "column_left_out",
         "warning",
-        "“{subject}” is related to the outcome, but could not be searched.",
+        "“{subject}” could not be searched, though it may well matter.",
         "The model may lack something that matters. The table of candidates gives the reason.",
         "Mend the column, or list it under predictors. If it should stay out, list it under exclude.",
     ),
@@ -50,7 +50,7 @@ SEARCH_NOTICES: dict[Code, Finding] = {
     "too_good": Finding(
         "dominant_predictor",
         "warning",
-        "“{subject}” has an AUC of {stand_in} by itself, which is too good to be likely.",
+        "“{subject}” tells the outcomes apart too well to be likely (AUC {stand_in} by itself).",
         "If it is recorded after the outcome, the model will fail in use.",
         "Confirm that it is known beforehand. If it is not, list it under exclude.",
     ),
@@ -64,9 +64,9 @@ SEARCH_NOTICES: dict[Code, Finding] = {
     "stray_words": Finding(
         "blank_words",
         "info",
-        "“{subject}” has a stray word or an infinite value among its numbers, which was taken as blank.",
+        "“{subject}” has a few cells that are no finite number, which were taken as blank.",
         "The column would otherwise have been lost to the search.",
-        "Nothing. It is listed under data: missing in chosen.yaml.",
+        "Correct those cells, or keep strays: blank for it, as chosen.yaml does.",
     ),
     "copied_rows": Finding(
         "repeated_cases",

@@ -110,7 +110,9 @@ class _Head:
 def find_layout(name: str, rows: list[list[str]], wanted: Collection[str], data: Data) -> Layout:
     head = _Head(rows, wanted, data.missing)
     if not head.filled or (data.header and data.header > len(rows)):
-        raise InputError(f"{name} has no row {data.header} to be the `header`." if head.filled else f"{name} is empty.")
+        raise InputError(
+            f"{name} has no row {data.header} to be the `header`." if head.filled else f"{name} is empty."
+        ).for_publication()
     if data.columns:
         return _with_given_names(name, head, data)
     chosen = data.header - 1 if data.header else max(head.filled[:HEADER_WITHIN], key=head.merit)

@@ -64,7 +64,9 @@ def _file_tables(files: dict[str, Path], data: Data, wanted: Collection[str], sc
             contents[name] = path
         # Spark and Hive leave empty parts in a sound table.
         elif len(files) > 1 and not (re.match(r"part-|\d{6}_\d", path.name) and is_parquet(path)):
-            raise InputError(f"{name} has no rows of data. Extract it again, or remove it if none are due.")
+            raise InputError(
+                f"{name} has no rows of data. Extract it again, or remove it if none are due."
+            ).for_publication()
     _refuse_copies(contents)
     return tables
 
@@ -75,7 +77,7 @@ def _reader(path: Path, data: Data) -> str:
     with path.open("rb") as file:
         start = file.read(16)
     if not start:
-        raise InputError(f"{path.name} is empty.")
+        raise InputError(f"{path.name} is empty.").for_publication()
     if start.startswith(b"SQLite format 3"):
         raise InputError(f"for SQLite, write `data: {{url: sqlite:///{data.path}, query: select ...}}`.")
     if ending in _BY_ENDING:
@@ -95,4 +97,6 @@ def _refuse_copies(files: dict[str, Path]) -> None:
         first_with: dict[str, str] = {}
         for name in names if len(names) > 1 else ():
             if (first := first_with.setdefault(file_hash(files[name]), name)) != name:
-                raise InputError(f"{name} is an exact copy of {first}, so its rows would count twice. Remove one.")
+                raise InputError(
+                    f"{name} is an exact copy of {first}, so its rows would count twice. Remove one."
+                ).for_publication()

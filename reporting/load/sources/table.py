@@ -9,7 +9,7 @@ from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from reporting.core.errors import InputError, ReportError
+from reporting.core.errors import InputError, Problem, ReportError
 from reporting.core.names import fold, letters, suggestion
 from reporting.core.notice import Notice
 from reporting.load.spellings import SPREADSHEET_DAY_ZERO
@@ -75,7 +75,8 @@ class SourceTable(ABC):
             )
         if found is None:
             choices = [*filter(None, map(str.strip, self.names)), *derived]
-            raise InputError(f"{self.name} has no column '{name}'. {suggestion(name, choices)}")
+            lack = f"{self.name} has no column '{name}'."
+            raise InputError([Problem(f"{lack} {suggestion(name, choices)}", None, public=lack)])
         return found
 
 

@@ -50,7 +50,9 @@ class TextFile:
                 line = reader.line_num
                 yield line, cells
         except _own_csv().Error:
-            raise InputError(f"{self.name}, line {line + 1}: a quote is opened and never closed.") from None
+            raise InputError(
+                f"{self.name}, line {line + 1}: a quote is opened and never closed."
+            ).for_publication() from None
 
 
 def line_of(text: str, column: int, records: Iterable[Record], after: int) -> int | None:
