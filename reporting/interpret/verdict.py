@@ -11,7 +11,7 @@ from reporting.results.monitor_report import EVENTS_TO_JUDGE_AUC
 # Each holds below its Gini.
 _HOW_WELL = {0.2: "weakly", 0.4: "modestly", 0.6: "fairly well", 0.95: "well", 2.0: "almost perfectly"}
 _DOUBTS: dict[Code, str] = {
-    "sampling_weight": "The model's rates cannot be trusted, since {columns} looks like an unused weight.",
+    "sampling_weight": "The model's rates cannot be trusted, since “{columns}” looks like a sampling weight.",
     "too_good": "The model may be too good to be true: check that {columns} is known before the outcome is.",
     "too_good_pair": "The model may be too good to be true: check that {columns} are known before the outcome is.",
 }
