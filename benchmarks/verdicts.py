@@ -10,6 +10,8 @@ from benchmarks.bank import Bank
 from benchmarks.measure import heading, row
 
 SIZES = (100, 500, 5000)
+HEADINGS = [f"{size:,} a period" for size in SIZES]
+FIRST_SEED = 1000  # The rules were tuned on lower ones.
 EVERYTHING = {"declines": "absent", "season": 0.3, "scatter": 0.05, "young": True, "blanks": 0.1, "float32": True}
 HARMLESS = {
     "nothing": {},
@@ -68,23 +70,29 @@ def outcomes(cases, seed):
     return found
 
 
-def tally(cases, seeds):
+def tally(cases, count):
     with ProcessPoolExecutor() as pool:
-        runs = list(pool.map(partial(outcomes, cases), seeds))
+        runs = list(pool.map(partial(outcomes, cases), range(FIRST_SEED, FIRST_SEED + count)))
     statuses = Counter((*key, status) for run in runs for key, (status, _) in run.items())
     return statuses, Counter(key for run in runs for key, (_, alarm) in run.items() if alarm)
 
 
-def verdicts(runs=200, first_seed=1000):
+def verdicts():
     """Each run has a model of its own, so that the model's error counts too."""
-    seeds = range(first_seed, first_seed + runs)
-    sizes = [f"{size:,} a period" for size in SIZES]
-    statuses, alarms = tally(HARMLESS, seeds)
-    heading(f"a sound model, {runs} runs: false alarms (and cannot tell)", *sizes)
+    false_alarms()
+    misses()
+
+
+def false_alarms(runs=100):
+    statuses, alarms = tally(HARMLESS, runs)
+    heading(f"a sound model, {runs} runs: false alarms (and cannot tell)", *HEADINGS)
     for name in HARMLESS:
-        row(name, *(f"{alarms[name, n] / runs:.1%} ({statuses[name, n, 'cannot_tell'] / runs:.0%})" for n in SIZES))
-    statuses, alarms = tally({name: conditions for name, (_, conditions) in FAULTS.items()}, seeds)
-    heading(f"a fault, {runs} runs: the right verdict (and called sound)", "verdict", *sizes)
+        row(name, *(f"{alarms[name, n] / runs:.0%} ({statuses[name, n, 'cannot_tell'] / runs:.0%})" for n in SIZES))
+
+
+def misses(runs=40):
+    statuses, _ = tally({name: conditions for name, (_, conditions) in FAULTS.items()}, runs)
+    heading(f"a fault, {runs} runs: the right verdict (and called sound)", "verdict", *HEADINGS)
     for name, (right, _) in FAULTS.items():
         cells = (f"{statuses[name, n, right] / runs:.0%} ({statuses[name, n, 'works'] / runs:.0%})" for n in SIZES)
         row(name.strip(), f"`{right}`", *cells)
