@@ -8,7 +8,7 @@ from reporting.core.names import MISSING, OTHER
 from reporting.encode.values import Code, Value
 from reporting.interpret import formats
 from reporting.interpret.effects import DAMPING_CAUSES, LUCK_OF_THE_SEARCH, Narrator, ratio_texts
-from reporting.interpret.vocabulary import Vocabulary
+from reporting.interpret.vocabulary import Vocabulary, quoted_level
 
 _MOST_LEVELS = 3
 _MOST_MARKERS = 2
@@ -201,7 +201,7 @@ class Digest:
         if isinstance(value, int | float):
             return f"at {self.words.value(name, value)}"
         if isinstance(value, str) and value not in (MISSING, OTHER):
-            return f"for “{self.words.value(name, value)}”"
+            return f"for {quoted_level(self.words.value(name, value))}"
         return self.words.when(name, value, again=True, word="where")
 
     def _bounds(self, effect: Effect) -> str:

@@ -3,6 +3,7 @@
 import calendar
 import math
 import re
+import unicodedata
 from collections import Counter
 
 from reporting.config.schema import ModelSettings, Predictor, Settings
@@ -99,7 +100,7 @@ class Vocabulary(Names):
         if value in (MISSING, OTHER) and text == value:
             text = "blank" if value == MISSING else "one of the pooled levels"
         elif isinstance(value, str) and not re.fullmatch(r"-?[\d.]+|[A-Z]\d*", text):
-            text = f"“{text}”"
+            text = quoted_level(text)
         return f"{'it' if again else self.label(name)} is {text}"
 
     def own_phrase(self, name: str, value: Value) -> str | None:
@@ -114,6 +115,12 @@ class Vocabulary(Names):
 def _trimmed(value: float) -> float:
     """Medians and quartiles need no more than four digits."""
     return round(value) if abs(value) >= 1000 else float(f"{value:.4g}")
+
+
+def quoted_level(text: str) -> str:
+    """Text that runs right to left is isolated, or it would pull in the figures that follow it."""
+    is_right_to_left = any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
+    return f"“\u2068{text}\u2069”\u200e" if is_right_to_left else f"“{text}”"
 
 
 def readable(name: str) -> str:

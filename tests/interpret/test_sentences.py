@@ -157,3 +157,9 @@ def test_the_values_that_count_as_non_events_are_listed():
     frame = FRAME.assign(bad=np.where(FRAME.bad, "lost", np.where(FRAME.age > 40, "paid", "late")))
     found = report(frame, outcome={"column": "bad", "event": ["lost"]}).results
     assert "The non-events are “paid” and “late”." in found["summary"]["scope"]
+
+
+def test_a_level_that_runs_right_to_left_is_kept_apart_from_the_figures_after_it():
+    branch = "دبي (فرع 2)"
+    frame = book(3000).replace({"region": {"North": branch}})
+    assert f"“\u2068{branch}\u2069”" in effect(report(frame).results, "region", "Süd")["sentence"]
