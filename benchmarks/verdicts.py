@@ -3,14 +3,12 @@
 import tempfile
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
 from functools import partial
 
 from benchmarks.bank import Bank
 from benchmarks.measure import heading, row
 
-SIZES = (100, 500, 5000)
-HEADINGS = [f"{size:,} a period" for size in SIZES]
+RUNS = {500: 100, 5000: 20}  # By the cases in a period.
 FIRST_SEED = 1000  # The rules were tuned on lower ones.
 EVERYTHING = {"declines": "absent", "season": 0.3, "scatter": 0.05, "young": True, "blanks": 0.1, "float32": True}
 HARMLESS = {
@@ -53,46 +51,42 @@ FAULTS = {
 }
 
 
-def outcomes(cases, seed):
-    """For each case, at each size: the status, and whether anything was raised."""
+def outcomes(cases, size, seed):
+    """For each case: the status, and whether anything was raised. Each seed has its own model, whose error counts."""
     found = {}
     with tempfile.TemporaryDirectory() as folder:
         built = None
         for name, conditions in cases.items():
-            bank = Bank(seed=seed, **conditions)
+            bank = Bank(seed=seed, cases=size, **conditions)
             if built != (built := (bank.development, bank.level, bank.blanks)):
                 model = bank.approve(folder)
-            for size in SIZES:
-                results = replace(bank, cases=size).monitored(model).results
-                status = results["headline"]["status"]
-                warned = any(finding["severity"] != "info" for finding in results["findings"])
-                found[name, size] = status, warned or status not in ("works", "cannot_tell")
+            results = bank.monitored(model).results
+            status = results["headline"]["status"]
+            warned = any(finding["severity"] != "info" for finding in results["findings"])
+            found[name] = status, warned or status not in ("works", "cannot_tell")
     return found
 
 
-def tally(cases, count):
+def tally(cases, size):
+    """For each case, the share of runs with each status, and with an alarm."""
+    count = RUNS[size]
+    shares = Counter()
     with ProcessPoolExecutor() as pool:
-        runs = list(pool.map(partial(outcomes, cases), range(FIRST_SEED, FIRST_SEED + count)))
-    statuses = Counter((*key, status) for run in runs for key, (status, _) in run.items())
-    return statuses, Counter(key for run in runs for key, (_, alarm) in run.items() if alarm)
+        for run in pool.map(partial(outcomes, cases, size), range(FIRST_SEED, FIRST_SEED + count)):
+            for name, (status, has_alarm) in run.items():
+                shares[name, status] += 1 / count
+                shares[name, "alarm"] += has_alarm / count
+    return shares
 
 
 def verdicts():
-    """Each run has a model of its own, so that the model's error counts too."""
-    false_alarms()
-    misses()
-
-
-def false_alarms(runs=100):
-    statuses, alarms = tally(HARMLESS, runs)
-    heading(f"a sound model, {runs} runs: false alarms (and cannot tell)", *HEADINGS)
+    sizes = [f"{size:,} a period, {runs} runs" for size, runs in RUNS.items()]
+    by_size = [tally(HARMLESS, size) for size in RUNS]
+    heading("a sound model: false alarms (and cannot tell)", *sizes)
     for name in HARMLESS:
-        row(name, *(f"{alarms[name, n] / runs:.0%} ({statuses[name, n, 'cannot_tell'] / runs:.0%})" for n in SIZES))
-
-
-def misses(runs=40):
-    statuses, _ = tally({name: conditions for name, (_, conditions) in FAULTS.items()}, runs)
-    heading(f"a fault, {runs} runs: the right verdict (and called sound)", "verdict", *HEADINGS)
+        row(name, *(f"{shares[name, 'alarm']:.0%} ({shares[name, 'cannot_tell']:.0%})" for shares in by_size))
+    by_size = [tally({name: conditions for name, (_, conditions) in FAULTS.items()}, size) for size in RUNS]
+    heading("a fault: the right verdict (and called sound)", "verdict", *sizes)
     for name, (right, _) in FAULTS.items():
-        cells = (f"{statuses[name, n, right] / runs:.0%} ({statuses[name, n, 'works'] / runs:.0%})" for n in SIZES)
+        cells = (f"{shares[name, right]:.0%} ({shares[name, 'works']:.0%})" for shares in by_size)
         row(name.strip(), f"`{right}`", *cells)
