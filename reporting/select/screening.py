@@ -115,7 +115,7 @@ def _fault_in_values(name: str, column: pd.Series, *, has_plan: bool) -> Verdict
     if column.dtype.kind == "M":
         return Verdict("date")
     # A count or a category may have such a name too, but some of its values are common.
-    is_named_so = is_a_label(name)
+    is_named_so = is_a_label(name) and not (column.dtype.kind == "f" and (column % 1 > 0).any())
     if is_named_so and has_few_heaps(column.value_counts().to_numpy()):
         return Verdict("identifier")
     if column.dtype.kind == "f":

@@ -26,8 +26,8 @@ def test_init_leaves_out_what_cannot_serve_and_says_why(tmp_path):
         "opened": "date",
         "currency": "constant",
         "comment": "free text",
-        "written_off": "copy",
-        "recovered": "copy",
+        "written_off": "gives the outcome away",
+        "recovered": "gives the outcome away",
     }
     assert all(re.search(f"# {name}: .*{reason}", text) for name, reason in reasons.items())
     assert reporting.run(tmp_path / "configs/new.yaml").results["rows"]["used"] == 600
@@ -40,7 +40,7 @@ def test_init_drops_account_numbers_and_keeps_bands(tmp_path):
         konto=random.integers(10**8, 10**10, 600),
         rupiah=random.integers(1000, 9000, 600) * 10**6,
         children=random.choice(["0", "1", "2", "3+"], 600, p=[0.4, 0.2, 0.2, 0.2]),
-        note=["see file 2", *range(599)],
+        note=[row if row % 9 else f"see file {row}" for row in range(600)],
     )
     frame.to_csv(tmp_path / "book.csv", index=False)
     (tmp_path / "new.yaml").write_text(text := cli("init", tmp_path / "book.csv", "--outcome", "bad").stdout, "utf-8")
