@@ -8,7 +8,7 @@ from functools import partial
 from benchmarks.bank import Bank
 from benchmarks.measure import heading, row
 
-RUNS = {500: 100, 5000: 20}  # By the cases in a period.
+RUNS = {500: 50, 5000: 10}  # By the cases in a period.
 FIRST_SEED = 1000  # The rules were tuned on lower ones.
 EVERYTHING = {"declines": "absent", "season": 0.3, "scatter": 0.05, "young": True, "blanks": 0.1, "float32": True}
 HARMLESS = {
