@@ -35,6 +35,9 @@ def coefficients_in(path: Path) -> CoefficientTable:
             if others:
                 raise InputError("the coefficients must be in one file.")
             terms, texts = _cells(table)
+            # Two columns need no second header, so that row is a term whose number is spoilt.
+            if len(table.names) == 2 and any(notice.code == "second_header" for notice in table.notices):
+                raise InputError(f"the first row under the header of {table.name} has no number beside its term.")
             is_from_sas = any(headings <= set(map(fold, table.names)) for headings in _ONLY_IN_SAS)
             return CoefficientTable(_paired(table.name, terms, _numbers(table, texts), texts), is_from_sas)
     except InputError as error:

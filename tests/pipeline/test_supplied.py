@@ -267,3 +267,8 @@ def test_an_spss_table_is_not_taken_for_sas(tmp_path):
     assert reporting.score(supplied(tmp_path / "model.csv"), FRAME).probability.to_numpy() == pytest.approx(
         by_hand(FRAME)
     )
+
+
+def test_a_first_term_with_a_spoilt_number_is_not_passed_over_as_a_header(tmp_path):
+    (tmp_path / "model.csv").write_text("term,estimate\nowner,#REF!\nintercept,0.95\nage,-0.035\nincome,-0.00002\n")
+    assert "has no number beside its term" in refused(tmp_path / "model.csv")
