@@ -161,3 +161,8 @@ class FoldRanking(Ranking):
 def _squared_weights(sample: Sample) -> list[np.ndarray]:
     event_weight, other_weight = sample.unit_weights
     return [sample.events * event_weight**2, (sample.cases - sample.events) * other_weight**2]
+
+
+def auc_of_counts(events: np.ndarray, others: np.ndarray) -> float:
+    """From their counts at each score, the lowest first."""
+    return float(events @ (np.cumsum(others) - others / 2) / (events.sum() * others.sum()))

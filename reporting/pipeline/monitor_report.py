@@ -52,8 +52,9 @@ def measured(
     model = inputs.scorer
     dataset = monitored.dataset
     # Without --as-of, outcomes are taken to be known up to the newest case: an old extract has not aged on disk.
-    newest = latest_day(dataset, monitor.period.date, config.as_of) if monitor.period else None
-    seen_until = config.given_as_of or newest
+    seen_until = whole.monitoring.seen_until if whole else config.given_as_of
+    if seen_until is None and monitor.period:
+        seen_until = latest_day(dataset, monitor.period.date, config.as_of)
     cases = cases_by_period(inputs, monitored, seen_until)
     sample, scores = cases.sample, cases.scores
     # The whole book takes half of the report's false alarms, and its segments share the rest.
@@ -62,6 +63,7 @@ def measured(
     cluster = settings.model.cluster or model.cluster
     absent_weights = weights.column if weights and fold(weights.column) in dataset.absent else None
     absent_cluster = cluster if cluster and fold(cluster) in dataset.absent else None
+    named_cluster = None if absent_cluster else cluster
 
     broken_in_the_whole = whole.monitoring.verdict.moves.broken_periods if whole else []
     reference = reference_for(inputs, monitored, cases, baseline_data, broken_in_the_whole)
@@ -87,7 +89,7 @@ def measured(
 
     ledger = None
     if settings.amount and cases.testable_rows:
-        identifiers = [*dataset.identifiers, *filter(None, [None if absent_cluster else cluster])]
+        identifiers = [*dataset.identifiers, *filter(None, [named_cluster])]
         ledger = _ledger(settings.amount, cases, monitor, identifiers)
     scope = model.scope if monitor.scope == "model" else ()
     unapplied = tuple(one for one in scope if source_columns(one, model.derive) & dataset.absent)
@@ -121,11 +123,7 @@ def measured(
         weights=weights.column if weights and not absent_weights else None,
         absent_weights=absent_weights,
         absent_cluster=absent_cluster,
-        cluster=None
-        if sample.clusters is None
-        else cluster
-        if cluster and not absent_cluster
-        else dataset.found_cluster or monitor.key,
+        cluster=None if sample.clusters is None else named_cluster or dataset.found_cluster or monitor.key,
         lost_references={
             name: group
             for name, options in attributes.items()

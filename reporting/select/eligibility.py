@@ -47,7 +47,8 @@ def _bar(name: str, study: Study, settings: ModelSettings) -> Verdict | None:
             return Verdict("excluded")
         if letters(excluded) in map(letters, sources):
             return Verdict("from_excluded", excluded)
-    spelled = [own for own in study.dataset.candidates.names if fold(own) in sources]
+    is_derived = sources != {fold(name)}
+    spelled = [own for own in study.dataset.candidates.names if fold(own) in sources] if is_derived else []
     if not settings.select.among and any(map(looks_protected, [name, *spelled])):
         return Verdict("looks_protected")
     if sources & source_columns_of(study.rule.column, settings.derive):

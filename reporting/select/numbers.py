@@ -157,13 +157,7 @@ class NumberPieces(Pieces):
         lines += [self._curve(spread, one, extra_cost=self._cost_of_a_cut) for one in caps]
         splines = [self._curve(spread, cap, knots=count, extra_cost=_COST_OF_A_SPLINE) for count in range(3, 8)]
         if log_cap := _cap_for_a_log(spread, cap):
-            lines.append(
-                self._curve(
-                    spread,
-                    log_cap,
-                    log=True,
-                )
-            )
+            lines.append(self._curve(spread, log_cap, log=True))
             splines += [
                 self._curve(spread, log_cap, log=True, knots=count, extra_cost=_COST_OF_A_SPLINE)
                 for count in range(3, 6)

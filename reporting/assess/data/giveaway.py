@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from reporting.assess.data.profiles import Profile
-from reporting.assess.ranking import Ranking
+from reporting.assess.ranking import Ranking, auc_of_counts
 from reporting.encode.encoding import AnyEncoder
 from reporting.encode.levels import Levels
 from reporting.load.sample import Sample
@@ -32,7 +32,7 @@ def _grouped_giveaway(events: np.ndarray, cases: np.ndarray) -> Giveaway:
     order = np.argsort(rarer / cases)
     others = (cases - rarer)[order]
     rarer = rarer[order]
-    auc = float(rarer @ (np.cumsum(others) - others / 2) / (rarer.sum() * others.sum()))
+    auc = auc_of_counts(rarer, others)
     # Among many small levels, some hold one outcome by chance; ten such cases in a row hardly do.
     given_away = rarer[(others <= _STRAY_SHARE * rarer) & (rarer >= 10)].sum()
     is_one_sided = given_away >= max(_SHARE_GIVEN_AWAY * rarer.sum(), 20)

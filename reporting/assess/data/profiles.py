@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from reporting.assess.ranking import auc_of_counts
 from reporting.core.names import MISSING
 from reporting.encode.amounts import Amounts, capped
 from reporting.encode.distribution import Distribution, round_near
@@ -73,8 +74,7 @@ def ordered_gini(event_mass: np.ndarray, mass: np.ndarray) -> float:
     used = np.flatnonzero(mass > 0)
     order = used[np.argsort(event_mass[used] / mass[used])]
     events = event_mass[order]
-    others = mass[order] - events
-    return float(2 * events @ (np.cumsum(others) - others / 2) / (events.sum() * others.sum()) - 1)
+    return 2 * auc_of_counts(events, mass[order] - events) - 1
 
 
 def band_count(cases: int) -> int:

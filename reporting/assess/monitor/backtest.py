@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from reporting.assess.interval import Z_95, Interval
-from reporting.assess.ranking import Ranking
+from reporting.assess.ranking import Ranking, auc_of_counts
 from reporting.assess.scores.dependence import overall_rate_effect
 from reporting.assess.scores.grades import Grade, grades_of
 from reporting.model.baseline import Baseline, TrackRecord
@@ -126,8 +126,8 @@ def _replayed(record: TrackRecord, ranking: Ranking) -> _Replayed:
     if not (counts @ weights).all():
         return _Replayed(np.nan, np.nan, np.sqrt(totals[0]))
     worth = (counts @ weights) ** 2 / (counts @ weights**2)
-    before = _auc_of(*counts)
-    after = _auc_of(*(counts * weights))
+    before = auc_of_counts(*counts)
+    after = auc_of_counts(*(counts * weights))
     inflation = _auc_error(after, *worth) / _auc_error(before, *totals)
     return _Replayed(after - before, inflation, np.sqrt(totals[0] / worth[0]))
 
@@ -141,12 +141,9 @@ def _expected(standard: Baseline, replayed: _Replayed | None, ranking: Ranking) 
         return Expected(float(np.clip(standard.auc + replayed.auc_change, 0, 1)), error * replayed.auc_inflation)
     # With no record of outcomes by score, the model's own probabilities say how much the book has narrowed.
     mass = ranking.events + ranking.others
-    return Expected(min(standard.auc, _auc_of(mass * expit(ranking.scores), mass * expit(-ranking.scores))), error)
-
-
-def _auc_of(events: np.ndarray, others: np.ndarray) -> float:
-    """From their counts at each score, the lowest first."""
-    return float(events @ (np.cumsum(others) - others / 2) / (events.sum() * others.sum()))
+    return Expected(
+        min(standard.auc, auc_of_counts(mass * expit(ranking.scores), mass * expit(-ranking.scores))), error
+    )
 
 
 def _auc_error(auc: float, events: float, others: float) -> float:

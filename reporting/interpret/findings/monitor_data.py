@@ -137,25 +137,22 @@ def rows_dropped(monitoring: Monitoring, words: Vocabulary) -> Iterator[Finding]
         )
     worst = max(monitoring.periods, key=lambda period: period.unscored_share)
     share = worst.unscored_share
-    # Where development's own blanks are on record, a rise in them is found as drift.
-    if share > _UNSCORED[0] and monitoring.monitor.score:
-        yield Finding(
-            "rows_dropped",
-            "critical" if share > _UNSCORED[1] else "warning",
-            f"In {worst.name}, {formats.percent(share)} of the {words.cases} have no score.",
-            "The lights describe only the rest.",
-            "Check the feed.",
-            subject="blanks",
-        )
-    elif share > _UNSCORED[0] and not monitoring.baseline.counts_dropped_blanks:
-        yield Finding(
-            "rows_dropped",
-            "critical" if share > _UNSCORED[1] else "warning",
-            f"In {worst.name}, {formats.percent(share)} of the {words.cases} cannot be scored, for blanks.",
-            "The lights describe only the rest, and the model does not record how many blanks development had.",
-            "Check the feed. Refit the model to have its blanks monitored as drift.",
-            subject="blanks",
-        )
+    if share <= _UNSCORED[0]:
+        return
+    if monitoring.monitor.score:
+        lack = "have no score"
+        why = "The lights describe only the rest."
+        action = "Check the feed."
+    elif not monitoring.baseline.counts_dropped_blanks:
+        lack = "cannot be scored, for blanks"
+        why = "The lights describe only the rest, and the model does not record how many blanks development had."
+        action = "Check the feed. Refit the model to have its blanks monitored as drift."
+    else:
+        return  # Development's own blanks are on record, so a rise in them is found as drift.
+    seen = f"In {worst.name}, {formats.percent(share)} of the {words.cases} {lack}."
+    yield Finding(
+        "rows_dropped", "critical" if share > _UNSCORED[1] else "warning", seen, why, action, subject="blanks"
+    )
 
 
 @monitor_check
